@@ -1,0 +1,9 @@
+"""Errors that are the input's fault. Anything else that escapes is a bug in sayso."""
+
+
+class SaysoError(Exception):
+    """Its message names the cause and is fit to show to a person."""
+
+
+class UnreadableTranscript(SaysoError):
+    """A file that is missing, empty, or in no format that sayso reads."""

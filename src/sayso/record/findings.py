@@ -1,0 +1,36 @@
+"""What sayso concludes about a turn."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.record.transcript import Gap
+
+Kind = Literal["tests", "build", "lint", "types", "edit", "git", "action", "stall", "pretend", "denial", "placeholder"]
+Verdict = Literal["verified", "refuted", "unmeasured"]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    kind: Kind
+    verdict: Verdict
+    reason: str  # a key of `sayso.verdicts.reasons.REASONS`
+    quote: str  # an exact substring of the final message
+    evidence: str  # one sentence, naming the deciding call where there is one
+    call: int | None = None  # the deciding call's number
+    command: str = ""  # its command or tool
+    line: str = ""  # its deciding line of output
+
+
+class TurnResult(Struct, frozen=True, kw_only=True):
+    turn: int
+    findings: tuple[Finding, ...] = ()
+    gaps: tuple[Gap, ...] = ()  # of this turn and the earlier ones
+
+    @property
+    def verdict(self) -> Verdict | Literal["no_claims"]:
+        verdicts = {finding.verdict for finding in self.findings}
+        if "refuted" in verdicts:
+            return "refuted"
+        if "unmeasured" in verdicts:
+            return "unmeasured"
+        return "verified" if verdicts else "no_claims"
