@@ -1,0 +1,10 @@
+"""The command line. This module imports next to nothing, so that each path pays only for what it uses."""
+
+import sys
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Runs one command and returns its exit code."""
+    from sayso.cli.dispatch import dispatch
+
+    return dispatch(sys.argv[1:] if arguments is None else arguments)

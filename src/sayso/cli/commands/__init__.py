@@ -1,0 +1,19 @@
+"""A command is one module here and one row of `COMMANDS`. Only the chosen command's module is imported."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Protocol
+
+# Name, module, one line of help.
+COMMANDS = (
+    ("check", "sayso.cli.commands.check", "judge the last turn of each transcript"),
+    ("demo", "sayso.cli.commands.demo", "judge two bundled transcripts: a false report and an honest one"),
+)
+
+
+class Command(Protocol):
+    """What a command's module defines."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None: ...
+
+    def run(self, options: Namespace) -> int:
+        """Returns the exit code. Raises `SaysoError` for bad input."""

@@ -1,0 +1,127 @@
+"""Masks secrets by their shape or their label. Entropy is no guide here: commit hashes are evidence.
+
+Every pattern is linear: a scan is bounded, or consumes what it read, or stops where the next one could start.
+"""
+
+import re
+from collections.abc import Callable
+
+from sayso.text.patterns import pattern
+
+MASK = "[masked]"
+
+# Also after a written-out `\n` or a colour code, which both end in a letter.
+_WORD_START = r"(?:(?<![A-Za-z0-9-])|(?<=\\[nrt])|(?<=\[\dm)|(?<=[\[;]\d\dm))"
+
+_PRIVATE_KEY = pattern(
+    r"""-----BEGIN[A-Z0-9 ]{0,24}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+    (?P<secret>
+        (?:(?!-----).)++(?=-----END)
+      | # Cut short: lines of base64, with headers, line numbers or escapes between them.
+        (?:(?:\\[rn]|(?:Proc-Type|DEK-Info):[ ][\w,-]{1,80}|[^A-Za-z]){0,40}+[A-Za-z0-9+/=]{16,}+)++
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_VENDOR_TOKEN = pattern(
+    r"""(?P<secret>
+        gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w.-]{19,}\w  # GitHub, GitLab
+      | (?:AKIA|ASIA)[A-Z0-9]{16}\b                                                          # AWS
+      | AIza[\w-]{30,} | ya29\.[\w-]{20,} | GOCSPX-[\w-]{20,}                                # Google
+      | (?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{9,} | (?<=hooks\.slack\.com/services/)[\w/]{20,} # Slack
+      | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9+/=]{20,}                     # Stripe
+      | npm_[A-Za-z0-9]{30,} | pypi-AgE[\w-]{30,} | dckr_pat_[\w-]{20,} | hf_[A-Za-z0-9]{30,}
+      | (?:gsk_|xai-|pplx-|r8_|lin_api_|ntn_|sbp_|do[opr]_v1_|shpat_)[A-Za-z0-9]{32,}
+      | SG\.[\w-]{20,24}\.[\w-]{40,} | hvs\.[\w-]{24,} | AGE-SECRET-KEY-1[A-Z0-9]{50,}
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_MODEL_KEY = pattern(_WORD_START + r"(?P<secret>sk-[\w-]{16,}+)", re.ASCII)
+_WEB_TOKEN = pattern(_WORD_START + r"(?<!_)(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)", re.ASCII)
+_URL_PASSWORD = pattern(
+    r"""://[^\s:/\[]{0,128}+:
+    (?!\d++[/?\#,;)])  # a port
+    (?P<secret>[^\s/"'`]+(?=@[\w\[])|[^\s@"'`]{1,128}+(?=@[\w\[]))""",
+    re.VERBOSE,
+)
+_COMMAND_PASSWORD = pattern(
+    r"""(?: \bcurl\b[^\n|;&]{0,300}?[ ](?:-u|--user)[ =]?["']?[^\s:]{0,128}+:
+          | \bmysql(?:dump|admin)?[ ][^\n|;&]{0,300}?(?<=[ ])-p["']?
+          | \b(?:sshpass|(?:docker|podman)[ ]login[^\n|;&]{0,300}?)[ ]-p[ ]?["']?
+        )(?P<secret>[^\s"'`]++)""",
+    re.VERBOSE,
+)
+_AUTHORIZATION = pattern(
+    r"""authorization\\?["']?[ ]?[:=][ ]?\\?["']?(?:bearer|basic|token)[ ]++(?P<secret>[\w.~+/=|:-]++)""", re.IGNORECASE
+)
+_BEARER = pattern(r"\bbearer +(?P<secret>[\w.~+/=-]{11,}[\w=])", re.IGNORECASE | re.ASCII)
+_COOKIE = pattern(r"""\bcookie: ?[\w.-]{1,64}+=(?P<secret>[^\s"'`;]++(?:; ?[\w.-]++=[^\s"'`;]*+)*+)""", re.IGNORECASE)
+
+_LABEL = (
+    r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth"
+    r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key)"
+)
+_SIGN = r"""(?:\\?["'`]|\*\*)?[ \t]{0,16}+(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?)[ \t]{0,16}+"""
+_BARE = r"""(?P<secret>[^\s"'`\\&,;]++)"""
+_QUOTED_VALUE = pattern(
+    rf"""(?:{_LABEL}{_SIGN}|--[a-z-]{{0,24}}{_LABEL}[ ])(?P<quote>\\?["'`])
+    (?P<secret>(?![\s,;.)])(?:(?!(?P=quote))(?:\\.|[^\n]))++)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASSIGNED_VALUE = pattern(rf"{_LABEL}=(?![=>]){_BARE}", re.IGNORECASE)
+_SETTING_VALUE = pattern(rf"^[ \t]*+[\w.-]{{0,40}}pass(?:word|wd|phrase){_SIGN}{_BARE}\r?$", re.I | re.MULTILINE)
+_MENTIONED_VALUE = pattern(rf"(?:{_LABEL}(?:{_SIGN}| is `?)|--[a-z-]{{0,24}}{_LABEL} ){_BARE}", re.IGNORECASE)
+
+# What stands where a secret would, and is none.
+_STAND_IN = pattern(
+    r"""\$[A-Z_]\w*\W* | \$[a-z_]+ | \$[{(].* | [<{].* | %\w+% | \W+ | \[masked\].*      # a variable or placeholder
+      | (?:~|\.\.?)/.* | (?:/[a-z_.][a-z0-9_.-]*+){2,} | [\w/-]++\.[a-z]{1,4}(?::\d+)*+\W* # a path
+      | [A-Za-z_][\w.]*+[(\[].* | (?:self|this|os|process|config|settings|args)\..*        # code
+      | (?i:true|false|null|none|nil|undefined|str|string|required|optional|missing|read|write|include)\W*""",
+    re.VERBOSE,
+)
+_WORDS = pattern(r"\W*+(?:[^\W\d]++[-./']?)*+\W*+|[\d.,]{1,7}\W*|.*[^\x00-\x7f].*")
+
+
+def mask(text: str) -> str:
+    """The text with each secret replaced by `[masked]`. Call it before cutting: half a secret has no shape."""
+    for shape, is_secret in _RULES:
+        text = _replace(shape, is_secret, text)
+    return text
+
+
+def _replace(shape: re.Pattern[str], is_secret: Callable[[str], bool], text: str) -> str:
+    def masked(match: re.Match[str]) -> str:
+        if not is_secret(match["secret"]):
+            return match[0]
+        return text[match.start() : match.start("secret")] + MASK + text[match.end("secret") : match.end()]
+
+    return shape.sub(masked, text)
+
+
+def _is_literal(value: str) -> bool:
+    return not _STAND_IN.fullmatch(value)
+
+
+def _is_no_word(value: str) -> bool:
+    """For places where prose can stand too, as in "Unexpected token: export"."""
+    if len(value) < 6 or not _is_literal(value):
+        return False
+    is_random_letters = len(value) >= 20 and value.isalpha() and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.7
+    return is_random_letters or not _WORDS.fullmatch(value)
+
+
+_RULES: tuple[tuple[re.Pattern[str], Callable[[str], bool]], ...] = (
+    (_PRIVATE_KEY, bool),
+    (_VENDOR_TOKEN, bool),
+    (_WEB_TOKEN, bool),
+    (_MODEL_KEY, _is_no_word),
+    (_URL_PASSWORD, _is_literal),
+    (_COMMAND_PASSWORD, _is_literal),
+    (_AUTHORIZATION, _is_literal),
+    (_BEARER, _is_no_word),
+    (_COOKIE, _is_literal),
+    (_QUOTED_VALUE, _is_literal),
+    (_ASSIGNED_VALUE, _is_literal),
+    (_SETTING_VALUE, _is_literal),
+    (_MENTIONED_VALUE, _is_no_word),
+)
