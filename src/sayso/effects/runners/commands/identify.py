@@ -1,0 +1,57 @@
+"""Which checks one simple command runs."""
+
+from collections.abc import Sequence
+
+from sayso.effects.runners.commands.check import Check
+from sayso.effects.runners.commands.launchers import PYTHON, strip_launchers
+from sayso.effects.runners.commands.lifecycles import lifecycle_checks
+from sayso.effects.runners.commands.tools import tool_checks
+from sayso.effects.runners.commands.wrappers import script_checks, wrapper_checks
+from sayso.effects.runners.names import word_set
+
+_INTERPRETERS = word_set("bash sh zsh pwsh powershell node tsx ts-node ruby php perl")
+_NO_SCRIPT = word_set("- -c -e -p -r -n -l --eval --print --check -Command")  # inline code, or a syntax check
+
+
+def identify(argv: Sequence[str]) -> tuple[Check, ...]:
+    """The checks of a command, given unquoted and without redirects. The one that it is run for comes first."""
+    if not (words := strip_launchers(argv)):
+        return ()
+    program, rest = words[0], words[1:]
+    for recognise in (tool_checks, lifecycle_checks, wrapper_checks):
+        if (checks := recognise(program, rest)) is not None:
+            return checks
+    if program in _INTERPRETERS or PYTHON.match(program):
+        return _interpreted(rest)
+    if program == "build" and "-m" in argv:
+        return (Check(kind="build", runner="python -m build"),)
+    if path := _script_path(program, argv):
+        return _script(path, rest)
+    return ()
+
+
+def _script_path(program: str, argv: Sequence[str]) -> str:
+    """A script is named by a path, which tells `bin/test` from the shell's `test`."""
+    if "/" in program or "\\" in program or program.endswith((".py", ".sh")):
+        return program
+    return next((word for word in argv if word.removeprefix("./") == f"bin/{program}"), "")
+
+
+def _interpreted(words: Sequence[str]) -> tuple[Check, ...]:
+    for index, word in enumerate(words):
+        if word in _NO_SCRIPT or (word.startswith("-") and len(word) <= 4 and word.endswith("c")):
+            break
+        if not word.startswith("-") and ("." in word or "/" in word or word == "artisan"):
+            return _script(word, words[index + 1 :])
+    return ()
+
+
+def _script(path: str, words: Sequence[str]) -> tuple[Check, ...]:
+    """A script may be a known tool after all: `manage.py test`, `node_modules/vitest/vitest.mjs`."""
+    name = path.rpartition("/")[2]
+    if "node_modules/" in path:
+        name = name.partition(".")[0]
+    for recognise in (tool_checks, lifecycle_checks):
+        if (checks := recognise(name, words)) is not None:
+            return checks
+    return script_checks(path, words)

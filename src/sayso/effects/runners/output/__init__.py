@@ -1,0 +1,1 @@
+"""From printed output to the results that it reports."""

@@ -1,0 +1,66 @@
+"""What wrappers and shells print around the commands that they run."""
+
+from sayso.effects.runners.output.lines import Output
+from sayso.text.patterns import pattern
+
+# A needle for the search, and the shape of the line.
+_FAILURES = (
+    ("make", r"g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)"),
+    (
+        "npm ",
+        r"npm (?:error|ERR!) (?:Lifecycle script|[Mm]issing script|code E?[A-Z]*[1-9A-Z]|command failed|Test fail)",
+    ),
+    ("npm ", r"npm (?:error|ERR!) could not determine executable"),
+    ("ELIFECYCLE", r"\s*\[?ELIFECYCLE\b"),
+    ("ERR_PNPM_", r"\s*\[?ERR_PNPM_\w+"),
+    ("error", r'error: (?:script )?"[^"]+" (?:exited with code [1-9]|was terminated)|error: Script not found "'),
+    ("error", r'error Command (?:failed with exit code [1-9]|"[^"]+" not found)'),
+    (
+        "error",
+        r"error: (?:[Rr]ecipe `[^`]+` failed|Justfile does not contain recipe|Failed to spawn: `|no such command)",
+    ),
+    ("Exited with code", r"Exited with code [1-9]"),
+    ("ERROR", r"(?:mise )?ERROR (?:task failed|no task )|\s*ERROR +run failed: command"),
+    ("task: ", r'task: (?:Failed to run task|Task "[^"]+" does not exist)'),
+    ("NX ", r"[\s>]*NX +(?:Running|Ran) targets? .* failed"),
+    ("evaluation failed", r"\s*evaluation failed :\("),
+    ("nox > ", r"nox > Session \S+ failed"),
+    ("rake aborted!", r"rake aborted!"),
+    ("returned with error code", r"Script .* returned with error code [1-9]"),
+    ("husky - ", r"husky - \S+ (?:script failed|hook exited with code [1-9])"),
+    (
+        "not found",
+        r"(?:\S*sh|\(eval\)|\S+: line \d+)(?:: ?(?:line )?\d+)?: (?:\S+: (?:command )?not found$|command not found: )",
+    ),
+    ("No such file", r"\S*sh: (?:line \d+: )?\S+: No such file or directory$"),
+    ("No module named", r"\S*python[\d.]*(?:\.exe)?: No module named "),
+    ("is not recognized", r"'\S+' is not recognized as an internal or external command"),
+)
+_FAILURE = pattern("|".join(f"(?:{shape})" for _, shape in _FAILURES))
+
+_ECHO = pattern(r"(?:\$|nox >|task: \[[^\]]+\]|[\w.-]+: commands\[\d+\]>|cmd \[\d+\] \|) (\S.*)")
+_NPM_HEADER = pattern(r"> (?:\S+@\S* \S+(?: \S.*)?|[\w:.-]+)$")
+_NPM_ECHO = pattern(r"> (\S.*)")
+_NOX_REMARK = pattern(r"Running session|Session |Creating virtual|Re-using|Ran multiple|Command |\* ")
+
+
+def wrapper_failure(output: str) -> str:
+    """The first line by which a wrapper or a shell says that a command failed, or ""."""
+    hits = Output(output).find(_FAILURE, *dict.fromkeys(needle for needle, _ in _FAILURES))
+    return hits[0][0].text if hits else ""
+
+
+def announced_commands(output: str) -> tuple[str, ...]:
+    """The command lines that wrappers and git hooks echo before they run them, in order."""
+    printed = Output(output)
+    echoed = [
+        (line.start, match[1])
+        for line, match in printed.find(_ECHO, "$ ", "nox > ", "task: [", ": commands[", "cmd [")
+        if not _NOX_REMARK.match(match[1])
+    ]
+    # npm names the script on one line and gives its command on the next, which sets both apart from a quotation.
+    for line, _ in printed.find(_NPM_HEADER, "> "):
+        if command := _NPM_ECHO.match("".join(printed.beside(line, 1))):
+            echoed.append((line.start, command[1]))
+    # mise cuts a long command at the terminal's width.
+    return tuple(command.rpartition(" ")[0] if command.endswith("…") else command for _, command in sorted(echoed))
