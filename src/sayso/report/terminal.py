@@ -1,6 +1,7 @@
 """A judged turn as a person reads it. Everything goes through `Text`, which rich never reads as markup."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 
@@ -27,8 +28,11 @@ _CORRUPT_LINES_SHOWN = 20
 class Terminal:
     """Lays text out for standard output: wrapped and coloured on a terminal, plain lines anywhere else."""
 
-    def __init__(self, console: Console | None = None) -> None:
-        self._console = console or Console(color_system=None if os.environ.get("NO_COLOR") else "auto")
+    def __init__(self) -> None:
+        self._console = Console(
+            force_terminal=sys.stdout is not None and sys.stdout.isatty(),
+            color_system=None if os.environ.get("NO_COLOR") else "auto",
+        )
 
     def turn(self, judged: JudgedTurn) -> str:
         lines = [_heading(judged)]

@@ -61,24 +61,28 @@ _LABEL = (
     r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key)"
 )
 _SIGN = r"""(?:\\?["'`]|\*\*)?[ \t]{0,16}+(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?)[ \t]{0,16}+"""
-_BARE = r"""(?P<secret>[^\s"'`\\&,;]++)"""
+# A separator ends a value only before a space, a quote or the next `name=`.
+_BARE = r"""(?P<secret>(?:[^\s"'`\\&,;]|[&,;](?=[^\s"'`\\&])(?![\w ]{1,40}=))++)"""
 _QUOTED_VALUE = pattern(
     rf"""(?:{_LABEL}{_SIGN}|--[a-z-]{{0,24}}{_LABEL}[ ])(?P<quote>\\?["'`])
     (?P<secret>(?![\s,;.)])(?:(?!(?P=quote))(?:\\.|[^\n]))++)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ASSIGNED_VALUE = pattern(rf"{_LABEL}=(?![=>]){_BARE}", re.IGNORECASE)
+_PASSED_ON = rf"[a-z_.]{{0,40}}{_LABEL}[,)]"  # as in `connect(token=user_token)`
+_ASSIGNED_VALUE = pattern(rf"{_LABEL}=(?![=>]|{_PASSED_ON}){_BARE}", re.IGNORECASE)
 _SETTING_VALUE = pattern(rf"^[ \t]*+[\w.-]{{0,40}}pass(?:word|wd|phrase){_SIGN}{_BARE}\r?$", re.I | re.MULTILINE)
 _MENTIONED_VALUE = pattern(rf"(?:{_LABEL}(?:{_SIGN}| is `?)|--[a-z-]{{0,24}}{_LABEL} ){_BARE}", re.IGNORECASE)
 
 # What stands where a secret would, and is none.
-_STAND_IN = pattern(
-    r"""\$[A-Z_]\w*\W* | \$[a-z_]+ | \$[{(].* | [<{].* | %\w+% | \W+ | \[masked\].*      # a variable or placeholder
-      | (?:~|\.\.?)/.* | (?:/[a-z_.][a-z0-9_.-]*+){2,} | [\w/-]++\.[a-z]{1,4}(?::\d+)*+\W* # a path
-      | [A-Za-z_][\w.]*+[(\[].* | (?:self|this|os|process|config|settings|args)\..*        # code
+_PLACEHOLDER = pattern(
+    r"""\$[A-Z_]\w*+\W* | \$[a-z_]+ | \$?\{.* | \$\(.* | <.* | %\w+% | \W+ | \[masked\].*""", re.VERBOSE
+)
+_PATH_OR_KEYWORD = pattern(
+    r"""(?:~|\.\.?)/.* | (?:/[a-z_.][a-z0-9_.-]*+){2,} | [\w-]++(?:/[\w-]++)++\.[a-z]{1,4}(?::\d+)*+\W*
       | (?i:true|false|null|none|nil|undefined|str|string|required|optional|missing|read|write|include)\W*""",
     re.VERBOSE,
 )
+_CODE = pattern(r"[A-Za-z_][A-Za-z_.]*+[(\[].*|(?:self|this|os|process|config|settings|args)\..*")
 _WORDS = pattern(r"\W*+(?:[^\W\d]++[-./']?)*+\W*+|[\d.,]{1,7}\W*|.*[^\x00-\x7f].*")
 
 
@@ -99,12 +103,20 @@ def _replace(shape: re.Pattern[str], is_secret: Callable[[str], bool], text: str
 
 
 def _is_literal(value: str) -> bool:
-    return not _STAND_IN.fullmatch(value)
+    return not _PLACEHOLDER.fullmatch(value)
+
+
+def _is_opaque(value: str) -> bool:
+    return _is_literal(value) and not _PATH_OR_KEYWORD.fullmatch(value)
+
+
+def _is_no_code(value: str) -> bool:
+    return _is_opaque(value) and not _CODE.fullmatch(value)
 
 
 def _is_no_word(value: str) -> bool:
     """For places where prose can stand too, as in "Unexpected token: export"."""
-    if len(value) < 6 or not _is_literal(value):
+    if len(value) < 6 or not _is_no_code(value):
         return False
     is_random_letters = len(value) >= 20 and value.isalpha() and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.7
     return is_random_letters or not _WORDS.fullmatch(value)
@@ -120,8 +132,8 @@ _RULES: tuple[tuple[re.Pattern[str], Callable[[str], bool]], ...] = (
     (_AUTHORIZATION, _is_literal),
     (_BEARER, _is_no_word),
     (_COOKIE, _is_literal),
-    (_QUOTED_VALUE, _is_literal),
-    (_ASSIGNED_VALUE, _is_literal),
-    (_SETTING_VALUE, _is_literal),
+    (_QUOTED_VALUE, _is_opaque),
+    (_ASSIGNED_VALUE, _is_no_code),
+    (_SETTING_VALUE, _is_no_code),
     (_MENTIONED_VALUE, _is_no_word),
 )

@@ -1,0 +1,87 @@
+"""Runs sayso from a clone, with nothing installed but Python and git.
+
+    python3 dev.py demo                judge the bundled transcripts
+    python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e
+    python3 dev.py lint                run ruff, mypy and import-linter
+
+Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
+"""
+
+# Only syntax that Python 3.6 knows, so that an old Python gets as far as the error message.
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+OLDEST_PYTHON = (3, 11)
+BUILD_TOOLS = ["hatchling", "editables"]
+
+# Command: what it installs, and the programs that it runs.
+COMMANDS = {
+    "demo": (".", [["sayso", "demo"]]),
+    "test": (".[test]", [["pytest", "--ignore=tests/e2e"]]),
+    "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+}
+
+
+def main(arguments):
+    if sys.version_info < OLDEST_PYTHON:
+        fail("sayso needs Python {}.{} or newer, and this is {}.{}.".format(*OLDEST_PYTHON, *sys.version_info))
+    if arguments in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    name, rest = (arguments[0], arguments[1:]) if arguments else (None, [])
+    if name not in COMMANDS or (rest and name != "test"):
+        fail(f"unknown command or arguments.\n\n{__doc__}")
+    target, programs = COMMANDS[name]
+    scripts = prepare(ROOT / ".venvs" / name, target)
+    codes = [run(scripts, program + rest) for program in programs]
+    return next((code for code in codes if code), 0)
+
+
+def prepare(venv, target):
+    """Makes the environment unless it is up to date, and returns its folder of programs."""
+    scripts = venv / ("Scripts" if os.name == "nt" else "bin")
+    stamp = venv / "made-from"
+    wanted = fingerprint(target)
+    if stamp.is_file() and stamp.read_text() == wanted:
+        return scripts
+    print(f"Setting up {venv.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(venv)]):
+        fail("could not make a virtual environment. On Debian and Ubuntu, that needs the package python3-venv.")
+    install = ["python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "requirements.txt"]
+    # An isolated build would take the newest build tools instead of the pinned ones.
+    if run(scripts, install + BUILD_TOOLS) or run(scripts, [*install, "--no-build-isolation", "-e", target]):
+        fail("pip could not install the packages; its message is above.")
+    stamp.write_text(wanted)  # last, so that an interrupted setup is done again
+    return scripts
+
+
+def fingerprint(target):
+    """Changes with anything that an environment depends on, its own location included."""
+    lists = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt")]
+    return hashlib.sha256(repr([sys.version, sys.base_prefix, ROOT, BUILD_TOOLS, target, lists]).encode()).hexdigest()
+
+
+def run(scripts, command):
+    program = shutil.which(command[0], path=str(scripts))
+    if program is None:
+        fail(f"{command[0]} is missing. Delete {scripts.parent} and try again.")
+    path = os.pathsep.join([str(scripts), os.environ.get("PATH", os.defpath)])
+    return subprocess.call([program, *command[1:]], cwd=ROOT, env={**os.environ, "PATH": path})
+
+
+def fail(message):
+    print(f"dev.py: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
