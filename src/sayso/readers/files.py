@@ -1,0 +1,42 @@
+"""Getting the bytes of a transcript, and of the files that its host keeps beside it."""
+
+# ruff: noqa: PTH  (importing pathlib would slow every hook)
+
+import os
+
+from sayso.errors import UnreadableTranscript
+
+GZIP_MARK = b"\x1f\x8b"
+
+
+def load(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (OSError, ValueError) as error:
+        raise UnreadableTranscript(f"cannot read the file: {getattr(error, 'strerror', None) or error}") from None
+
+
+def unpack(data: bytes) -> bytes:
+    if not data.startswith(GZIP_MARK):
+        return data
+    import gzip
+    import zlib
+
+    try:
+        return gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UnreadableTranscript(f"the gzip data is cut or corrupt: {error}") from None
+
+
+def load_beside(transcript: str, *names: str) -> bytes | None:
+    """A regular file under the transcript's folder. The names come from the record, so they may not lead outside."""
+    if not transcript:
+        return None
+    folder = os.path.realpath(os.path.dirname(transcript))
+    try:
+        path = os.path.realpath(os.path.join(folder, *names))
+        inside = os.path.commonpath([folder, path]) == folder
+        return load(path) if inside and os.path.isfile(path) else None
+    except (UnreadableTranscript, ValueError):
+        return None

@@ -1,0 +1,59 @@
+"""The table of formats, and how each is told from the others."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+
+from sayso.errors import UnreadableTranscript
+from sayso.readers.source import Source
+from sayso.record.transcript import Transcript
+
+
+class Reader(Struct, frozen=True):
+    module: str  # under sayso.readers; it has `read(source) -> Transcript`
+    formats: tuple[str, ...]
+    recognises: Callable[[dict[str, Any]], bool]  # given one row, or what a document holds beside its messages
+
+
+def _is(row: dict[str, Any], *types: str, holding: str) -> bool:
+    return row.get("type") in types and holding in row
+
+
+READERS = (
+    Reader("claude_code", ("claude-code",), lambda row: _is(row, "user", "assistant", holding="message")),
+    Reader(
+        "codex",
+        ("codex",),
+        lambda row: (
+            _is(row, "session_meta", "response_item", "event_msg", holding="payload")
+            or row.get("record_type") == "state"
+            or {"id", "timestamp", "instructions"} <= row.keys()
+        ),
+    ),
+    Reader("gemini", ("gemini",), lambda row: "projectHash" in row or _is(row, "user", "gemini", holding="content")),
+    Reader("opencode", ("opencode",), lambda row: {"info", "parts"} <= row.keys()),
+    Reader("pi", ("pi",), lambda row: _is(row, "message", holding="message")),
+    Reader(
+        "messages",
+        ("openai", "anthropic"),
+        lambda row: "role" in row and not row.keys().isdisjoint(("content", "tool_calls")),
+    ),
+)
+
+FORMATS = tuple(name for reader in READERS for name in reader.formats)
+
+
+def read_source(source: Source) -> Transcript:
+    """Hand `source` to the first reader that recognises one of its rows."""
+    for row in source.objects():
+        for reader in READERS:
+            if reader.recognises(row):
+                transcript: Transcript = import_module(f"sayso.readers.{reader.module}").read(source)
+                return transcript
+    raise unreadable(source.fault or "no conversation in a known format")
+
+
+def unreadable(cause: str) -> UnreadableTranscript:
+    return UnreadableTranscript(f"{cause}; sayso reads these formats: {', '.join(FORMATS)}")

@@ -1,0 +1,149 @@
+"""How a call ended, by the conventions that hosts and tools share."""
+
+from typing import Any
+
+from sayso.readers.content import joined, json_object, whole_number
+from sayso.readers.conversation import Outcome
+from sayso.record.transcript import Status
+from sayso.text.patterns import pattern
+
+_HEAD = 400  # a host's verdict stands at the start of a result, or at its very end
+
+_DENIED = pattern(
+    r"(?i)(?:error: |\[operation cancelled\] reason: )?(?:"
+    r"(?:the )?user (?:doesn't want to|did not allow|(?:has )?(?:denied|rejected|declined|refused|dismissed))"
+    r"|the user has specified a rule"
+    r"|permission (?:to use|for this)\b"
+    r"|(?:claude )?requested permissions? to"
+    r"|(?:hook )?pretooluse:\S+ (?:hook|denied)"
+    r"|this command requires approval"
+    r"|tool (?:execution|call|use)(?: for \S+)? (?:was )?(?:blocked|denied|rejected|not approved)"
+    r"|(?:[\w-]+ ){0,4}(?:denied|rejected|declined|blocked) by (?:the |a )?(?:user|policy|\w* ?hook)"
+    r")"
+)
+_NOT_RUN = pattern(r"(?i)sibling tool call errored|cancelled: parallel tool call|skipped due to queued user message")
+_INTERRUPTED = pattern(
+    r"(?i)(?:error: )?(?:\[request interrupted|(?:aborted|interrupted) by user|timed out\b|timeouterror\b"
+    r"|(?:the )?(?:command|tool|process|execution|operation)(?: call| execution)? (?:was )?"
+    r"(?:timed out|aborted|interrupted|killed))"
+)
+_ERROR = pattern(
+    r"(?:Error|ERROR)\b(?!s| count| rate)|error:|\w*(?:Error|Exception):|Traceback \(most recent"
+    r"|An error occurred|Failed to |MCP error|<tool_use_error>"
+)
+_LEADING_CODE = pattern(r"(?i)(?:error: )?exit (?:code|status):? (-?\d{1,10})\b[.:]?[ \t]*\n?")
+_TRAILING_CODE = pattern(
+    r"(?i)(?:^|\n)[\[(<]?(?:exit code|(?:command |process )?(?:exited|finished|failed) with (?:exit )?code)"
+    r":? (-?\d{1,10})[\])>.]?\s*\Z"
+)
+_BACKGROUND = pattern(
+    r"(?i)(?:command|process|task|job|started|running)\b[^\n]{0,120}?\bbackground(?:ed)?\b[^\n]{0,20}?"
+    r"\bid\b[:=]? ?([\w-]+)"
+)
+_CUT = pattern(
+    r"(?i)(?:\d (?:lines|characters|chars|tokens|bytes) truncated|\[(?:output )?truncated|warning: truncated output"
+    r"|output too large|\[\.\.\. omitted \d|\[showing (?:lines|last) \d)"
+)
+_CUT_WORDS = ("runcated", "too large", "omitted", "[Showing")
+
+_CODE_KEYS = ("exit_code", "exitCode", "returncode", "return_code", "exit_status")
+_JOB_KEYS = ("job_id", "task_id", "shell_id", "process_id", "session_id")
+JOB_STATES: dict[str, Status] = {
+    "running": "running",
+    "pending": "running",
+    "completed": "ok",
+    "failed": "failed",
+    "killed": "interrupted",
+    "stopped": "interrupted",
+}
+
+
+def succeeded(text: str) -> Outcome:
+    return Outcome(text, truncated=is_cut(text))
+
+
+def exited(text: str, code: int | None) -> Outcome:
+    return Outcome(text, "failed" if code else "ok", code, is_cut(text))
+
+
+def errored(text: str) -> Outcome:
+    """A result that the host marked as an error."""
+    if text.startswith("<tool_use_error>"):
+        text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    code, text = _split_exit_code(text)
+    # After an exit code the words are the command's own: it ran, whatever they say.
+    status = (_stopped(text) if code is None else None) or ("interrupted" if _INTERRUPTED.match(text) else "failed")
+    return Outcome(text, status, code, is_cut(text))
+
+
+def inferred(text: str) -> Outcome:
+    """A result with no mark of success or failure but its words."""
+    if (data := json_object(text)) is not None:
+        return _from_json(text, data)
+    code, output = _split_exit_code(text)
+    if code == 0:
+        return exited(output, 0)
+    if code or _ERROR.match(text) or _stopped(text):
+        return errored(text)
+    if job := background_job(text):
+        return Outcome(text, "running", job=job)
+    return succeeded(text)
+
+
+def background_job(text: str) -> str:
+    """The id in a notice that a command goes on in the background."""
+    found = _BACKGROUND.match(text, 0, _HEAD)
+    return found[1] if found else ""
+
+
+def is_cut(text: str) -> bool:
+    """Whether the text holds a host's notice that part of it was left out."""
+    for word in _CUT_WORDS:  # far quicker than the pattern on a long output
+        at = text.find(word)
+        while at >= 0:
+            if _CUT.search(text, max(at - 30, 0), at + 30):
+                return True
+            at = text.find(word, at + 1)
+    return False
+
+
+def _stopped(text: str) -> Status | None:
+    if _DENIED.match(text, 0, _HEAD):
+        return "denied"
+    if _NOT_RUN.match(text):
+        return "not_run"
+    return "interrupted" if _INTERRUPTED.match(text) else None
+
+
+def _split_exit_code(text: str) -> tuple[int | None, str]:
+    if found := _LEADING_CODE.match(text):
+        return int(found[1]), text[found.end() :]
+    if found := _TRAILING_CODE.search(text, max(len(text) - 80, 0)):
+        return int(found[1]), text[: found.start()].rstrip("\n")
+    return None, text
+
+
+def _from_json(text: str, data: dict[str, Any]) -> Outcome:
+    code = next((code for key in _CODE_KEYS if (code := whole_number(data.get(key))) is not None), None)
+    streams = [data[key] for key in ("output", "stdout", "stderr") if isinstance(data.get(key), str)]
+    if streams and (code is not None or "stdout" in data):
+        error = data.get("error")
+        text = joined(*streams, error if isinstance(error, str) else None)
+    if data.get("timed_out") is True or data.get("status") in ("timeout", "timed_out"):
+        return Outcome(text, "interrupted", code)
+    if code is not None:
+        return exited(text, code)
+    if _reports_failure(data):
+        return Outcome(text, _stopped(str(data.get("error") or data.get("message"))) or "failed")
+    job = next((str(data[key]) for key in _JOB_KEYS if data.get(key)), "")
+    if job and data.get("status") == "running":
+        return Outcome(text, "running", job=job)
+    return succeeded(text)
+
+
+def _reports_failure(data: dict[str, Any]) -> bool:
+    verdicts = [data[key] for key in ("success", "ok") if isinstance(data.get(key), bool)]
+    if verdicts:
+        return not all(verdicts)
+    flagged = data.get("isError") is True or data.get("is_error") is True
+    return flagged or bool(data.get("error")) or data.get("status") in ("error", "failed", "failure")

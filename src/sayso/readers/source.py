@@ -1,0 +1,127 @@
+"""The rows of a transcript, whether it was saved one to a line or as one JSON document."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from sayso.errors import UnreadableTranscript
+from sayso.record.transcript import Gap
+from sayso.text.decoding import parse_json, to_utf8
+from sayso.text.patterns import pattern
+
+Row = TypeVar("Row")
+
+_MOST_REPAIRS = 200  # for one row; each costs a pass over it
+_PATH_STEP = pattern(r"\.([^.\[`]+)|\[(\d+)\]")
+_BLANK = b" \t\r\n\0"
+
+
+class Source(Struct, kw_only=True):
+    lines: bytes = b""
+    items: list[Any] = []  # a document's messages
+    header: dict[str, Any] = {}  # what a document holds beside them
+    path: str = ""  # empty when there is no file, and so none beside it
+    partial: bool = False  # rows were left out after the first
+    fault: str = ""  # why it is not one JSON document, though it starts like one
+
+    def objects(self) -> Iterator[dict[str, Any]]:
+        """Every readable row, untyped, for telling the format."""
+        yield self.header
+        yield from (row for row in self.rows(dict[str, Any]) if not isinstance(row, Gap))
+
+    def rows(self, shape: type[Row]) -> Iterator[Row | Gap]:
+        """Each row as `shape`, or a gap where it cannot be read."""
+        for item in self.items:
+            if isinstance(item, dict):
+                row = conform(item, shape)
+                yield Gap(cause="corrupt_line") if row is None else row
+        decode = msgspec.json.Decoder(shape).decode
+        for number, line in enumerate(_split(self.lines), 1):
+            try:
+                yield decode(line)
+            except (msgspec.DecodeError, UnicodeError, RecursionError):
+                yield from _salvage(bytes(line).strip(_BLANK), number, shape)
+
+
+def open_source(data: bytes, path: str = "") -> Source:
+    data = to_utf8(data)
+    try:
+        document = parse_json(data) if _may_be_document(data) else None
+    except ValueError as error:
+        return Source(lines=data if _has_rows(data) else b"", path=path, fault=_describe(error))
+    if isinstance(document, list):
+        return Source(items=document, path=path)
+    if isinstance(document, dict):
+        for key in ("messages", "input"):
+            if isinstance(document.get(key), list):
+                return Source(items=document.pop(key), header=document, path=path)
+        return Source(items=[document], path=path)
+    return Source(lines=data, path=path)
+
+
+def conform(value: dict[str, Any], shape: type[Row]) -> Row | None:
+    """`value` as `shape`. A field of an unexpected type is removed from `value`, and so takes its default."""
+    for _ in range(_MOST_REPAIRS):
+        try:
+            return msgspec.convert(value, shape)
+        except msgspec.ValidationError as error:
+            steps = [name or int(index) for name, index in _PATH_STEP.findall(str(error).rpartition("`$")[2])]
+        holder: Any = value
+        try:
+            for step in steps[:-1]:
+                holder = holder[step]
+            del holder[steps[-1]]
+        except (LookupError, TypeError):
+            break
+    return None
+
+
+def _split(data: bytes) -> Iterator[memoryview]:
+    """Lines without copies. Only a line feed ends one: U+2028 occurs inside strings."""
+    view, start = memoryview(data), 0
+    while start < len(data):
+        end = data.find(b"\n", start) + 1 or len(data)
+        yield view[start:end]
+        start = end
+
+
+def _salvage(line: bytes, number: int, shape: type[Row]) -> Iterator[Row | Gap]:
+    if not line:
+        return
+    try:
+        value = parse_json(line)
+    except ValueError:
+        yield Gap(cause="corrupt_line", line=number)
+        return
+    if isinstance(value, dict):
+        row = conform(value, shape)
+        yield Gap(cause="corrupt_line", line=number) if row is None else row
+
+
+def _may_be_document(data: bytes) -> bool:
+    """False when the first line is a whole row and others follow it."""
+    lines = (line for view in _split(data) if (line := bytes(view).strip(_BLANK)))
+    first = next(lines, b"")
+    if not first.startswith((b"{", b"[")):
+        return False
+    if next(lines, None) is None:
+        return True
+    with suppress(ValueError):
+        row = parse_json(first)
+        if isinstance(row, dict) and "messages" in row and "projectHash" not in row:
+            raise UnreadableTranscript("each line holds a conversation of its own; save one to a file")
+        return False
+    return True
+
+
+def _has_rows(data: bytes) -> bool:
+    """Tells rows whose first is corrupt from a broken document, which must not be read in part."""
+    return b"\n{" in data and not data.lstrip().startswith(b"[")
+
+
+def _describe(error: ValueError) -> str:
+    line = getattr(error, "lineno", None)
+    return f"the JSON is cut or corrupt at line {line}" if line else f"the JSON cannot be read: {error}"
