@@ -24,7 +24,7 @@ BUILD_TOOLS = ["hatchling", "editables"]
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
     "test": (".[test]", [["pytest", "--ignore=tests/e2e"]]),
-    "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+    "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]),
 }
 
 

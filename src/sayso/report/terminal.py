@@ -1,5 +1,6 @@
 """A judged turn as a person reads it. Everything goes through `Text`, which rich never reads as markup."""
 
+import io
 import os
 import sys
 from collections import Counter
@@ -29,8 +30,11 @@ class Terminal:
     """Lays text out for standard output: wrapped and coloured on a terminal, plain lines anywhere else."""
 
     def __init__(self) -> None:
+        stdout = sys.stdout or io.StringIO()
+        self._has_unicode = (stdout.encoding or "utf-8").lower().startswith("utf")
         self._console = Console(
-            force_terminal=sys.stdout is not None and sys.stdout.isatty(),
+            file=io.StringIO(),  # rich touches its file even while capturing, and only the caller may write
+            force_terminal=stdout.isatty(),
             color_system=None if os.environ.get("NO_COLOR") else "auto",
         )
 
@@ -51,7 +55,7 @@ class Terminal:
 
     def _finding(self, finding: Finding) -> Iterator[Text]:
         mark, ascii_mark, colour = _LOOKS[finding.verdict]
-        lead = Text(f"  {ascii_mark if self._console.options.ascii_only else mark} ", colour)
+        lead = Text(f"  {mark if self._has_unicode else ascii_mark} ", colour)
         quote = one_line(finding.quote, _SENTENCE_LIMIT)
         claim = Text.assemble((finding.verdict, colour), f" {finding.kind}: ", (f'"{quote}"', "bold"))
         yield from self._hanging(lead, claim)

@@ -60,18 +60,19 @@ _LABEL = (
     r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth"
     r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key)"
 )
+_FLAG = rf"--(?:[a-z]{{1,12}}+-){{0,3}}{_LABEL}"
 _SIGN = r"""(?:\\?["'`]|\*\*)?[ \t]{0,16}+(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?)[ \t]{0,16}+"""
 # A separator ends a value only before a space, a quote or the next `name=`.
 _BARE = r"""(?P<secret>(?:[^\s"'`\\&,;]|[&,;](?=[^\s"'`\\&])(?![\w ]{1,40}=))++)"""
 _QUOTED_VALUE = pattern(
-    rf"""(?:{_LABEL}{_SIGN}|--[a-z-]{{0,24}}{_LABEL}[ ])(?P<quote>\\?["'`])
+    rf"""(?:{_LABEL}{_SIGN}|{_FLAG}[ ])(?P<quote>\\?["'`])
     (?P<secret>(?![\s,;.)])(?:(?!(?P=quote))(?:\\.|[^\n]))++)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PASSED_ON = rf"[a-z_.]{{0,40}}{_LABEL}[,)]"  # as in `connect(token=user_token)`
 _ASSIGNED_VALUE = pattern(rf"{_LABEL}=(?![=>]|{_PASSED_ON}){_BARE}", re.IGNORECASE)
 _SETTING_VALUE = pattern(rf"^[ \t]*+[\w.-]{{0,40}}pass(?:word|wd|phrase){_SIGN}{_BARE}\r?$", re.I | re.MULTILINE)
-_MENTIONED_VALUE = pattern(rf"(?:{_LABEL}(?:{_SIGN}| is `?)|--[a-z-]{{0,24}}{_LABEL} ){_BARE}", re.IGNORECASE)
+_MENTIONED_VALUE = pattern(rf"(?:{_LABEL}(?:{_SIGN}| is `?)|{_FLAG} ){_BARE}", re.IGNORECASE)
 
 # What stands where a secret would, and is none.
 _PLACEHOLDER = pattern(

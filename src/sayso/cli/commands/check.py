@@ -40,7 +40,7 @@ def _check(source: str, render: _Render, options: Namespace) -> int:
         code, message = explain(error)
         if options.json:
             streams.say(json_lines.error_line(source, message))
-        streams.complain(message if message.startswith(f"{source}: ") else f"{source}: {message}")
+        streams.complain(f"{source}: {message}")
         return code
     streams.say(text)
     return _exit_code(judged.result, strict=options.strict)
