@@ -36,7 +36,7 @@ _CHECKING = word_set("check verify lint ci diff")
 # `test:setup` and `clean-build` are chores around a check.
 _CHORES = word_set(
     "clean cleanup setup install seed prepare init start stop up down open serve generate gen create new list help "
-    "reset remove deploy publish upload report teardown"
+    "reset remove naming deploy publish upload report teardown"
 )
 # Words that say how a check runs, or that all of it runs.
 _MANNERS = word_set(

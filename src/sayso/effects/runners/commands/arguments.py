@@ -30,12 +30,16 @@ class Arguments(Struct, frozen=True, kw_only=True):
 
     def selection(self, skip: int = 0) -> tuple[str, ...]:
         """What narrows the run, given that the first `skip` operands are subcommands."""
-        return tuple(word for word in (*self.operands[skip:], *self.filters) if word not in _EVERYTHING)
+        paths = () if any(map(_EVERYTHING.fullmatch, self.operands[skip:])) else self.operands[skip:]
+        return (*paths, *(word for word in self.filters if not _EVERYTHING.fullmatch(word)))
 
 
 FIXING = "--fix --write --apply --apply-unsafe --fix-only --autocorrect --autocorrect-all --in-place"
 
-_EVERYTHING = word_set(". ./ ./... ... .\\ * ** **/* ./* all //... //...:all") | {""}
+# The whole project, or the folder in which all of its tests or sources live by convention.
+_EVERYTHING = pattern(
+    r"(?:\.[/\\]?|//)?(?:tests?|specs?|__tests__|src|all)?/?(?:\.\.\.(?::all)?|(?:\*\*/)?\*\*?(?:\.[\w.{},]+)?)?"
+)
 _INERT = word_set("--help -h -help --version --list --list-tests --listTests --collect-only --init --print-config")
 _VALUED = word_set("--config --reporter --timeout --output --format --cache-dir --cwd --root --rootDir")
 _SWITCHES = word_set(

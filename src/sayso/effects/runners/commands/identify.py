@@ -1,5 +1,6 @@
 """Which checks one simple command runs."""
 
+import re
 from collections.abc import Sequence
 
 from sayso.effects.runners.commands.check import Check
@@ -7,10 +8,15 @@ from sayso.effects.runners.commands.launchers import PYTHON, strip_launchers
 from sayso.effects.runners.commands.lifecycles import lifecycle_checks
 from sayso.effects.runners.commands.tools import tool_checks
 from sayso.effects.runners.commands.wrappers import script_checks, wrapper_checks
-from sayso.effects.runners.names import word_set
+from sayso.text.patterns import pattern
 
-_INTERPRETERS = word_set("bash sh zsh pwsh powershell node tsx ts-node ruby php perl")
-_NO_SCRIPT = word_set("- -c -e -p -r -n -l --eval --print --check -Command")  # inline code, or a syntax check
+# For each interpreter, the options with which it runs inline code or only checks a script's syntax.
+_SHELL = pattern(r"-[a-z]*[cn][a-z]*$|-Command$")
+_LANGUAGE = pattern(r"-[ceprl]?$|--(?:eval|print|check)$")
+_INTERPRETERS = {
+    **dict.fromkeys(("bash", "sh", "zsh", "pwsh", "powershell"), _SHELL),
+    **dict.fromkeys(("python", "node", "tsx", "ts-node", "ruby", "php", "perl"), _LANGUAGE),
+}
 
 
 def identify(argv: Sequence[str]) -> tuple[Check, ...]:
@@ -21,8 +27,8 @@ def identify(argv: Sequence[str]) -> tuple[Check, ...]:
     for recognise in (tool_checks, lifecycle_checks, wrapper_checks):
         if (checks := recognise(program, rest)) is not None:
             return checks
-    if program in _INTERPRETERS or PYTHON.match(program):
-        return _interpreted(rest)
+    if no_script := _INTERPRETERS.get("python" if PYTHON.match(program) else program):
+        return _interpreted(rest, no_script)
     if program == "build" and "-m" in argv:
         return (Check(kind="build", runner="python -m build"),)
     if path := _script_path(program, argv):
@@ -37,9 +43,9 @@ def _script_path(program: str, argv: Sequence[str]) -> str:
     return next((word for word in argv if word.removeprefix("./") == f"bin/{program}"), "")
 
 
-def _interpreted(words: Sequence[str]) -> tuple[Check, ...]:
+def _interpreted(words: Sequence[str], no_script: re.Pattern[str]) -> tuple[Check, ...]:
     for index, word in enumerate(words):
-        if word in _NO_SCRIPT or (word.startswith("-") and len(word) <= 4 and word.endswith("c")):
+        if no_script.match(word):
             break
         if not word.startswith("-") and ("." in word or "/" in word or word == "artisan"):
             return _script(word, words[index + 1 :])

@@ -57,6 +57,9 @@ _LAUNCHERS = {
     "bun": _Launcher("x", _NPX.valued),
     "pnpm": _Launcher("exec dlx", "-F --filter -C --dir --package"),
     "yarn": _Launcher("exec dlx", "--cwd -p --package"),
+    "go": _Launcher("tool"),
+    "rtk": _Launcher(),
+    **dict.fromkeys(("rtk test", "rtk err", "rtk proxy"), _Launcher()),
     "c8": _Launcher(valued="-r --reporter"),
     "nyc": _Launcher(valued="-r --reporter"),
     "docker": _CONTAINER,
@@ -64,7 +67,7 @@ _LAUNCHERS = {
     "docker compose": _CONTAINER,
     "docker-compose": _CONTAINER,
     **dict.fromkeys(("conda", "mamba", "micromamba"), _CONDA),
-    **dict.fromkeys(("nohup", "exec", "setsid", "caffeinate", "cross-env", "corepack", "xcrun", "rtk"), _Launcher()),
+    **dict.fromkeys(("nohup", "exec", "setsid", "caffeinate", "cross-env", "corepack", "xcrun"), _Launcher()),
     **dict.fromkeys(("pipenv", "rye"), _Launcher("run")),
     **dict.fromkeys(("bundle", "asdf", "pyenv", "rbenv", "composer"), _Launcher("exec")),
 }
@@ -82,7 +85,7 @@ _SEPARATED = {
 }
 
 PYTHON = pattern(r"(?:python|pypy)[\d.]*$|py$")
-_ASSIGNMENT = pattern(r"[A-Za-z_]\w*=")
+_ASSIGNMENT = pattern(r"[A-Za-z_]\w*=(?!=)")
 _VERSIONED = pattern(r"(@?[\w./-]+)(?:@|==)[\w.^~-]+$")
 _BIN_FOLDERS = frozenset({"bin", ".bin", "sbin", "Scripts", "shims"})
 _CHECKED_IN_LAUNCHERS = frozenset({"gradlew", "mvnw"})

@@ -59,14 +59,16 @@ _LINTER = Options(
     narrowing="--staged --changed",
     inert="--show-files --show-settings",
 )
-_PROJECT = Options(valued="-p --project --outDir --tsconfig --pythonpath", inert="--showConfig --clean --listFilesOnly")
+_PROJECT = Options(
+    valued="-p --project --outDir --tsconfig --pythonpath", inert="-v --showConfig --clean --listFilesOnly"
+)
 _BUNDLER = Options(valued="-c -o --outdir --outDir --outfile --out-dir -f -t --file --tag")
 _FORMATTER = Tool("lint", _LINTER, formatting=True, previews="--check --check-only --diff --dry-run --test")
 _PRINTING_FORMATTER = Tool("lint", _LINTER, formatting=True, fixes="--write -w -i")
 
 _TOOLS: dict[str, Tool] = {
     "pytest": Tool("tests", _PYTEST),
-    "unittest": Tool("tests", Options(filters="-k -s -p", valued="-t"), verbs="discover"),
+    "unittest": Tool("tests", Options(filters="-k -s", valued="-t -p"), verbs="discover"),
     "vitest": Tool("tests", JAVASCRIPT_TESTS, verbs="run watch related", other_verbs="list init bench"),
     "node": Tool("tests", JAVASCRIPT_TESTS, needs="--test"),
     "tsx": Tool("tests", JAVASCRIPT_TESTS, needs="--test"),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from sayso.effects.runners.commands.arguments import FIXING, Arguments, Options, read_arguments
 from sayso.effects.runners.commands.check import Check, with_implied
+from sayso.effects.runners.commands.launchers import strip_launchers
 from sayso.effects.runners.commands.tools import JAVASCRIPT_TESTS, tool_checks
 from sayso.effects.runners.names import ALL_KINDS, Meaning, read_name, word_set
 from sayso.record.effects import CheckKind
@@ -34,7 +35,8 @@ _MONOREPO = _Wrapper(
 )
 _WRAPPERS = {
     "npm": _NPM,
-    **dict.fromkeys(("pnpm", "yarn", "bun"), _PACKAGE_MANAGER),
+    "yarn": replace(_PACKAGE_MANAGER, verbs="run workspaces foreach"),
+    **dict.fromkeys(("pnpm", "bun"), _PACKAGE_MANAGER),
     **dict.fromkeys(("make", "gmake"), _MAKE),
     **dict.fromkeys(("turbo", "lerna", "moon", "run-s", "run-p", "npm-run-all"), _MONOREPO),
     "just": _Wrapper(options=Options(valued="-f --justfile -d", inert="-n --dry-run -l --show -s --summary")),
@@ -47,8 +49,8 @@ _WRAPPERS = {
     **dict.fromkeys(("hatch", "pdm", "pixi", "poe"), _Wrapper(options=Options(valued="-e"), runs_programs=True)),
     **dict.fromkeys(("invoke", "mage"), _Wrapper(several=True)),
 }
-# What `make` and `rake` do by convention when they get no target.
-_DEFAULT_TARGETS = {"make": "build", "gmake": "build", "rake": "test", "zig": "build"}
+# What these do by convention when they get no target.
+_DEFAULT_KINDS: dict[str, CheckKind] = {"make": "build", "gmake": "build", "rake": "tests", "zig": "build"}
 _PASSED_ON = replace(JAVASCRIPT_TESTS, filters=f"{JAVASCRIPT_TESTS.filters} -k -run -w --workspace")
 _IMPLIED: dict[CheckKind, tuple[CheckKind, ...]] = {"build": ("types",), "lint": ("types",)}
 _PYTHON_ENVIRONMENT = pattern(r"(?:py|pypy)?[\d.]*(?:-|$)")
@@ -66,7 +68,7 @@ def wrapper_checks(program: str, words: Sequence[str]) -> tuple[Check, ...] | No
         return _hook_manager_checks(program, words)
     if not (wrapper := _WRAPPERS.get(program)):
         return None
-    if program == "yarn" and len(words) > 2 and words[0] == "workspace":
+    if program == "yarn" and words and words[0] == "workspace":
         words = ("--workspace", *words[1:])
     if wrapper.several:
         return _every_target_checks(program, wrapper, words)
@@ -82,10 +84,14 @@ def script_checks(path: str, words: Sequence[str]) -> tuple[Check, ...]:
     if not meaning.kinds and arguments.operands:
         target = read_name(arguments.operands[0])
         if target.kinds and not target.parts:
-            return _named_checks(f"{name} {arguments.operands[0]}", target, arguments, skip=1)
+            return _uncertain(_named_checks(f"{name} {arguments.operands[0]}", target, arguments, skip=1))
     checks = _named_checks(name, meaning, arguments)
     # `run_tests.py` is the project's suite, but `test_login.py` or `build_index.py` may be any kind of program.
-    return tuple(replace(check, certain=False) for check in checks) if meaning.parts else checks
+    return _uncertain(checks) if meaning.parts else checks
+
+
+def _uncertain(checks: tuple[Check, ...]) -> tuple[Check, ...]:
+    return tuple(replace(check, certain=False) for check in checks)
 
 
 def _named_checks(runner: str, meaning: Meaning, arguments: Arguments, skip: int = 0) -> tuple[Check, ...]:
@@ -139,7 +145,8 @@ def _first_target_checks(program: str, wrapper: _Wrapper, words: Sequence[str]) 
 def _program_checks(program: str, target: str, rest: Sequence[str], own: Arguments) -> tuple[Check, ...] | None:
     if program == "bun" and not own.operands and target in ("test", "build"):
         return tool_checks(program, (target, *rest))
-    return tool_checks(target, rest)
+    launched, *words = strip_launchers((target, *rest))
+    return tool_checks(launched, words)
 
 
 def _target_position(wrapper: _Wrapper, words: Sequence[str]) -> int:
@@ -173,10 +180,9 @@ def _split_at_dashes(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]
 
 
 def _default_checks(program: str, arguments: Arguments) -> tuple[Check, ...]:
-    if arguments.inert or program not in _DEFAULT_TARGETS:
+    if arguments.inert or program not in _DEFAULT_KINDS:
         return ()
-    kind = read_name(_DEFAULT_TARGETS[program]).kinds[0]
-    return with_implied(Check(kind=kind, runner=program, wrapper=True), ALL_KINDS)
+    return with_implied(Check(kind=_DEFAULT_KINDS[program], runner=program, wrapper=True), ALL_KINDS)
 
 
 def _environment_checks(program: str, words: Sequence[str]) -> tuple[Check, ...]:

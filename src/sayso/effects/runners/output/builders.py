@@ -6,10 +6,15 @@ from sayso.effects.runners.output.lines import Found, Output, verdict
 from sayso.record.effects import CheckKind
 from sayso.text.patterns import pattern
 
-# Runner, a word that each of its lines holds, the line of a success, the line of a failure.
+# Runner, words of which its lines hold one, the line of a success, the line of a failure.
 _BUILDERS = (
-    ("vite", ("built in", "uild"), r"\s*✓ built in [\dm. ]+s$", r"error during build:$"),
-    ("next", ("ompile", "Build "), r"\s*✓ Compiled successfully", r"Failed to compile\.$|> Build (?:failed|error occ)"),
+    ("vite", ("built in", "during build"), r"\s*✓ built in [\dm. ]+s$", r"error during build:$"),
+    (
+        "next",
+        ("Compiled", "to compile", "> Build "),
+        r"\s*✓ Compiled successfully",
+        r"Failed to compile\.$|> Build (?:failed|error occ)",
+    ),
     (
         "webpack",
         ("webpack ",),
@@ -23,9 +28,12 @@ _BUILDERS = (
 )
 _SHAPES = [(runner, needles, pattern(f"(?P<green>{green})|{red}")) for runner, needles, green, red in _BUILDERS]
 
+# XCTest reports a failed assertion in the shape of a compile error.
 _DIAGNOSTIC = pattern(r"\S+\.(?:c|cc|cpp|h|hpp|m|swift|java):\d+(?::\d+)?: (?:fatal )?error: (?!-\[|\w+\.test)")
-_JVM_RESULT = pattern(r"BUILD (SUCCESS|FAILURE)$|BUILD (SUCCESSFUL|FAILED) in \d")
-_FAILED_STEP = pattern(r"Failed to execute goal (\S+)|(?:> Task (\S+) FAILED|Execution failed for task '(\S+)')")
+_JVM_RESULT = pattern(r"(?P<maven>BUILD (?:SUCCESS|FAILURE)$)|BUILD (?:SUCCESSFUL|FAILED) in \d")
+_FAILED_STEP = pattern(
+    r"Failed to execute goal (?P<goal>\S+)|> Task (?P<task>\S+) FAILED|Execution failed for task '(?P<named>\S+)'"
+)
 _STEP_KINDS: dict[CheckKind, tuple[str, ...]] = {
     "build": ("compile",),
     "lint": ("lint", "checkstyle", "spotless", "pmd", "spotbugs", "detekt"),
@@ -49,16 +57,18 @@ def compilers(output: Output) -> Iterator[Found]:
 
 def jvm(output: Output) -> Iterator[Found]:
     """Maven and Gradle call every run a build. The step that failed tells which kind of check is red."""
-    results = output.find(_JVM_RESULT, "BUILD ")
-    for line, match in results:
-        if (match[1] or match[2]).startswith("SUCCESS"):
-            yield verdict(line, "mvn" if match[1] else "gradle", "build", green=True)
-    steps = output.find(_FAILED_STEP, "Failed to execute goal", "FAILED", "Execution failed for task")
-    for line, match in {match[match.lastindex or 0]: (line, match) for line, match in steps}.values():
-        step = match[match.lastindex or 0].lower()
-        kind = next((kind for kind, words in _STEP_KINDS.items() if any(word in step for word in words)), "build")
-        yield verdict(line, "mvn" if match[1] else "gradle", kind, green=False)
-    if not steps:
-        for line, match in results:
-            if (match[1] or match[2]).startswith("FAIL"):
-                yield verdict(line, "mvn" if match[1] else "gradle", "build", green=False)
+    steps = output.find(_FAILED_STEP, "Failed to execute goal", " FAILED", "Execution failed for task")
+    by_name = {match["goal"] or match["task"] or match["named"]: (line, match) for line, match in steps}
+    for name, (line, match) in by_name.items():
+        yield verdict(line, "mvn" if match["goal"] else "gradle", _step_kind(name.lower()), green=False)
+    for line, match in output.find(_JVM_RESULT, "BUILD "):
+        green = "SUCCESS" in match[0]
+        if green or not steps:
+            yield verdict(line, "mvn" if match["maven"] else "gradle", "build", green=green)
+
+
+def _step_kind(name: str) -> CheckKind:
+    for kind, words in _STEP_KINDS.items():
+        if any(word in name for word in words):
+            return kind
+    return "build"

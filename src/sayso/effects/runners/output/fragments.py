@@ -17,6 +17,7 @@ _FAILED_TESTS = (
     ("cargo", "error: test failed", pattern(r"error: test failed, to rerun pass ")),
     ("rspec", "rspec ./", pattern(r"rspec \./\S+_spec\.rb[:\[]")),
 )
+_PROGRESS = pattern(r"(?:\S+\.py )?([.sxXFER]+) +\[ *(\d+)%\]$")
 _LEAD = r"[\W_]*(?:(?:test |final )?(?:results?|summary|tests?|total): *)?"
 _GENERIC = pattern(
     rf"(?i){_LEAD}(\d+ (?:tests? )?(?:passed|failed)(?:[,;|/ ]+\d+ (?:tests? )?(?:passed|failed|skipped|total))+)"
@@ -24,13 +25,28 @@ _GENERIC = pattern(
 )
 
 
-def failed_tests(output: Output) -> Iterator[Found]:
+def best_sign(output: Output) -> list[Found]:
+    return list(_failed_tests(output)) or list(_pytest_progress(output)) or list(_generic(output))
+
+
+def _failed_tests(output: Output) -> Iterator[Found]:
     for runner, needle, shape in _FAILED_TESTS:
         for line, _ in output.find(shape, needle)[:1]:
             yield verdict(line, runner, "tests", green=False)
 
 
-def generic(output: Output) -> Iterator[Found]:
+def _pytest_progress(output: Output) -> Iterator[Found]:
+    """With -qq, as when -q is both configured and typed, pytest prints a mark for each test and no summary."""
+    rows = output.find(_PROGRESS, "%]")
+    for line, match in rows:
+        if "F" in match[1] or "E" in match[1]:
+            yield verdict(line, "pytest", "tests", green=False)
+            return
+    if rows and rows[-1][1][2] == "100":
+        yield verdict(rows[-1][0], "pytest", "tests", green=True)
+
+
+def _generic(output: Output) -> Iterator[Found]:
     """A line that holds nothing but "12 passed, 1 failed", as hand-written test scripts print it."""
     for line, match in output.find(_GENERIC, " passed", " Passed", " PASSED"):
         found = counts(match[1].lower().replace("tests ", "").replace("test ", ""))

@@ -1,6 +1,7 @@
 """`go test`, which prints a line for each package and no summary, and the Go compiler."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sayso.effects.runners.output.lines import Found, Hit, Line, Output, counted, counts, no_tests, verdict
 from sayso.text.patterns import pattern
@@ -12,8 +13,12 @@ _RESULT = pattern(
     r"|(?P<closing>PASS|FAIL)$"
 )
 _GOTESTSUM = pattern(r"DONE (\d+ tests?(?:, \d+ [a-z]+)*) in [\dhms.]+$")
-_PACKAGE_HEADER = pattern(r"# \[?[\w./@~+-]+(?: \[[\w./@~+-]+\]|\])?$")
-_COMPILE_ERROR = pattern(r"(?:vet: )?\S+\.go:\d+:\d+: ")
+_TEST_MARK = pattern(r"(?P<start>=== (?:RUN|CONT|NAME) )|\s*--- (?:(?P<passed>PASS)|FAIL|SKIP): ")
+_PACKAGE_HEADER = pattern(r"# [\w./@~+-]+(?: \[[\w./@~+-]+\])?$")
+_DIAGNOSTIC = pattern(r"(?P<vet>vet: )?[\w./\\@~+-]+\.go:\d+:\d+: (?P<message>\S.*)")
+_COMPILE_ERROR = pattern(r"undefined|and not used|^cannot |^syntax error|redeclared|^(?:too many|not enough) |mismatch")
+# The optimiser's remarks, and the findings of linters, which name themselves in brackets and have their own summary.
+_NO_FAILURE = pattern(r"inlin|escape|^leaking param|^moved to heap| \((?!typecheck)\w+\)$")
 
 
 class _Run:
@@ -111,9 +116,25 @@ def _gotestsum(hit: Hit) -> Found:
 
 
 def compiler(output: Output) -> Iterator[Found]:
-    """`go vet` prints its findings in the same shape, but names the package a second time in brackets."""
-    for line, _ in output.find(_COMPILE_ERROR, ".go:"):
-        header = "".join(output.beside(line, -1))
-        if _PACKAGE_HEADER.match(header):
-            vetted = header.startswith("# [") and not line.text.startswith("vet: ")
-            yield verdict(line, "go vet" if vetted else "go", "lint" if vetted else "build", green=False)
+    """The compiler and `go vet` print their findings in one shape, so the message has to tell them apart."""
+    first: dict[tuple[str, bool], Line] = {}
+    for line, match in output.find(_DIAGNOSTIC, ".go:"):
+        if not _NO_FAILURE.search(match["message"]):
+            header = "".join(output.beside(line, -1))
+            compiling = bool(_PACKAGE_HEADER.match(header) or match["vet"] or _COMPILE_ERROR.search(match["message"]))
+            first.setdefault((line.source, compiling), line)
+    for (source, compiling), line in first.items():
+        if compiling:
+            yield verdict(line, "go", "build", green=False)
+        elif (source, True) not in first:
+            yield verdict(line, "go vet", "lint", green=False)
+
+
+def passing_spans(output: Output) -> list[tuple[int, int]]:
+    """The stretches of verbose output that lie between the start of a test and its pass."""
+    marks = output.find(_TEST_MARK, "=== ", "--- ")
+    return [
+        (opening.start, closing.start)
+        for (opening, before), (closing, after) in pairwise(marks)
+        if before["start"] and after["passed"]
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.effects.runners.output.lines import Found, Hit, Line, Output, counted, counts, no_tests, runs, verdict
+from sayso.effects.runners.output.lines import Found, Hit, Output, counted, counts, no_tests, runs, verdict
 from sayso.text.patterns import pattern
 
 _JEST = pattern(r"\s*(?P<row>Test Suites|Tests): +((?:\d+ [a-z]+, )*\d+(?: of \d+)? total)$")
@@ -17,7 +17,7 @@ _BUN_NOTHING = pattern(
     r"The following filters did not match any test files|error: regex .* matched 0 tests|No tests found!"
 )
 _MOCHA = pattern(r"\s*(\d+) (?P<row>passing(?= \(\d+m?[smh]\)$)|failing$|pending$)")
-_PLAYWRIGHT = pattern(r"  +(\d+) (passed(?= \([\d.]+m?[smh]\)$)|(?:failed|flaky|skipped|interrupted|did not run)$)")
+_PLAYWRIGHT = pattern(r" *(\d+) (passed(?= \([\d.]+m?[smh]\)$)|(?:failed|flaky|skipped|interrupted|did not run)$)")
 _PLAYWRIGHT_TEST = pattern(r"(?:\[.+\] › )?\S+:\d+:\d+ › ")
 _DENO = pattern(r"(ok|FAILED) \| (\d+ passed.*\| \d+ failed.*) \(\w+\)$")
 _DENO_STEPS = pattern(r"\(\d+ steps?\)")
@@ -119,7 +119,7 @@ def playwright(output: Output) -> Iterator[Found]:
             yield from _playwright_summary(rows)
             rows = {}
         following = "".join(output.beside(line, 1))
-        if row != "failed" or _PLAYWRIGHT_TEST.match(following) or _PLAYWRIGHT.match(f"  {following}"):
+        if row != "failed" or _PLAYWRIGHT_TEST.match(following) or _PLAYWRIGHT.match(following):
             rows[row] = line, match
         if row == "passed":
             yield from _playwright_summary(rows)
@@ -142,5 +142,4 @@ def deno(output: Output) -> Iterator[Found]:
 
 
 def _joined(rows: dict[str, Hit], *names: str) -> str:
-    lines: list[Line] = [rows[name][0] for name in names if name in rows]
-    return ", ".join(line.text for line in lines)
+    return ", ".join(rows[name][0].text for name in names if name in rows)

@@ -11,6 +11,7 @@ from sayso.text.patterns import pattern
 # No summary is longer. Patterns see no more of a line than this, which bounds their cost.
 _LONGEST_LINE = 500
 _MOST_PREFIXES = 4
+_MOST_INTERLEAVED = 8  # lines of other tasks within one summary
 
 _ESCAPE = pattern(r"(?:\x1b|\^\[)(?:\[[0-9;?]{0,40}[A-Za-z]|\]8;[^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 _SCRIPT = r"(?:test|lint|build|check|type|tsc|format|fmt|e2e|ci|verify|validate)[\w:-]*"
@@ -55,13 +56,16 @@ class Output:
         return [hit for start, end in spans if (hit := self._match(shape, start, end))]
 
     def beside(self, line: Line, distance: int) -> list[str]:
-        """The text of the next lines, or for a negative distance of the previous ones, nearest first."""
+        """The next lines of the same task, or for a negative distance the previous ones, nearest first."""
         texts: list[str] = []
         start, end = line.start, line.end
-        while len(texts) < abs(distance) and (start > 0 if distance < 0 else end < len(self.text)):
+        for _ in range(abs(distance) + _MOST_INTERLEAVED):
+            if len(texts) == abs(distance) or (start == 0 if distance < 0 else end == len(self.text)):
+                break
             start, end = self._span(start - 1 if distance < 0 else end + 1)
-            *_, (_, text) = self._readings(start, end)
-            texts.append(text.strip())
+            source, text = list(self._readings(start, end))[-1]
+            if source == line.source:
+                texts.append(text.strip())
         return texts
 
     def _span(self, offset: int) -> tuple[int, int]:

@@ -53,7 +53,7 @@ _SUMMARIES = (
     _row("dart", "lint", "No issues found!", r"No issues found!"),
 )
 
-_TSC_ERROR = pattern(r"(?:\S.*?(?:\(\d+,\d+\): |:\d+:\d+ - ))?error TS\d+: ")
+_TSC_ERROR = pattern(r"(?:[^\s:\"'`]+(?::\\\S+)?(?:\(\d+,\d+\): |:\d+:\d+ - ))?error TS\d+: ")
 _TSC_FOUND = pattern(
     r"(?:[\d:]+(?: [AP]M)? - )?Found (\d+) errors?(?: in \d+ files\.| in the same file.*| in \S+:\d+|\. Watching.*)$"
 )

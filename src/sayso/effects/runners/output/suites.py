@@ -58,11 +58,12 @@ _NO_TESTS = {
     "No tests executed!": "phpunit",
     "No tests were found!!!": "ctest",
     "No test matches the given testcase filter": "dotnet",
+    "no packages to test": "go",
     "Error: No tests found": "playwright",
     "Error: No test files found": "mocha",
 }
 _NO_TESTS_SHAPE = pattern("|".join(_NO_TESTS))
-_FAILS_WITHOUT_TESTS = ("playwright", "mocha")
+_FAILS_WITHOUT_TESTS = ("go", "playwright", "mocha")
 
 
 def named_counts(output: Output) -> Iterator[Found]:
@@ -106,6 +107,6 @@ def dart(output: Output) -> Iterator[Found]:
 
 
 def nothing_found(output: Output) -> Iterator[Found]:
-    for line, match in output.find(_NO_TESTS_SHAPE, "No test"):
+    for line, match in output.find(_NO_TESTS_SHAPE, "No test", "no packages"):
         runner = _NO_TESTS[match[0]]
         yield no_tests(line, runner, green=runner not in _FAILS_WITHOUT_TESTS)

@@ -1,5 +1,6 @@
 """Every summary in a command's output."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable
 
 from sayso.effects.runners.output import builders, fragments, go, javascript, linters, python, rust, suites
@@ -48,11 +49,16 @@ def read_tallies(output: str) -> tuple[Tally, ...]:
     printed = Output(output)
     found = [each for read in _READERS for each in read(printed)]
     if all(each.tally.kind != "tests" for each in found):
-        found += list(fragments.failed_tests(printed)) or fragments.generic(printed)
+        found += fragments.best_sign(printed)
     found.sort(key=lambda each: each.line.start)
     if len(found) > 1:
-        found = _without_printed_by_tests(printed, found)
+        found = _without_printed_by_tests(printed, _outside(go.passing_spans(printed), found))
     return tuple(each.tally for each in found)
+
+
+def _outside(spans: list[tuple[int, int]], found: list[Found]) -> list[Found]:
+    edges = [edge for span in spans for edge in span]
+    return [each for each in found if bisect(edges, each.line.start) % 2 == 0]
 
 
 def _without_printed_by_tests(output: Output, found: list[Found]) -> list[Found]:

@@ -8,9 +8,9 @@ _FAILURES = (
     ("make", r"g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\)$)"),
     (
         "npm ",
-        r"npm (?:error|ERR!) (?:Lifecycle script|[Mm]issing script|code E?[A-Z]*[1-9A-Z]|command failed|Test fail)",
+        r"npm (?:error|ERR!) (?:Lifecycle script|[Mm]issing script|command failed|Test fail)",
     ),
-    ("npm ", r"npm (?:error|ERR!) could not determine executable"),
+    ("npm ", r"npm (?:error|ERR!) (?:code (?:[1-9]|ENOENT|ELIFECYCLE)|could not determine executable)"),
     ("ELIFECYCLE", r"\s*\[?ELIFECYCLE\b"),
     ("ERR_PNPM_", r"\s*\[?ERR_PNPM_\w+"),
     ("error", r'error: (?:script )?"[^"]+" (?:exited with code [1-9]|was terminated)|error: Script not found "'),
@@ -34,6 +34,8 @@ _FAILURES = (
     ),
     ("No such file", r"\S*sh: (?:line \d+: )?\S+: No such file or directory$"),
     ("No module named", r"\S*python[\d.]*(?:\.exe)?: No module named "),
+    ("pytest: error: ", r"pytest: error: (?:unrecognized arguments|argument )"),
+    ("failed to run command", r"(?:timeout|env|nice): failed to run command "),
     ("is not recognized", r"'\S+' is not recognized as an internal or external command"),
 )
 _FAILURE = pattern("|".join(f"(?:{shape})" for _, shape in _FAILURES))
