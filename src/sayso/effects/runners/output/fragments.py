@@ -48,7 +48,7 @@ def _pytest_progress(output: Output) -> Iterator[Found]:
 
 def _generic(output: Output) -> Iterator[Found]:
     """A line that holds nothing but "12 passed, 1 failed", as hand-written test scripts print it."""
-    for line, match in output.find(_GENERIC, " passed", " Passed", " PASSED"):
+    for line, match in output.find(_GENERIC, " passed", " Passed", " PASSED,"):
         found = counts(match[1].lower().replace("tests ", "").replace("test ", ""))
         # Behind a tag in brackets it is more likely a program's log line.
         if "passed" in found and "failed" in found and not line.source.startswith("["):

@@ -55,7 +55,7 @@ def tests(output: Output) -> Iterator[Found]:
         yield from map(_gotestsum, summaries)
         return
     current: dict[str, _Run] = {}
-    for line, match in output.find(_RESULT, "ok ", "ok\t", "FAIL", "PASS", "--- SKIP", "[no test files]"):
+    for line, match in output.find(_RESULT, "ok ", "ok\t", "FAIL", "PASS\n", "--- PASS", "--- SKIP", "[no test files]"):
         run = current.setdefault(line.source, _Run())
         if match["package"] in run.packages:
             earlier, run = run, _split_off(run)

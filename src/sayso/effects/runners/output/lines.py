@@ -48,7 +48,7 @@ class Output:
     def __init__(self, text: str) -> None:
         if "\x1b" in text or "^[" in text:
             text = _ESCAPE.sub("", text)
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
 
     def find(self, shape: re.Pattern[str], *needles: str) -> list[Hit]:
         """The lines that hold one of `needles` and start with `shape`, behind any prefixes, in order."""
