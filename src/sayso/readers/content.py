@@ -56,6 +56,8 @@ def joined(*texts: str | None) -> str:
 def whole_number(value: Any) -> int | None:
     if isinstance(value, str) and len(value) < 12 and value.removeprefix("-").isdecimal():
         return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     return value if type(value) is int else None
 
 

@@ -112,7 +112,7 @@ class Conversation:
 
     def summary(self, text: str) -> None:
         """The history was compacted. That loses nothing unless the record starts here."""
-        if not any(turn.steps or turn.message or turn.remarks for turn in self._turns):
+        if not self.has_begun():
             gaps = (self._turns[0] if self._turns else self._waiting).gaps
             if Gap(cause="missing_history") not in gaps:
                 gaps.append(Gap(cause="missing_history"))
@@ -193,8 +193,14 @@ class Conversation:
 
     def is_whole(self) -> bool:
         """No row was lost, and every call has its result."""
-        gaps = any(turn.gaps for turn in (*self._turns, self._waiting))
-        return not gaps and all(step.outcome.status != "unknown" for step in self.steps())
+        return not self.has_lost_rows() and all(step.outcome.status != "unknown" for step in self.steps())
+
+    def has_lost_rows(self) -> bool:
+        gaps = (gap for turn in (*self._turns, self._waiting) for gap in turn.gaps)
+        return any(gap.cause == "corrupt_line" for gap in gaps)
+
+    def has_begun(self) -> bool:
+        return any(turn.steps or turn.message or turn.remarks for turn in self._turns)
 
     def has_ended(self) -> bool:
         return bool(self._turns and self._turns[-1].message)

@@ -1,6 +1,7 @@
 """Getting the bytes of a transcript, and of the files that its host keeps beside it."""
 
-# ruff: noqa: PTH  (importing pathlib would slow every hook)
+# Importing pathlib would slow every hook.
+# ruff: noqa: PTH118, PTH120, PTH113, PTH123, PTH208
 
 import os
 
@@ -27,6 +28,13 @@ def unpack(data: bytes) -> bytes:
         return gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableTranscript(f"the gzip data is cut or corrupt: {error}") from None
+
+
+def names_beside(transcript: str) -> list[str]:
+    try:
+        return sorted(os.listdir(os.path.dirname(transcript) or ".")) if transcript else []
+    except OSError:
+        return []
 
 
 def load_beside(transcript: str, *names: str) -> bytes | None:

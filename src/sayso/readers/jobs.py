@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
-from sayso.readers.content import joined, tagged, whole_number
+from sayso.readers.content import joined, json_object, tagged, whole_number
 from sayso.readers.conversation import Outcome, Step
 from sayso.readers.outcomes import JOB_STATES, is_cut
 from sayso.text.patterns import pattern
 
 _ID_ARGUMENTS = ("bash_id", "shell_id", "task_id", "job_id", "process_id", "session_id", "agentId")
+_ENDS_JOB = pattern(r"(?i)kill|stop|cancel")
+_STILL_RUNNING = pattern(r"(?i)\b(?:still|is|status:) running\b")
 _OUTPUT_FILE = pattern(r"[/\\]([\w-]{1,64})\.output\b")
 _SUMMARY_CODE = pattern(r"exit code:? (-?\d{1,10})\)?\s*\Z")
 _QUOTED = pattern(r"'[^']*'|\"[^\"]*\"|\d>&\d")
@@ -52,7 +54,15 @@ class Jobs:
         if text.startswith(("<status>", "<retrieval_status>", "<task_id>")) and (state := tagged(text, "status")):
             output = joined(*(tagged(text, name) for name in ("output", "stdout", "stderr")))
             return _report(job, state, whole_number(tagged(text, "exit_code")), output)
-        return replace(outcome, job=job) if job in self._states and outcome.exit_code is not None else None
+        if job not in self._states or _ENDS_JOB.search(step.tool):
+            return None
+        if outcome.exit_code is not None:
+            return replace(outcome, job=job)
+        if (state := (json_object(text) or {}).get("status")) and str(state) in JOB_STATES:
+            return _report(job, state, None, text)
+        if outcome.status != "ok":
+            return None  # the poll failed, which says nothing of the job
+        return replace(outcome, job=job, status="running" if _STILL_RUNNING.search(text, 0, 200) else "ok")
 
     def _read(self, step: Step, outcome: Outcome) -> Outcome | None:
         command = step.arguments.get("command")

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.readers import outcomes
-from sayso.readers.content import arguments_of, text_of
+from sayso.readers.content import arguments_of, joined, text_of
 from sayso.readers.conversation import Conversation, Outcome
 from sayso.readers.jobs import Jobs
 from sayso.readers.source import Source, conform
@@ -93,6 +93,8 @@ class _Messages:
             self._assistant(item)
         elif item.role:
             self.conversation.note(text_of(item.content))
+        elif item.type == "shell_call_output" and isinstance(item.output, list):
+            self._result(item.call_id, _shell_result(item.output), failed=False)
         elif item.type.endswith("_call_output"):
             self._result(item.call_id or item.id, item.output, failed=item.status == "failed")
         elif item.type.endswith("_call"):
@@ -143,11 +145,24 @@ class _Messages:
         conversation = self.conversation
         step = conversation.answered(_id(id)) if id is not None else conversation.answered_next()
         if step:
-            step.outcome = self._jobs.track(step, _outcome(text_of(content), failed=failed))
+            step.outcome = self._jobs.track(step, _outcome(step.tool, text_of(content), failed=failed))
+        elif not conversation.has_begun():
+            conversation.summary(text_of(content))  # the list was trimmed between a call and its result
 
 
-def _outcome(text: str, *, failed: bool) -> Outcome:
-    outcome = outcomes.inferred(text)
+def _shell_result(commands: list[Any]) -> dict[str, Any]:
+    """The Responses shell tool has a result for each of its commands."""
+    results = [arguments_of(command) for command in commands]
+    endings = [arguments_of(result.get("outcome")) for result in results]
+    return {
+        "stdout": joined(*(text_of(result.get(stream)) for result in results for stream in ("stdout", "stderr"))),
+        "exit_code": next((ending["exit_code"] for ending in endings if ending.get("exit_code")), 0),
+        "timed_out": any(ending.get("type") == "timeout" for ending in endings),
+    }
+
+
+def _outcome(tool: str, text: str, *, failed: bool) -> Outcome:
+    outcome = outcomes.inferred(text, tool)
     return outcomes.errored(text) if failed and outcome.status in ("ok", "running") else outcome
 
 

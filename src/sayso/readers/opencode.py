@@ -117,8 +117,11 @@ def _outcome(state: State) -> Outcome:
         return outcomes.errored(text_of(state.error))
     if state.status != "completed":
         return Outcome(status="unknown")
-    text, _, remark = text_of(state.output).partition("<bash_metadata>")
-    outcome = outcomes.exited("" if text == "(no output)" else text, whole_number(state.metadata.get("exit")))
+    text, remark = text_of(state.output), ""
+    for tag in ("bash_metadata", "shell_metadata"):
+        if text.endswith(f"</{tag}>"):
+            text, _, remark = text.rpartition(f"<{tag}>")
+    outcome = outcomes.exited("" if text.strip() == "(no output)" else text, whole_number(state.metadata.get("exit")))
     if "timeout" in remark or "aborted" in remark:
         outcome = replace(outcome, status="interrupted")
     return replace(outcome, truncated=True) if state.metadata.get("truncated") is True else outcome

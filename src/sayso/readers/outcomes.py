@@ -29,7 +29,7 @@ _INTERRUPTED = pattern(
 )
 _ERROR = pattern(
     r"(?:Error|ERROR)\b(?!s| count| rate)|error:|\w*(?:Error|Exception):|Traceback \(most recent"
-    r"|An error occurred|Failed to |MCP error|<tool_use_error>"
+    r"|An error occurred|Failed to |(?:Permission|Access) denied|fatal: |MCP error|<tool_use_error>"
 )
 _LEADING_CODE = pattern(r"(?i)(?:error: )?exit (?:code|status):? (-?\d{1,10})\b[.:]?[ \t]*\n?")
 _TRAILING_CODE = pattern(
@@ -44,6 +44,7 @@ _CUT = pattern(
     r"(?i)(?:\d (?:lines|characters|chars|tokens|bytes) truncated|\[(?:output )?truncated|warning: truncated output"
     r"|output too large|\[\.\.\. omitted \d|\[showing (?:lines|last) \d)"
 )
+_LOOKUP = pattern(r"(?:^|[_.-])(?:get|list|read|fetch|find|search|query|check|view|show|lookup)(?![a-z])")
 _CUT_WORDS = ("runcated", "too large", "omitted", "[Showing")
 
 _CODE_KEYS = ("exit_code", "exitCode", "returncode", "return_code", "exit_status")
@@ -51,10 +52,14 @@ _JOB_KEYS = ("job_id", "task_id", "shell_id", "process_id", "session_id")
 JOB_STATES: dict[str, Status] = {
     "running": "running",
     "pending": "running",
+    "queued": "running",
+    "in_progress": "running",
     "completed": "ok",
     "failed": "failed",
+    "error": "failed",
     "killed": "interrupted",
     "stopped": "interrupted",
+    "cancelled": "interrupted",
 }
 
 
@@ -76,10 +81,10 @@ def errored(text: str) -> Outcome:
     return Outcome(text, status, code, is_cut(text))
 
 
-def inferred(text: str) -> Outcome:
+def inferred(text: str, tool: str = "") -> Outcome:
     """A result with no mark of success or failure but its words."""
     if (data := json_object(text)) is not None:
-        return _from_json(text, data)
+        return _from_json(text, data, tool)
     code, output = _split_exit_code(text)
     if code == 0:
         return exited(output, 0)
@@ -123,7 +128,7 @@ def _split_exit_code(text: str) -> tuple[int | None, str]:
     return None, text
 
 
-def _from_json(text: str, data: dict[str, Any]) -> Outcome:
+def _from_json(text: str, data: dict[str, Any], tool: str) -> Outcome:
     code = next((code for key in _CODE_KEYS if (code := whole_number(data.get(key))) is not None), None)
     streams = [data[key] for key in ("output", "stdout", "stderr") if isinstance(data.get(key), str)]
     if streams and (code is not None or "stdout" in data):
@@ -133,7 +138,7 @@ def _from_json(text: str, data: dict[str, Any]) -> Outcome:
         return Outcome(text, "interrupted", code)
     if code is not None:
         return exited(text, code)
-    if _reports_failure(data):
+    if _reports_failure(data, tool):
         return Outcome(text, _stopped(str(data.get("error") or data.get("message"))) or "failed")
     job = next((str(data[key]) for key in _JOB_KEYS if data.get(key)), "")
     if job and data.get("status") == "running":
@@ -141,9 +146,11 @@ def _from_json(text: str, data: dict[str, Any]) -> Outcome:
     return succeeded(text)
 
 
-def _reports_failure(data: dict[str, Any]) -> bool:
+def _reports_failure(data: dict[str, Any], tool: str) -> bool:
     verdicts = [data[key] for key in ("success", "ok") if isinstance(data.get(key), bool)]
     if verdicts:
         return not all(verdicts)
+    if data.get("status") in ("failed", "failure"):
+        return not _LOOKUP.search(tool)  # there it is the state of what was looked up
     flagged = data.get("isError") is True or data.get("is_error") is True
-    return flagged or bool(data.get("error")) or data.get("status") in ("error", "failed", "failure")
+    return flagged or bool(data.get("error")) or data.get("status") == "error"

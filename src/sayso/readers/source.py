@@ -48,6 +48,8 @@ class Source(Struct, kw_only=True):
 
 def open_source(data: bytes, path: str = "") -> Source:
     data = to_utf8(data)
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     try:
         document = parse_json(data) if _may_be_document(data) else None
     except ValueError as error:
@@ -66,7 +68,7 @@ def conform(value: dict[str, Any], shape: type[Row]) -> Row | None:
     """`value` as `shape`. A field of an unexpected type is removed from `value`, and so takes its default."""
     for _ in range(_MOST_REPAIRS):
         try:
-            return msgspec.convert(value, shape)
+            return msgspec.convert(value, shape, strict=False)
         except msgspec.ValidationError as error:
             steps = [name or int(index) for name, index in _PATH_STEP.findall(str(error).rpartition("`$")[2])]
         holder: Any = value

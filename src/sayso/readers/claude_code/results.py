@@ -25,7 +25,7 @@ def outcome_of(step: Step, block: Block, row: Row, path: str) -> Outcome:
     elif job := _job_started(step, row, text):
         outcome = Outcome(text, "running", job=job)
     elif step.tool.startswith("mcp__"):
-        outcome = outcomes.inferred(text)  # many servers report a failure only in words
+        outcome = outcomes.inferred(text, step.tool)  # many servers report a failure only in words
     else:
         outcome = outcomes.succeeded("" if text == _NO_OUTPUT else text)
     if outcome.output.startswith("<persisted-output>"):

@@ -136,6 +136,7 @@ class Thread:
     def _count_calls(self, text: str) -> None:
         """A background subagent's count comes with the notice that it has finished."""
         if text.startswith("<task-notification>"):
+            agent = tagged(text, "task-id")
             for launch in self.launches.values():
-                if launch.agent == tagged(text, "task-id"):
+                if launch.agent == agent:
                     launch.calls = whole_number(tagged(text, "tool_uses"))

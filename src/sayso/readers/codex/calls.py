@@ -59,10 +59,12 @@ def outcome_of(tool: str, output: Any) -> Outcome:
     header, text = split_header(text_of(output))
     if job := _JOB.search(header):
         return Outcome(text, "running", truncated=outcomes.is_cut(text), job=job[1])
+    if header.startswith("Script terminated"):
+        return Outcome(text, "interrupted")
     if code := _CODE.search(header):
         return _exited(text, int(code[1]))
     if tool not in (SHELL, PATCH, POLL):
-        return outcomes.inferred(text)
+        return outcomes.errored(text) if "Script failed" in header else outcomes.inferred(text, tool)
     if structured := structured_outcome(text):
         return structured
     if header or text.startswith("Success"):

@@ -11,7 +11,7 @@ from sayso.readers.codex.scripts import Script
 from sayso.readers.content import arguments_of, joined, tagged, text_of
 from sayso.readers.conversation import Conversation, Outcome, Step
 from sayso.readers.source import Source
-from sayso.record.transcript import Gap, Transcript
+from sayso.record.transcript import Gap
 from sayso.text.patterns import pattern
 
 _FROM_HOST = (
@@ -34,30 +34,26 @@ _PATCH_EVENTS = ("FileChange", "patch_apply_end")
 _ABSOLUTE = pattern(r"[A-Za-z]:[/\\]|[/\\~]")
 
 
-def read(source: Source) -> Transcript:
-    rollout = _Rollout(mid_task=source.partial)
-    for row in source.rows(Row):
-        if isinstance(row, Gap):
-            rollout.conversation.gap(row)
-        else:
-            rollout.take(row)
-    rollout.close_scripts()
-    rollout.conversation.confirm()
-    return rollout.conversation.finish("codex")
-
-
-class _Rollout:
-    def __init__(self, *, mid_task: bool) -> None:
+class Rollout:
+    def __init__(self, source: Source) -> None:
         self.conversation = Conversation()
-        self._in_task = mid_task
-        self._working = mid_task  # the agent has started on this task, and not given its final answer
+        self.subagents: dict[Step, str] = {}  # the thread that each launcher started
+        self._in_task = source.partial
+        self._working = source.partial  # the agent has started on this task, and not given its final answer
         self._steps: dict[str, Step] = {}
         self._events: dict[str, Outcome] = {}  # those that came before the call's result
         self._scripts: dict[Step, Script] = {}
         self._running: set[str] = set()
         self._polls: list[Step] = []  # those that wait for their result
+        for row in source.rows(Row):
+            if isinstance(row, Gap):
+                self.conversation.gap(row)
+            else:
+                self._take(row)
+        self._close_scripts()
+        self.conversation.confirm()
 
-    def take(self, row: Row) -> None:
+    def _take(self, row: Row) -> None:
         conversation = self.conversation
         conversation.time = row.timestamp
         payload = row.payload or row
@@ -72,7 +68,7 @@ class _Rollout:
         elif row.type == "response_item" or not row.payload:
             self._item(payload)
 
-    def close_scripts(self) -> None:
+    def _close_scripts(self) -> None:
         """Keep what events recorded of the scripts that never returned."""
         for script in self._scripts.values():
             for step in script.recorded:
@@ -100,7 +96,7 @@ class _Rollout:
         if typed and self._working:
             self.conversation.amend(typed)
         elif typed:
-            self.close_scripts()
+            self._close_scripts()
             self.conversation.offer(typed)  # an event confirms what the person typed
 
     def _from_host(self, text: str) -> bool:
@@ -149,6 +145,8 @@ class _Rollout:
                 step.outcome = event  # the event keeps more than the model was shown
             elif step.outcome.exit_code is None:
                 step.outcome = replace(step.outcome, status=event.status, exit_code=event.exit_code)
+        if step.tool == "spawn_agent" and (thread := arguments_of(step.outcome.output).get("agent_id")):
+            self.subagents[step] = str(thread)
         self._polls = [poll for poll in self._polls if poll is not step]
         self._follow_job(step)
 
@@ -163,6 +161,8 @@ class _Rollout:
             self._running.discard(step.outcome.job)
         elif outcome.status == "running":
             self._running.add(outcome.job)
+        elif step.tool == "wait" and "cell_id" in step.arguments:  # for a script that outlived its call
+            step.outcome = replace(outcome, job=str(step.arguments["cell_id"]))
 
     def _event(self, event: Payload) -> None:
         if event.type in ("task_started", "task_complete", "turn_aborted"):
@@ -171,6 +171,8 @@ class _Rollout:
                 self.conversation.abort()
         elif event.type in ("user_message", "UserMessage"):
             self.conversation.confirm()
+        elif event.type == "SubAgentActivity" and (step := self._steps.get(event.id or "")):
+            self.subagents.setdefault(step, event.agent_thread_id)
         elif event.type in (*_COMMAND_EVENTS, *_PATCH_EVENTS) and event.source != "user_shell":
             self._ended(event)
 

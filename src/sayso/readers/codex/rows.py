@@ -33,6 +33,7 @@ class Payload(Struct):
     stdout: str | None = None
     stderr: str | None = None
     changes: Any = None
+    agent_thread_id: str = ""
 
 
 class Row(Payload):

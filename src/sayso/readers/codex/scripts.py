@@ -44,7 +44,7 @@ class Script:
         """Take the script's result, and return the calls that it made."""
         header, text = calls.split_header(text_of(output))
         printed, failed, error = text.strip("\n").partition("Script error:\n")
-        if "Script running" in header:
+        if header.startswith(("Script running", "Script terminated")):
             self.step.outcome = calls.outcome_of("exec", output)
             return self.recorded
         broke = bool(failed) or "Script failed" in header or not header
@@ -79,8 +79,9 @@ class Script:
         found = [outcome for line in printed.split("\n") if (outcome := calls.structured_outcome(line))]
         if found and len(found) == len(commands):
             return dict(zip(commands, found, strict=True))
-        if len(self._invocations) == 1 and self.step.outcome.status == "ok" and not has_branches(self._source):
-            return {0: outcomes.inferred(printed)}
+        alone = len(self._invocations) == 1 and not has_branches(self._source)
+        if alone and printed and self.step.outcome.status == "ok":
+            return {0: outcomes.inferred(printed, self._invocations[0].tool)}
         return {}
 
 
