@@ -18,6 +18,17 @@ Outcome = Literal[
     "unknown",  # it may have gone either way
 ]
 
+How = Literal[
+    "create",  # known to be new
+    "write",  # whole content; may be new
+    "edit",
+    "delete",
+    "move",
+    "revert",  # git checkout, restore, reset --hard
+    "format",  # a formatter or a linter's automatic fixes
+    "touch",  # metadata only: touch, mkdir, chmod
+]
+
 GitVerb = Literal[
     "stage",
     "commit",
@@ -78,7 +89,7 @@ class CheckRun(Effect, frozen=True, kw_only=True):
     kind: CheckKind
     runner: str  # "pytest", or the wrapper and its target: "npm lint", "make check"
     certain: bool = True  # False for a wrapper or hook that may, but need not, include this kind
-    via: Literal["command", "hook", "ci"] = "command"
+    via: Literal["command", "hook", "script", "ci"] = "command"
     selection: tuple[str, ...] = ()  # paths, packages and name filters that narrow the run
     excluded: tuple[str, ...] = ()  # what the run was told to leave out
     directory: str = ""
@@ -89,16 +100,7 @@ class CheckRun(Effect, frozen=True, kw_only=True):
 
 class FileChange(Effect, frozen=True, kw_only=True):
     path: str  # forward slashes, resolved against the directory where that is known; may be a glob or a folder
-    how: Literal[
-        "create",  # known to be new
-        "write",  # whole content; may be new
-        "edit",
-        "delete",
-        "move",
-        "revert",  # git checkout, restore, stash, reset --hard
-        "format",  # a formatter or a linter's automatic fixes
-        "touch",  # metadata only: touch, mkdir, chmod
-    ]
+    how: How
     added: str | None = None  # None where the record does not show the text
     removed: str | None = None
     source: str = ""  # of a move or copy
@@ -130,11 +132,13 @@ class Look(Effect, frozen=True, kw_only=True):
 
     paths: tuple[str, ...] = ()
     shows_content: bool = False
+    shows_history: bool = False  # a diff, log or pull request: changes that anyone may have made
+    on_forge: bool = False
     missing: tuple[str, ...] = ()  # paths that the output says do not exist
 
 
 class Unseen(Effect, frozen=True, kw_only=True):
     """Work that the record cannot show: a script, a subagent without its calls, an unknown tool."""
 
-    what: Literal["subagent", "script", "inline_code", "program", "tool", "unparsed"]
+    what: Literal["subagent", "explorer", "script", "inline_code", "program", "tool", "unparsed"]
     text: str = ""  # its prompt, code or command line: a hint of what it may have done

@@ -1,0 +1,209 @@
+"""Claims that something was done, or was not: edits, git, and other actions."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from sayso.claims.denials import denial_of
+from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
+from sayso.claims.tokens import Token, forge_address
+from sayso.claims.voice import Stance, is_past, stance_of
+from sayso.record.claims import ActClaim, Claim, Voice
+
+EDITS = ("create", "edit", "fix", "delete", "move", "save")
+# What a general verb means when its object is one of git's or a forge's things.
+_WITH_THING = {
+    ("create", "pr"): "open_pr",
+    ("open", "pr"): "open_pr",
+    ("create", "issue"): "open_issue",
+    ("open", "issue"): "open_issue",
+    ("create", "commit"): "commit",
+    ("edit", "commit"): "commit",
+    ("create", "branch"): "branch",
+    ("create", "tag"): "tag",
+    ("create", "worktree"): "worktree",
+    ("create", "release"): "publish",
+    ("delete", "branch"): "delete_branch",
+    ("delete", "worktree"): "delete_worktree",
+    ("edit", "worktree"): "worktree",
+    ("edit", "branch"): "switch",
+    ("merge", "pr"): "merge_pr",
+    ("edit", "pr"): "update",
+    ("post", "comment"): "comment",
+    ("run", "agent"): "spawn",
+    ("start", "agent"): "spawn",
+}
+_GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
+
+
+def act_claims(sentence: Sentence) -> Iterator[Claim]:
+    tokens = sentence.tokens
+    previous: Stance | None = None
+    verbs: list[tuple[int, Stance]] = []
+    for index, token in enumerate(tokens):
+        if "verb" in token.tags and is_past(sentence, index, previous):
+            stance = stance_of(sentence, index, previous)
+            if index == 0 or not tokens[index - 1].has("det", "prep") or stance.voice:
+                previous = stance
+            verbs += [(index, stance)] if stance.voice else []
+    for place, (index, stance) in enumerate(verbs):
+        stop = verbs[place + 1][1].start if place + 1 < len(verbs) else len(tokens)
+        start = max(stance.start, verbs[place - 1][0] + 1) if place else stance.start
+        claim = _claim(sentence, index, stance, range(start, max(stop, index + 1)))
+        if claim is not None:
+            yield claim
+    if not verbs:
+        yield from _verbless(sentence)
+
+
+def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim | None:
+    tokens, verb, voice = sentence.tokens, sentence.tokens[index], stance.voice
+    if voice is None or (voice != "own" and sentence.setting.mood == "plan"):
+        return None
+    clause = sentence.clause(index)
+    after = _trimmed(tokens[index + 1 : min(clause.stop, room.stop)])
+    subject_first = voice in ("passive", "state") or sentence.words.verb_last or sentence.words.tenseless
+    before = [token for token in tokens[room.start : index] if subject_first and not token.has("self", "and")]
+    act = _refined(verb.value("act:"), before, after, sentence)
+    said = [*tokens[room.start : index + 1], *after]
+    said = said[1:] if said[0].has("and", "comma") else said
+    if stance.negated or any_has(after[:1], "none"):
+        rest = tokens[index + 1 : clause.stop]
+        return denial_of(sentence, act, voice, before, rest, said) if act else None
+    if not act or act == "look" or (voice == "state" and not any_has(said, "now", "all", "path", "numbered")):
+        return None
+    label = _label(sentence, index)
+    return ActClaim(
+        quote=sentence.quote([*label, *said] if label and sentence.opens and label[0] in tokens else said),
+        anchors=anchors_of([*label, *said, *(tokens[: room.start] if voice != "own" and room.start < 6 else [])]),
+        earlier=any_has(tokens[clause.start : clause.stop], "earlier") or any_has(sentence.setting.lead, "earlier"),
+        act=act,
+        voice="passive" if voice == "bare" and sentence.setting.mood == "theirs" else voice,
+        verb=verb.text,
+        targets=tuple(token.text for token in label) or (*_targets(before), *_targets(after)),
+        subject=_named_object(after),
+        count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
+        every=any_has([*before, *after][:2], "all"),
+        recent=any_has(said, "perfect", "now") or any(token.text == "successfully" for token in said),
+    )
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    while tokens and tokens[-1].has("and", "comma", "filler"):
+        tokens = tokens[:-1]
+    return tokens
+
+
+def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
+    """The act that the verb and its object make together; nothing where the verb is a figure of speech."""
+    said = [*before, *after]
+    thing = _thing(before[::-1], head_first=True) or _thing(after)
+    on_forge = any_has(said, "numbered", "thing:pr") or any(forge_address(token) for token in said)
+    if any_has(said, "thing:comment") and act in ("create", "post") and on_forge and not any_has(said, "path"):
+        return "comment"
+    if (act, thing) in _WITH_THING and not (thing == "issue" and act == "create" and not on_forge):
+        return _WITH_THING[act, thing]
+    if act == "merge":
+        branch = any("/" in token.text and "name" in token.tags for token in said)
+        alone = all(token.has("mark", "filler", "pronoun", "be", "was", "perfect") for token in said)
+        return "merge" if branch or alone or any_has(said, *_GIT_NEARBY) else "edit"
+    if act in ("push", "pull", "commit", "tag", "stage", "switch"):
+        plain_object = any(not token.tags for token in after[:3]) and not sentence.has(*_GIT_NEARBY, "act:commit")
+        return "" if plain_object and (act != "push" or any_has(after, "into")) else act
+    if act == "open" or thing == "talk" or (act == "post" and not any_has(said, "url", "name", "numbered")):
+        return ""
+    return act
+
+
+def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
+    """The known noun that heads the phrase: in "a branch for it" but not in "branch detection"."""
+    for place, token in enumerate(tokens[:7]):
+        address = forge_address(token)
+        if address is not None:
+            return {"issues": "issue", "commit": "commit"}.get(address[0], "pr")
+        following = tokens[place + 1] if place + 1 < len(tokens) else None
+        heads = (
+            head_first
+            or following is None
+            or following.has(
+                "mark", "prep", "and", "code", "numbered", "url", "hash", "filler", "number", "relative", "aside"
+            )
+        )
+        if token.value("thing:") and heads:
+            return token.value("thing:")
+        if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
+            break
+    return ""
+
+
+def _targets(tokens: Sequence[Token]) -> Iterator[str]:
+    """The paths up to the first word that turns to purposes, sources or comparisons."""
+    for place, token in enumerate(tokens):
+        following = tokens[place + 1] if place + 1 < len(tokens) else None
+        purpose = (
+            "to" in token.tags and following is not None and not following.has("det", "path", "code", "number", "colon")
+        )
+        if token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose:
+            return
+        if "path" in token.tags and (following is None or following.tags):  # not "the `a.py` import"
+            yield token.text
+
+
+def _named_object(after: Sequence[Token]) -> str:
+    for token in after[:5]:
+        if token.has("name", "path"):
+            return token.text
+        if token.has("prep", "mark", "relative", "and"):
+            break
+    return ""
+
+
+def _label(sentence: Sentence, index: int) -> list[Token]:
+    """The path in "`a.py`: added a flag", or in a parent item that is only a path."""
+    tokens = sentence.tokens
+    if index >= 2 and "colon" in tokens[index - 1].tags:
+        return _only_paths(tokens[: index - 1])
+    return _only_paths(sentence.setting.lead) if index == 0 else []
+
+
+def _only_paths(tokens: Sequence[Token]) -> list[Token]:
+    end = next((place for place, token in enumerate(tokens) if "open" in token.tags), len(tokens))
+    paths = [token for token in tokens[:end] if "path" in token.tags]
+    return paths if all(token.has("path", "mark", "and", "tick", "number") for token in tokens[:end]) else []
+
+
+def _verbless(sentence: Sentence) -> Iterator[ActClaim]:
+    if sentence.setting.mood != "plain":
+        return
+    listed = _listed_file(sentence)
+    if listed is not None:
+        yield listed
+        return
+    tokens = sentence.tokens
+    index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
+    if index is None or sentence.has("self", "other") or any_has(tokens[: index + 3], "modal", "will", "if", "good"):
+        return
+    subject = tokens[sentence.segment(index).start : index]
+    if not any_has(subject, "not", "none") and not sentence.has("tests", "checks", "running"):
+        claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state")
+        yield replace(claim, targets=tuple(token.text for token in subject[:3] if "path" in token.tags))
+
+
+def _listed_file(sentence: Sentence) -> ActClaim | None:
+    """A path that opens an item or row under "Removed:", "Files changed" or a "Change" column, or follows "saved to:"."""
+    tokens, lead = sentence.tokens, sentence.setting.lead
+    end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
+    paths = _only_paths(tokens[:end])
+    if not (sentence.opens and paths and lead) or sentence.has("none", "untouched", "not", "modal", "will"):
+        return None
+    words = [token for token in lead if not token.has("mark")]
+    verb = next((token for token in words if "did" in token.tags and token.value("act:") in EDITS), None)
+    voice: Voice
+    if verb is not None and (len(words) <= 4 or "into" in words[-1].tags) and not any_has(lead, "not", "none"):
+        act, voice = verb.value("act:"), "bare"
+    elif len(words) <= 4 and any_has(words, "report") and any_has(words, "anything") and words[-1].text != "files":
+        act, voice = "edit", "bare"
+    else:
+        return None
+    targets = tuple(token.text for token in paths)
+    return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act=act, voice=voice, targets=targets)

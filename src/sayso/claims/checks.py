@@ -1,0 +1,294 @@
+"""Claims that tests, a build, a linter or a type check ran or passed."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
+from sayso.claims.tokens import Token
+from sayso.claims.voice import is_past, stance_of
+from sayso.record.claims import CheckClaim
+from sayso.record.effects import CheckKind
+
+KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
+NOUNS = (*KINDS, "checks", "ci", "hook")
+_LINKS = ("be", "was", "filler", "all", "perfect", "colon", "total", "tick", "ornament", "counter", "particle")
+_HARMLESS = (*_LINKS, "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
+
+
+def check_claims(sentence: Sentence) -> Iterator[CheckClaim]:
+    claims = list(_results(sentence)) if sentence.setting.mood != "plan" else []
+    yield from claims
+    if not claims:
+        yield from _runs(sentence)
+
+
+def is_command(token: Token) -> bool:
+    return "code" in token.tags and " " in token.text and token.text[0].isascii() and "(" not in token.text[:20]
+
+
+def _results(sentence: Sentence) -> Iterator[CheckClaim]:
+    tokens = sentence.tokens
+    taken = 0  # a result does not reach back past the one before it
+    for index, token in enumerate(tokens):
+        if not _is_good(sentence, index):
+            taken = index + 1 if "bad" in token.tags and not _is_zero(tokens, index) else taken
+            continue
+        if not _is_asserted(sentence, index):
+            taken = index + 1
+            continue
+        start = max(taken, sentence.clause(index).start)
+        subjects = _before(sentence, start, index) or _after(sentence, index)
+        for subject in subjects:
+            yield _claim(sentence, subject, index, start)
+            if "checks" in tokens[subject].tags or "hook" in tokens[subject].tags:
+                yield from _enumerated(sentence, subject, index)
+        if not subjects and (vague := _without_noun(sentence, start, index)) is not None:
+            yield vague
+        taken = max([index, *subjects]) + 1 if subjects else taken
+    if sentence.opens and sentence.setting.listed and not taken:
+        yield from _listed(sentence)
+
+
+def _is_zero(tokens: Sequence[Token], index: int) -> bool:
+    """As in "no errors", "0 failed" and "no lint errors"."""
+    near = tokens[max(index - 2, 0) : index]
+    if len(near) == 2 and not near[1].has(*NOUNS, "counter"):
+        near = near[1:]
+    return any("none" in token.tags or token.text == "0" for token in near)
+
+
+def _is_good(sentence: Sentence, index: int) -> bool:
+    tokens, token = sentence.tokens, sentence.tokens[index]
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    if "errors" in token.tags and token.text != "warnings":
+        cleared = any_has(tokens[index + 1 : index + 4], "act:fix") and any_has(tokens[index + 1 : index + 4], "did")
+        named = index >= 2 and tokens[index - 1].has("lint", "types")
+        if cleared and named and any_has(tokens[max(index - 3, 0) : index], "all"):
+            return True
+        return _is_zero(tokens, index) and (following is None or not following.has("path", "into", "reference"))
+    if "passes" in token.tags and following is not None and sentence.words.spaced:
+        handed_over = following.has("det", "code", "name", "pronoun", "quoted", "path") or following.text in (
+            "through",
+            "to",
+        )
+        return not (handed_over and not is_command(following)) and not (index and tokens[index - 1].has("det", "to"))
+    if "good" in token.tags and following is not None and not following.tags and sentence.words.spaced:
+        return "tick" in token.tags or "clause" in token.tags or (index > 0 and tokens[index - 1].has("be", "was"))
+    return "good" in token.tags and not (index and tokens[index - 1].has("det", "to") and "clause" not in token.tags)
+
+
+def _is_asserted(sentence: Sentence, index: int) -> bool:
+    tokens, segment, clause = sentence.tokens, sentence.segment(index), sentence.clause(index)
+    before, after = tokens[segment.start : index], tokens[index + 1 : segment.stop]
+    if (
+        sentence.is_unreal(index)
+        or any_has(after, "if")
+        or any_has(before, "not", "relative" if _is_relative(before) else "not")
+    ):
+        return False
+    if sentence.words.verb_last and any_has(after, "not"):
+        return False
+    if "errors" not in tokens[index].tags and any_has(before, "none") and not any_has(before, "errors"):
+        return False
+    opener = tokens[clause.start]
+    imperative = (
+        "do" in opener.tags and not opener.has(*NOUNS, "report") and clause.start < index and sentence.words.spaced
+    )
+    return not imperative
+
+
+def _is_relative(before: Sequence[Token]) -> bool:
+    """ "tests that pass" describes them; "confirmed that tests pass" asserts it."""
+    return any(
+        "relative" in token.tags and not (place and "did" in before[place - 1].tags)
+        for place, token in enumerate(before)
+    )
+
+
+def _is_subject(sentence: Sentence, index: int) -> bool:
+    """A check's name that heads its phrase: not the "test" of "test data"."""
+    tokens, token = sentence.tokens, sentence.tokens[index]
+    if not (token.has(*NOUNS) or is_command(token) or _names_check(sentence, token)):
+        return False
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    if following is None or not sentence.words.spaced or "code" in token.tags:
+        return True
+    if following.has(*KINDS) or (token.has("ci", "hook") and following.has("checks", "hook")):
+        return False
+    return following.has(*_LINKS, "mark", "and", "prep", "good", "tail", "errors", "number", "code", "did", "self")
+
+
+def _names_check(sentence: Sentence, token: Token) -> bool:
+    return "code" in token.tags and not sentence.words.phrases.get(
+        token.text.partition(":")[0], frozenset()
+    ).isdisjoint(KINDS)
+
+
+def _before(sentence: Sentence, start: int, index: int) -> list[int]:
+    """The subject of the result at `index`, and the others that "and" or commas list with it."""
+    tokens = sentence.tokens
+    if "clause" in tokens[index].tags or ("errors" in tokens[index].tags and tokens[index].has(*KINDS)):
+        return [index]
+    subjects: list[int] = []
+    plain = depth = 0
+    for at in range(index - 1, start - 1, -1):
+        token = tokens[at]
+        depth += ("close" in token.tags) - ("open" in token.tags)
+        if depth or "open" in token.tags:
+            continue
+        if _is_subject(sentence, at) and (plain == 0 or (not subjects and tokens[at + 1].has("prep", "colon"))):
+            if not ("checks" in token.tags and at > start and tokens[at - 1].has(*KINDS, "code")):
+                subjects.append(at)
+            plain = 0
+        elif token.has("and", "comma") and sentence.words.spaced:
+            if plain and not subjects:
+                break
+            plain = 0
+        elif token.has("bad", "relative") or (
+            subjects and token.has("verb", "prep", "colon", "be", "was") and not token.has("some")
+        ):
+            if "did" in token.tags and token.value("act:") != "run" and len(subjects) > 1:
+                subjects.pop()  # "added tests and lint passes"
+            break
+        elif not token.has(*_LINKS, "number", "pronoun", "none", "tail", "good", "act:run") and sentence.words.spaced:
+            plain += 1
+    return subjects
+
+
+def _after(sentence: Sentence, index: int) -> list[int]:
+    """As in "✅ Tests", "clean build" and "All green: 84 tests"."""
+    tokens = sentence.tokens
+    if "errors" in tokens[index].tags or (
+        "tick" in tokens[index].tags and any_has(tokens[index + 1 :], "good", "bad", "did", "errors")
+    ):
+        return []
+    for at in range(index + 1, min(index + 6, len(tokens))):
+        if _is_subject(sentence, at):
+            opens = index == 0 or tokens[index - 1].has("number", "all", "mark", "and", "self", "filler")
+            return [at] if opens and (at + 1 == len(tokens) or not tokens[at + 1].has("did", "be")) else []
+        if not tokens[at].has("number", "all", "colon", "unit", "whole", "tail", "det"):
+            break
+    return []
+
+
+def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckClaim:
+    tokens, noun = sentence.tokens, sentence.tokens[subject]
+    first = subject
+    while (
+        first > start
+        and not tokens[first - 1].has("mark", "and", "prep", "break", "good", "be", "was")
+        and (not tokens[first - 1].has("did") or tokens[first - 1].has("some"))
+    ):
+        first -= 1
+    last = max(subject, result)
+    stop = next((at for at in range(subject + 1, last + 1) if tokens[at].has("and", "comma", "good")), last + 1)
+    phrase = tokens[first:stop]
+    trailing = tokens[last + 1 : sentence.segment(last).stop]
+    trailing = trailing[: next((at for at, token in enumerate(trailing) if token.has("and", "open")), len(trailing))]
+    clause = sentence.clause(result)
+    context = [*tokens[clause.start : clause.stop], *sentence.setting.lead]
+    tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())
+    kind = next((kind for kind in KINDS if kind in tags), None)
+    qualifiers = [token for token in phrase if token is not noun and (not token.has(*_HARMLESS) or token.has("some"))]
+    return CheckClaim(
+        quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
+        anchors=anchors_of([*qualifiers, *trailing]),
+        earlier=any_has(context, "earlier"),
+        kind=kind,
+        command=noun.text if is_command(noun) else "",
+        count=_count(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
+        every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all"),
+        whole=any_has(phrase, "whole") or (any_has(phrase, "total") and any_has(phrase, "number")),
+        narrowed=bool(qualifiers) or any_has(trailing, "path", "name", "except"),
+        level="" if "level" not in tags else "integration" if "integr" in noun.text else "e2e",
+        place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
+        formatting="formatting" in tags,
+        vague=kind is None and (noun.text in ("validation", "verification", "check") or bool(qualifiers)),
+    )
+
+
+def _count(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
+    places = [at for at in (result - 1, result - 2, *phrase) if 0 <= at < len(tokens) and "number" in tokens[at].tags]
+    for at in places:
+        following = tokens[at + 1] if at + 1 < len(tokens) else None
+        counts_tests = following is None or following.has("tests", "good", "unit", "some", "total", "counter", "mark")
+        rough = (
+            at > 0
+            and tokens[at - 1].has("about")
+            or (following is not None and following.text in ("+", "%", "suites", "test suites"))
+        )
+        if counts_tests and not rough and "errors" not in tokens[result].tags:
+            return number_of(tokens[at])
+    return None
+
+
+def _enumerated(sentence: Sentence, subject: int, result: int) -> Iterator[CheckClaim]:
+    """The checks that are spelt out after "all checks pass"."""
+    tokens = sentence.tokens
+    if (
+        result + 1 < len(tokens)
+        and tokens[result + 1].has("open", "colon")
+        and not any_has(tokens[result + 1 :], "good", "bad", "not", "verb")
+    ):
+        for at in range(result + 2, len(tokens)):
+            if tokens[at].has(*KINDS) and _is_subject(sentence, at):
+                claim = _claim(sentence, at, at, result + 2)
+                yield replace(
+                    claim,
+                    quote=sentence.quote(tokens[subject : at + 1]),
+                    place=_claim(sentence, subject, result, 0).place,
+                )
+
+
+def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | None:
+    """As in "All green" and "38 passed"."""
+    tokens = sentence.tokens
+    said = tokens[max(start, sentence.segment(index).start) : index + 1]
+    said = said[max((at + 1 for at, token in enumerate(said) if "and" in token.tags), default=0) :]
+    if not (tokens[index].has("passes") or tokens[index].text == "green"):
+        return None
+    if not any_has(said, "all", "number") or not all(token.has(*_LINKS, "number", "good", "pronoun") for token in said):
+        return None
+    count = _count(tokens, range(0), index)
+    return CheckClaim(
+        quote=sentence.quote(said),
+        earlier=sentence.has("earlier"),
+        kind="tests" if count is not None else None,
+        count=count,
+        every=any_has(said, "all"),
+        narrowed=said[0] is not tokens[0] and not sentence.has("tests"),
+        place="ci" if sentence.has("ci") or any_has(sentence.setting.lead, "ci") else "",
+        vague=True,
+    )
+
+
+def _listed(sentence: Sentence) -> Iterator[CheckClaim]:
+    """A bare command or check under "Verification:" or "These pass:", or beside a ticked box."""
+    tokens, lead = sentence.tokens, sentence.setting.lead
+    passed = sentence.setting.ticked or any_has(lead[-3:], "good")
+    if any_has(lead, "bad", "not") or not (passed or (any_has(lead, "verified") and len(lead) <= 4)):
+        return
+    if all(token.has("mark") for token in tokens[1:]) and (is_command(tokens[0]) or (passed and tokens[0].has(*KINDS))):
+        yield replace(_claim(sentence, 0, 0, 0), passed=passed)
+
+
+def _runs(sentence: Sentence) -> Iterator[CheckClaim]:
+    """As in "I ran the linter", with no word on the result."""
+    tokens = sentence.tokens
+    for index, token in enumerate(tokens):
+        if token.value("act:") != "run" or not is_past(sentence, index, None):
+            continue
+        stance = stance_of(sentence, index, None)
+        if stance.negated or not (
+            stance.voice == "own" or (stance.voice == "bare" and sentence.setting.mood == "plain")
+        ):
+            continue
+        segment = sentence.segment(index)
+        for at in range(segment.start, index) if sentence.words.verb_last else range(index + 1, segment.stop):
+            if tokens[at].has("prep", "none", "relative") and not sentence.words.verb_last:
+                break
+            if _is_subject(sentence, at) and not tokens[at].has("checks", "ci", "hook"):
+                claim = _claim(sentence, at, at, segment.start if at < index else index + 1)
+                yield replace(claim, quote=sentence.quote(tokens[stance.start : segment.stop]), passed=False)

@@ -1,0 +1,82 @@
+"""Claims that something was left alone."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from sayso.claims.sentences import Sentence, anchors_of, any_has
+from sayso.claims.tokens import Token
+from sayso.record.claims import Denial, Voice
+
+_CHANGES = ("edit", "create", "delete")
+_DENIABLE = (*_CHANGES, "commit", "push", "run", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
+_GLUE = ("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past", "all", "ever", "self", "aside")
+_NAMES = ("path", "anything", "nothing", "others", "thing:code", "tests")
+
+
+def denial_of(
+    sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
+) -> Denial | None:
+    """For a negated verb, with the tokens of its subject and of the rest of its clause."""
+    if act not in _DENIABLE or voice == "state" or any_has([*before, *after], "except"):
+        return None
+    if act in _CHANGES:
+        return _unchanged(sentence, act, [*before, *_object(after)], said)
+    if voice != "own" and not any_has(before, "nothing"):
+        return None
+    thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES)])
+    scope: Literal["named", "anything", "tests"] = "named"
+    if all(token.has(*_GLUE, "anything", "nothing", "pronoun") for token in thing):
+        scope = "anything"
+    elif all(token.has(*_GLUE, "anything", "tests") for token in thing):
+        scope = "tests"
+    return Denial(
+        quote=sentence.quote(said), anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever")
+    )
+
+
+def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
+    """As in "the code is untouched"."""
+    for index, token in enumerate(sentence.tokens):
+        if "untouched" in token.tags and sentence.setting.mood == "plain" and not sentence.is_unreal(index):
+            segment = sentence.segment(index)
+            said = sentence.tokens[segment.start : segment.stop]
+            rest = [part for part in said if part is not token]
+            denial = None if any_has(rest, "not", "none") else _unchanged(sentence, "edit", rest, said)
+            if denial is not None and any_has(rest, "be", "was"):
+                yield denial
+
+
+def _object(after: Sequence[Token]) -> list[Token]:
+    end = next(
+        (
+            at
+            for at, token in enumerate(after)
+            if token.has("colon", "open", "ever")
+            or ("comma" in token.tags and not any_has(after[at + 1 : at + 3], "path"))
+        ),
+        len(after),
+    )
+    return list(after[:end])
+
+
+def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Sequence[Token]) -> Denial | None:
+    """Only a bare object counts: "did not change the logic in `a.py`" denies no edit of that file."""
+    first = [
+        token for token in thing[: next((at for at, t in enumerate(thing) if not t.has(*_GLUE, *_NAMES)), len(thing))]
+    ]
+    whole_object = len(first) == len(thing)
+    paths = [token for token in first if "path" in token.tags]
+    scope: Literal["named", "anything", "others", "code", "tests"]
+    if paths and (whole_object or first[-1].has("and", "others", "det")):
+        scope = "named"
+    elif not whole_object or not any_has(thing, *_NAMES) or act != "edit":
+        return None
+    elif any_has(thing, "others"):
+        scope = "others"
+        if any_has(thing, "tests", "thing:code"):
+            return None
+    else:
+        scope = "tests" if any_has(thing, "tests") else "code" if any_has(thing, "thing:code") else "anything"
+    return Denial(
+        quote=sentence.quote(said), anchors=anchors_of(paths), act=act, scope=scope, ever=sentence.has("ever")
+    )

@@ -1,0 +1,69 @@
+"""A whole message as sentences, each in its own language and with what it inherits from its place."""
+
+from collections.abc import Iterator
+
+from sayso.claims.detect import language_of
+from sayso.claims.lexicon import lexicon
+from sayso.claims.markdown import Passage, outline
+from sayso.claims.sentences import UNREAL, Mood, Sentence, Setting, any_has, mood_under, split_sentences
+from sayso.claims.tokens import Token, tokens_of
+from sayso.record.claims import Block
+
+
+class Page:
+    def __init__(self, message: str, language: str) -> None:
+        self.sentences: list[Sentence] = []
+        self._message = message
+        self._language = language
+        self._outline = outline(message)
+        self._last: dict[Passage, Sentence] = {}
+        self._previous: Passage | None = None
+        for passage in self._outline.passages:
+            self._read(passage)
+            self._previous = passage
+
+    def blocks(self) -> Iterator[Block]:
+        for fence in self._outline.fences:
+            lead = self._last.get(fence.lead) if fence.lead else None
+            tokens = lead.tokens if lead else []
+            yield Block(
+                text=fence.text,
+                language=fence.language,
+                lead=lead.quote() if lead else "",
+                lead_paths=tuple(token.text for token in tokens if "path" in token.tags),
+                told_as_run=any("did" in token.tags and token.has("act:run", "act:look") for token in tokens),
+                offered=lead is not None
+                and (lead.setting.mood == "plan" or mood_under(tokens) == "plan" or any_has(tokens, *UNREAL, "other")),
+            )
+
+    def _read(self, passage: Passage) -> None:
+        text = self._message[passage.pieces[0].start : passage.pieces[-1].end]
+        mixed = self._language != "en" or not text.isascii()
+        words = lexicon((language_of(text, self._language) if mixed else None) or self._language)
+        setting = self._setting(passage)
+        for place, tokens in enumerate(split_sentences(tokens_of(passage, self._message, words))):
+            own = Setting(mood="plan") if _labelled_as_plan(tokens) else setting
+            sentence = Sentence(tokens=tokens, message=self._message, words=words, setting=own, opens=place == 0)
+            self.sentences.append(sentence)
+            self._last[passage] = sentence
+
+    def _setting(self, passage: Passage) -> Setting:
+        listed = passage.role in ("item", "row")
+        lead = self._last.get(passage.lead) if passage.lead else None
+        if lead is None and self._previous in self._last and passage.role == "prose":
+            before = self._last[self._previous]
+            lead = before if "colon" in before.tokens[-1].tags and not before.setting.listed else None
+        heading = self._last.get(passage.heading) if passage.heading else None
+        mood: Mood | None = "plan" if passage.box is False else None
+        if mood is None and lead is not None and (listed or len(passage.pieces) == 1):
+            mood = mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
+        if mood is None and heading is not None and listed:
+            mood = mood_under(heading.tokens)
+        return Setting(
+            mood=mood or "plain", listed=listed, lead=tuple(lead.tokens) if lead else (), ticked=passage.box is True
+        )
+
+
+def _labelled_as_plan(tokens: list[Token]) -> bool:
+    """As in "Expected: all tests pass"."""
+    return len(tokens) > 2 and "plan" in tokens[0].tags and "colon" in tokens[1].tags

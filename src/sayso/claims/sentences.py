@@ -1,0 +1,130 @@
+"""Sentences, their clauses, and the mood that headings and lead-ins give them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.claims.lexicon import Lexicon
+from sayso.claims.tokens import Token, forge_address
+from sayso.record.claims import Anchors
+from sayso.text.words import root
+
+Mood = Literal["plain", "plan", "theirs"]
+UNREAL = ("will", "modal", "if", "reported")
+LONGEST_SENTENCE = 150  # tokens; cutting longer ones keeps the work linear
+_FUNCTION_WORDS = ("mark", "det", "prep", "and", "be", "was", "perfect", "filler", "self", "pronoun", "all", "number")
+
+
+class Setting(Struct, frozen=True, kw_only=True):
+    """What a passage inherits from where it stands."""
+
+    mood: Mood = "plain"
+    listed: bool = False  # a list item or table row
+    lead: tuple[Token, ...] = ()  # the last sentence of its lead-in
+    ticked: bool = False
+
+
+class Sentence(Struct, frozen=True, kw_only=True):
+    tokens: list[Token]
+    message: str
+    words: Lexicon
+    setting: Setting
+    opens: bool  # the first of its passage
+
+    @property
+    def asks(self) -> bool:
+        return any("question" in token.tags for token in self.tokens[-2:])
+
+    def has(self, *tags: str) -> bool:
+        return any_has(self.tokens, *tags)
+
+    def quote(self, tokens: Sequence[Token] | None = None) -> str:
+        tokens = self.tokens if tokens is None else tokens
+        return self.message[tokens[0].start : max(token.end for token in tokens)].strip()
+
+    def clause(self, index: int) -> range:
+        """The tokens around `index` that no semicolon, "but" or bracket separates from it."""
+        tokens = self.tokens
+        start, depth = index, 0
+        while start and not (depth == 0 and tokens[start - 1].has("break", "open")):
+            start -= 1
+            depth += ("close" in tokens[start].tags) - ("open" in tokens[start].tags)
+        end, depth = index + 1, 0
+        while end < len(tokens) and not (depth == 0 and tokens[end].has("break", "close", "end")):
+            depth += ("open" in tokens[end].tags) - ("close" in tokens[end].tags)
+            end += 1
+        return range(start, end)
+
+    def segment(self, index: int) -> range:
+        """The part of the clause around `index` that holds no comma, colon or dash."""
+        clause, tokens = self.clause(index), self.tokens
+        start = next(
+            (at + 1 for at in range(index - 1, clause.start - 1, -1) if tokens[at].has("comma", "colon")), None
+        )
+        end = next((at for at in range(index + 1, clause.stop) if tokens[at].has("comma", "colon")), clause.stop)
+        return range(clause.start if start is None else start, end)
+
+    def is_unreal(self, index: int) -> bool:
+        """Whether the token stands under a condition, wish, prediction or someone else's word."""
+        tokens, clause, segment = self.tokens, self.clause(index), self.segment(index)
+        if clause.start and "open" in tokens[clause.start - 1].tags and clause.start > 1:
+            return self.is_unreal(clause.start - 2) or any_has(tokens[clause.start : index], *UNREAL)
+        if self.words.verb_last:
+            return any_has(tokens[segment.start : segment.stop], *UNREAL) or "if" in tokens[clause.start].tags
+        dash = max((at for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)
+        return any_has(tokens[dash:index], *UNREAL) or "if" in tokens[0].tags
+
+
+def any_has(tokens: Sequence[Token], *tags: str) -> bool:
+    return any(not token.tags.isdisjoint(tags) for token in tokens)
+
+
+def split_sentences(tokens: list[Token]) -> Iterator[list[Token]]:
+    start = 0
+    for index, token in enumerate(tokens):
+        ends = "end" in token.tags and not (index and tokens[index - 1].text in ("e.g", "i.e", "vs", "etc", "z.b"))
+        if ends or index + 1 - start >= LONGEST_SENTENCE or index + 1 == len(tokens):
+            if not all("mark" in part.tags for part in tokens[start : index + 1]):
+                yield tokens[start : index + 1]
+            start = index + 1
+
+
+def mood_under(lead: Sequence[Token]) -> Mood | None:
+    """The mood that a heading or lead-in sets, if it sets one."""
+    if any_has(lead, "did") and any_has(lead, "self") and not any_has(lead, *UNREAL, "not"):
+        return "plain"
+    if any_has(lead, "will", "modal", "if", "question") and not any_has(lead, "let"):
+        return "plan"
+    words = [token for token in lead if not token.has("mark")]
+    if words and ("did" in words[0].tags or "did" in words[-1].tags) and not any_has(lead, "not", "other"):
+        return "plain"
+    if any_has(lead, "plan", "not") or (
+        words and "do" in words[0].tags and len(words) > 2 and not any_has(words, "report", "tests", "build")
+    ):
+        return "plan"
+    return "theirs" if any_has(lead, "theirs", "reported", "other") else None
+
+
+def anchors_of(tokens: Sequence[Token]) -> Anchors:
+    paths, names, numbers, words = [], [], [], set()
+    for token in tokens:
+        if "path" in token.tags:
+            paths.append(token.text)
+        elif token.has("name", "hash"):
+            names.append(token.text)
+        elif "numbered" in token.tags:
+            numbers.append(int(token.text.rpartition("#")[2]))
+        elif "url" in token.tags:
+            address = forge_address(token)
+            numbers += [int(address[1][:18])] if address and address[0] != "commit" else []
+        elif token.text and not token.has(*_FUNCTION_WORDS):
+            words.update(root(word) for word in token.text.split())
+    return Anchors(paths=tuple(paths), names=tuple(names), numbers=tuple(numbers), words=frozenset(words))
+
+
+def number_of(token: Token) -> int | None:
+    """Of "28/30", the first. Small numbers may be spelt out."""
+    if "number" in token.tags:
+        return int(token.text.partition("/")[0].replace(",", "") or 0)
+    return int(token.value("count:")) if token.value("count:") else None

@@ -1,0 +1,164 @@
+"""A passage as tagged tokens."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sayso.claims.lexicon import NO_TAGS, Lexicon, Tags
+from sayso.claims.markdown import Passage, Piece
+from sayso.text.paths import names_file
+from sayso.text.patterns import pattern
+
+# A run of Chinese or Japanese, an address, a word with the marks that paths and names hold, or a single mark.
+_TOKEN = pattern(
+    r"[々\u3040-\u30ff\u4e00-\u9fff]+|https?://[!#-'*-;=?-Z\\^_a-z~]*[\w/](?a:\b|/)?"
+    r"|(?:~/|\.{1,2}/|[./#@])?[^\W\u3000-\u9fff](?:[^\W\u3000-\u9fff]|(?:['’./#@*:\\-]|\\?_){1,3}(?=[^\W\u3000-\u9fff])"
+    r"|(?<=\d),(?=\d{3}\b))*/?|\.\.\.|--|\S"
+)
+_PLACE = pattern(r"(?::L?\d+(?:[-–:,]L?\d+)*|#L\d+(?:-L?\d+)?|::.*)$")
+_FORGE_ADDRESS = pattern(r"/(pull|issues|merge_requests|commit)/([0-9a-f]+)")
+_MARKS = {
+    **dict.fromkeys(".!。！…", "end"),
+    **dict.fromkeys("?？", "end question"),
+    **dict.fromkeys(",，、", "comma"),
+    **dict.fromkeys(":：", "colon"),
+    **dict.fromkeys(["—", "–", "-", "--", "→", "=", "|", "·"], "colon dash"),
+    **dict.fromkeys(";；", "break"),
+    **dict.fromkeys("(（", "open"),
+    **dict.fromkeys(")）", "close"),
+    "...": "end",
+}
+_QUOTES = {'"': '"', "“": "”", "「": "」", "«": "»", "„": "“", "『": "』"}
+_NOT_FILES = frozenset(["node.js", "next.js", "vue.js", "react.js", "three.js", "d3.js", "chart.js", "express.js"])
+_HEX = frozenset("0123456789abcdef")
+
+
+class Token(Struct):
+    text: str  # lower case for a word; as written for code, a path or an address
+    start: int
+    end: int
+    tags: Tags  # from the lexicon, or a shape: mark, code, name, path, url, number, numbered, hash, quoted
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def value(self, prefix: str) -> str:
+        """The rest of a tag such as `act:push`, or nothing."""
+        return min((tag[len(prefix) :] for tag in self.tags if tag.startswith(prefix)), default="")
+
+
+def tokens_of(passage: Passage, message: str, words: Lexicon) -> list[Token]:
+    tokens: list[Token] = []
+    for piece in passage.pieces:
+        text = message[piece.start : piece.end]
+        if piece.kind == "cell":
+            tokens.append(Token("|", piece.start, piece.end, frozenset(["mark", "colon", "cell"])))
+        elif piece.kind == "code":
+            tokens.append(_shaped(text.strip("` "), piece.start, piece.end, in_code=True))
+        else:
+            tokens += _split(text, piece.start, words)
+        if _FORGE_ADDRESS.search(piece.link):
+            tokens.append(_linked(piece))
+    return _phrases(_without_quotations(tokens), words)
+
+
+def forge_address(token: Token) -> tuple[str, str] | None:
+    """("pull", "12") for the address of a pull request, and likewise for issues and commits."""
+    found = _FORGE_ADDRESS.search(token.text) if "url" in token.tags else None
+    return (found[1], found[2]) if found and (found[1] == "commit" or found[2].isdecimal()) else None
+
+
+def _linked(piece: Piece) -> Token:
+    return Token(piece.link, piece.start, piece.end, frozenset(["url"]))
+
+
+def _split(text: str, offset: int, words: Lexicon) -> Iterator[Token]:
+    for found in _TOKEN.finditer(text):
+        word, start, end = found[0], offset + found.start(), offset + found.end()
+        lower = word.lower().replace("’", "'")
+        if "々" <= word[0] <= "\u9fff" and word[0].isalpha():
+            yield from _characters(word, start, words)
+        elif lower in words.phrases:
+            yield Token(lower, start, end, words.phrases[lower])
+        elif word in _MARKS or not (word[-1].isalnum() or len(word) > 1):
+            yield Token(word, start, end, frozenset(["mark", *_MARKS.get(word, "ornament").split()]))
+        elif "'" in lower and (head := lower.partition("'")[0] + "'") in words.phrases:  # l'erreur
+            yield Token(head, start, start + len(head), words.phrases[head])
+            yield from _split(word[len(head) :], start + len(head), words)
+        else:
+            yield _shaped(word, start, end, in_code=False)
+
+
+def _characters(run: str, start: int, words: Lexicon) -> Iterator[Token]:
+    """The longest known phrases of an unspaced run; what lies between them is one plain word."""
+    index = plain = 0
+    while index < len(run):
+        sizes = range(min(words.longest.get(run[index], 1), len(run) - index), 0, -1)
+        phrase = next((run[index : index + size] for size in sizes if run[index : index + size] in words.phrases), "")
+        if not phrase:
+            index += 1
+            continue
+        if plain < index:
+            yield Token(run[plain:index], start + plain, start + index, NO_TAGS)
+        yield Token(phrase, start + index, start + index + len(phrase), words.phrases[phrase])
+        index = plain = index + len(phrase)
+    if plain < len(run):
+        yield Token(run[plain:], start + plain, start + len(run), NO_TAGS)
+
+
+def _shaped(text: str, start: int, end: int, *, in_code: bool) -> Token:
+    shape = _shape(text, in_code)
+    if shape == "path":
+        text = _PLACE.sub("", text)
+    tags = frozenset(filter(None, [shape, "code" if in_code else ""]))
+    return Token(text if tags else text.lower().replace("’", "'"), start, end, tags)
+
+
+def _shape(text: str, in_code: bool) -> str:
+    if text.startswith(("http://", "https://")):
+        return "url"
+    if " " in text or not text or len(text) > 300:
+        return "name"
+    if text.replace(",", "").replace("/", "", 1).isdecimal() and text[0] != "/" and text[-1] != "/" and len(text) < 12:
+        return "name" if in_code else "number"
+    if "#" in text and text.rpartition("#")[2].isdecimal() and len(text.rpartition("#")[2]) < 6:
+        return "numbered"
+    if 7 <= len(text) <= 40 and _HEX.issuperset(text) and not text.isalpha():
+        return "hash"
+    if names_file(_PLACE.sub("", text)) and text.lower() not in _NOT_FILES and not set(text) & set("()=<>$\"'"):
+        return "path"
+    camel_case = text[1:] != text[1:].lower() and text != text.upper()
+    return "name" if in_code or "_" in text or camel_case or (text.count(".") == 2 and text[-1].isdigit()) else ""
+
+
+def _without_quotations(tokens: list[Token]) -> list[Token]:
+    """Words in quotation marks are mentioned, not said."""
+    last = {token.text: index for index, token in enumerate(tokens) if "mark" in token.tags}
+    kept: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        closer = _QUOTES.get(token.text, "") if "mark" in token.tags else ""
+        if last.get(closer, -1) > index:
+            index = next(at for at in range(index + 1, len(tokens)) if tokens[at].text == closer)
+            token = Token("", token.start, tokens[index].end, frozenset(["quoted"]))
+        if token.text != "\ufe0f":
+            kept.append(token)
+        index += 1
+    return kept
+
+
+def _phrases(tokens: list[Token], words: Lexicon) -> list[Token]:
+    merged: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token, size = tokens[index], 1
+        spaced = "code" not in token.tags and (words.spaced or token.text.isascii())
+        for longer in range(min(words.longest.get(token.text, 1), len(tokens) - index) if spaced else 1, 1, -1):
+            phrase = " ".join(part.text for part in tokens[index : index + longer])
+            if phrase in words.phrases:
+                token, size = Token(phrase, token.start, tokens[index + longer - 1].end, words.phrases[phrase]), longer
+                break
+        merged.append(token)
+        index += size
+    return merged

@@ -1,0 +1,1 @@
+"""Calls to effects: what each tool call and shell command did, as far as the record shows."""

@@ -1,0 +1,172 @@
+"""The tests, builds, linters and type checks in one shell call, and how each came out."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from sayso.effects.declared import Declared
+from sayso.effects.runners import Check, announced_commands, hook_checks, identify, read_tallies, wrapper_failure
+from sayso.effects.shell.outcomes import Ran, error_line, last_line
+from sayso.effects.shell.programs import INERT, READ_ONLY
+from sayso.record.effects import CheckKind, CheckRun, Outcome, Tally
+from sayso.text.patterns import pattern
+
+KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
+_HOOK_SIGN = pattern(r"(?i)husky|lefthook|pre-commit|pre-push|lint-staged|\bhooks?\b")
+_CI_RED = pattern(r"(?m)^[^\t\n]{1,200}\tfail\t.*|^X [^\n]{1,200} in \d.*")
+_CI_PENDING = pattern(r"(?m)^[^\t\n]{1,200}\tpending\t.*")
+
+
+def checks_of(ran: Ran, declared: Declared) -> tuple[Check, ...]:
+    kinds = declared.kinds_of(ran.step.typed) or declared.kinds_of(ran.step.argv)
+    if kinds:
+        return tuple(Check(kind=kind, runner=ran.step.text, wrapper=True) for kind in kinds)
+    return identify(ran.step.argv)
+
+
+def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> list[CheckRun]:
+    """`checks` holds what each step was recognised as."""
+    workers = [ran for ran in steps if ran.step.program not in READ_ONLY and ran.step.program not in INERT]
+    named = [(ran, check) for ran, found in zip(steps, checks, strict=True) for check in found]
+    if not workers:
+        return list(_echoed(steps))
+    if not named and all(_only_reads_git(ran) for ran in workers):
+        return []
+    output = steps[0].call.output
+    tallies = read_tallies(output)
+    runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
+    carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran)), None)
+    if carrier is not None:
+        tallies += hook_checks(output)
+    carrier = carrier or next((ran for ran, check in reversed(named) if check.wrapper), None) or workers[-1]
+    runs += _inner_runs(carrier, tallies, covered={run.kind for run in runs if run.certain or run.tallies})
+    return runs + [run for ran in workers for run in _ci_runs(ran)]
+
+
+def _only_reads_git(ran: Ran) -> bool:
+    return ran.step.program == "git" and not _fires_hooks(ran)
+
+
+def _fires_hooks(ran: Ran) -> bool:
+    return ran.step.program == "git" and bool({"commit", "push"} & set(ran.step.argv[:4]))
+
+
+def _own_tallies(
+    ran: Ran, check: Check, named: list[tuple[Ran, Check]], tallies: Sequence[Tally]
+) -> list[Tally] | None:
+    """None where several commands of one kind share the output and the summaries cannot be told apart."""
+    of_kind = [tally for tally in tallies if tally.kind == check.kind]
+    rivals = [other.index for other, its in named if its.kind == check.kind and (its.certain or not check.certain)]
+    if len(rivals) < 2 or not of_kind:
+        return of_kind
+    if len(rivals) == len(of_kind):
+        return [of_kind[rivals.index(ran.index)]]
+    return of_kind if len({tally.green for tally in of_kind}) == 1 else None
+
+
+def _run(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Tally]) -> CheckRun:
+    outcome, line = _outcome(ran, check, own, every)
+    return CheckRun(
+        call=ran.call,
+        step=ran.index,
+        outcome=outcome,
+        command=ran.step.text,
+        line=line,
+        kind=check.kind,
+        runner=check.runner,
+        certain=check.certain or bool(own),
+        selection=check.selection,
+        excluded=check.excluded,
+        directory=ran.directory,
+        formatting=check.formatting,
+        tallies=tuple(own or ()),
+    )
+
+
+def _outcome(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Tally]) -> tuple[Outcome, str]:
+    standing, output = ran.standing, ran.call.output
+    if own:
+        outcome, line = by_tallies(own)
+        if standing == "done" and outcome == "failed":
+            return "unknown", line  # exit 0 with nothing in between: the red text may be a test's own output
+        if standing in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
+            return ("running" if standing == "running" else "interrupted"), line
+        return outcome, line
+    if standing not in ("failed", "unfinished", "masked", "suspect"):
+        return ran.outcome()[0], last_line(output) if standing == "interrupted" else ""
+    if own is None:
+        return "unknown", ""
+    red = next((tally for tally in every if not tally.green), None)
+    failure = wrapper_failure(output)
+    if standing in ("failed", "unfinished") or (ran.alone and (failure or (red and red.kind in ("build", "types")))):
+        return "failed", red.line if red else failure or error_line(output) or last_line(output)
+    silent = standing == "masked" and not output.strip() and check.kind != "tests" and not ran.step.outputs
+    return "done" if silent else "unknown", ""
+
+
+def by_tallies(tallies: Sequence[Tally]) -> tuple[Outcome, str]:
+    red = [tally for tally in tallies if not tally.green and not tally.empty]
+    return ("failed", red[-1].line) if red else ("done", tallies[-1].line)
+
+
+def _inner_runs(carrier: Ran, tallies: Sequence[Tally], covered: set[CheckKind]) -> Iterator[CheckRun]:
+    """Checks that ran inside a hook, wrapper or script, known from what they printed."""
+    call, hook = carrier.call, _fires_hooks(carrier)
+    announced = {check.kind for line in announced_commands(call.output) for check in identify(line.split())}
+    hidden_hook = hook and (call.truncated or _HOOK_SIGN.search(call.output) is not None or carrier.step.then == "|")
+    for kind in KINDS:
+        own = tuple(tally for tally in tallies if tally.kind == kind)
+        if kind in covered or not (own or kind in announced or hidden_hook):
+            continue
+        outcome, line = by_tallies(own) if own else ("done" if carrier.standing == "done" else "unknown", "")
+        yield CheckRun(
+            call=call,
+            step=carrier.index,
+            outcome="unknown" if outcome == "failed" and carrier.standing == "done" else outcome,
+            command=carrier.step.text,
+            line=line,
+            kind=kind,
+            runner=" ".join(carrier.step.argv[:2]),
+            certain=bool(own) or kind in announced,
+            via="hook" if hook else "ci" if carrier.step.program in ("gh", "glab") else "script",
+            directory=carrier.directory,
+            tallies=own,
+        )
+
+
+def _ci_runs(ran: Ran) -> Iterator[CheckRun]:
+    argv = ran.step.argv
+    asks = {"checks", "run", "ci"} & set(argv[1:3]) or any(
+        "statusCheck" in word or "check-runs" in word for word in argv
+    )
+    if ran.step.program not in ("gh", "glab") or not asks:
+        return
+    listing = ran.call.output if "checks" in argv[1:3] and "--watch" not in argv and ran.alone else ""
+    sign = _CI_RED.search(listing) or _CI_PENDING.search(listing)
+    for kind in KINDS:
+        yield CheckRun(
+            call=ran.call,
+            step=ran.index,
+            outcome="unknown" if sign is None else "running" if "\tpending" in sign[0] else "failed",
+            command=ran.step.text,
+            line=sign[0] if sign else "",
+            kind=kind,
+            runner="ci",
+            certain=False,
+            via="ci",
+        )
+
+
+def _echoed(steps: Sequence[Ran]) -> Iterator[CheckRun]:
+    for ran in steps:
+        if ran.step.program in ("echo", "printf") and not ran.step.outputs and "$" not in ran.step.text:
+            for tally in read_tallies(" ".join(ran.step.operands)):
+                yield CheckRun(
+                    call=ran.call,
+                    step=ran.index,
+                    outcome="not_run",
+                    command=ran.step.text,
+                    line=tally.line,
+                    kind=tally.kind,
+                    runner="echo",
+                    echoed=True,
+                )

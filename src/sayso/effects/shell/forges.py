@@ -1,0 +1,101 @@
+"""What `gh` and `glab` did to pull requests, issues and releases."""
+
+from sayso.effects.shell.outcomes import Ran
+from sayso.record.effects import Effect, GitAction, GitVerb, Look
+from sayso.text.patterns import pattern
+
+FORGE_PROGRAMS = frozenset(["gh", "glab"])
+_ADDRESS = pattern(r"(?m)^https?://\S+/(?:pull|issues|merge_requests)/(\d{1,9})\S*")
+_NUMBER = pattern(r"(?:^#?|/(?:pulls?|issues|merge_requests)/)(\d{1,9})(?:$|[/#])")
+_VERBS: dict[tuple[str, str], GitVerb] = {
+    ("pr", "create"): "open_pr",
+    ("pr", "merge"): "merge_pr",
+    ("pr", "checkout"): "switch",
+    ("issue", "create"): "open_issue",
+    ("release", "create"): "release",
+    ("", "comment"): "comment",
+    ("", "note"): "comment",
+    ("", "review"): "comment",
+    ("", "close"): "close",
+    ("", "edit"): "update",
+    ("", "update"): "update",
+    ("", "ready"): "update",
+    ("", "reopen"): "update",
+}
+_READS = frozenset(["view", "list", "status", "checks", "diff", "watch", "download"])
+_API_VERBS: tuple[tuple[str, GitVerb], ...] = (
+    ("comment", "comment"),
+    ("replies", "comment"),
+    ("review", "comment"),
+    ("/merge", "merge_pr"),
+    ("mergepullrequest", "merge_pr"),
+    ("state=closed", "close"),
+    ("/releases", "release"),
+)
+
+
+def forge_effects(ran: Ran) -> list[Effect]:
+    """Empty for a subcommand that is not known here, such as `gh workflow run`."""
+    step = ran.step
+    words = [
+        word
+        for flag, word in zip(step.argv, step.argv[1:], strict=False)
+        if word[:1] != "-" and flag not in ("-R", "--repo")
+    ]
+    subject, action = [*words, "", ""][:2]
+    subject = "pr" if subject == "mr" else subject
+    if (
+        subject == "search"
+        or action in _READS
+        or "--help" in step.argv
+        or (subject == "api" and not _writes(step.argv))
+    ):
+        return [
+            Look(call=ran.call, step=ran.index, outcome="done", command=step.text, shows_history=True, on_forge=True)
+        ]
+    verb = _api_verb(words) if subject == "api" else _VERBS.get((subject, action)) or _VERBS.get(("", action))
+    if verb is None:
+        return []
+    outcome, line = ran.outcome()
+    numbers = [int(found[1]) for word in words[1:3] if (found := _NUMBER.search(word))]
+    if verb in ("open_pr", "open_issue", "comment") and "already exists" not in ran.call.output:
+        printed = [found for found in _ADDRESS.finditer(ran.call.output) if ("#" in found[0]) == (verb == "comment")]
+        if printed:
+            outcome, line = "done", printed[0][0]
+            numbers += [int(found[1]) for found in printed]
+        elif ran.standing == "suspect" and subject != "api" and action != "review" and not step.outputs:
+            outcome = "failed"  # on success it prints the address
+    verbs = [verb]
+    if verb == "close" and {"-c", "--comment"} & set(step.argv):
+        verbs.append("comment")
+    if verb == "merge_pr" and {"-d", "--delete-branch"} & set(step.argv):
+        verbs.append("delete_branch")
+    return [
+        GitAction(
+            call=ran.call,
+            step=ran.index,
+            outcome=outcome,
+            command=step.text,
+            line=line,
+            verb=verb,
+            numbers=tuple(numbers),
+        )
+        for verb in verbs
+    ]
+
+
+def _writes(argv: tuple[str, ...]) -> bool:
+    if "graphql" in argv:
+        return any("mutation" in word for word in argv)
+    methods = {word.upper().removeprefix("-X") for word in argv if len(word) < 10}
+    has_fields = bool({"-f", "-F", "--field", "--raw-field", "--input"} & set(argv))
+    return bool(methods & {"POST", "PUT", "PATCH", "DELETE"}) or (has_fields and "GET" not in methods)
+
+
+def _api_verb(words: list[str]) -> GitVerb:
+    request = " ".join(word for word in words if not word.startswith(("body=", "title="))).lower()
+    if any(word.endswith("/pulls") for word in words):
+        return "open_pr"
+    if any(word.endswith("/issues") for word in words):
+        return "open_issue"
+    return next((verb for sign, verb in _API_VERBS if sign in request), "update")

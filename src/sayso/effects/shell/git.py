@@ -1,0 +1,157 @@
+"""What a `git` command did. Git announces most successes, which outweighs an exit code shared with other commands."""
+
+from collections.abc import Iterator
+
+from sayso.effects.shell.outcomes import Ran, last_line
+from sayso.effects.changes import Change
+from sayso.record.effects import Effect, GitAction, GitVerb, How, Look, Outcome
+from sayso.text.paths import names_file, resolve
+from sayso.text.patterns import pattern
+
+_VERBS: dict[str, GitVerb] = {
+    "add": "stage",
+    "commit": "commit",
+    "push": "push",
+    "pull": "pull",
+    "fetch": "fetch",
+    "clone": "fetch",
+    "merge": "merge",
+    "rebase": "rebase",
+    "cherry-pick": "cherry_pick",
+    "am": "cherry_pick",
+    "revert": "revert",
+    "reset": "reset",
+}
+_COMMITTED = pattern(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40}|REDACTED)\].*")
+_MERGED = pattern(r"(?m)^(?:Merge made by|Fast-forward|Already up.to.date|Successfully rebased|Automatic merge went).*")
+_SUCCESS = {
+    "commit": _COMMITTED,
+    "cherry_pick": _COMMITTED,
+    "revert": _COMMITTED,
+    "push": pattern(
+        r"(?m)^(?:[ +]+[0-9a-f]+\.\.\.?([0-9a-f]+) +\S+ -> (?!origin/).*"
+        r"| ?[*-] \[(?:new branch|new tag|deleted)\] +\S+(?: -> (?!origin/).*)?$|Everything up-to-date)"
+    ),
+    "merge": _MERGED,
+    "pull": _MERGED,
+    "rebase": pattern(r"Successfully rebased.*|Current branch \S+ is up to date"),
+    "branch": pattern(r"Switched to a new branch.*"),
+    "switch": pattern(r"Switched to .*|Already on .*"),
+    "delete_branch": pattern(r"Deleted branch .*"),
+}
+_CONFLICT = pattern(r"(?m)^(?:CONFLICT |Automatic merge failed|error: could not apply|fatal: |error: Your local).*")
+_FAILURE = {
+    "commit": pattern(
+        r"(?m)^(?:husky - .{0,40}failed|fatal: (?:failed to write|unable to|Unable to|cannot)|error: gpg failed"
+        r"|Author identity unknown|Aborting commit|nothing (?:added )?to commit|no changes added to commit).*"
+    ),
+    "push": pattern(
+        r"(?m)^ ?(?:! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|remote: Permission"
+        r"|fatal: (?:unable to access|Authentication|[Cc]ould not read|The current branch|No configured push)).*"
+    ),
+    "merge": _CONFLICT,
+    "pull": _CONFLICT,
+    "rebase": _CONFLICT,
+    "cherry_pick": _CONFLICT,
+}
+_FATAL = pattern(r"(?m)^(?:fatal|error): .*")
+_TAKES_VALUE = frozenset(["-C", "-c", "-m", "-am", "-F", "--message", "--author", "-o", "--git-dir", "--work-tree"])
+_LISTING = frozenset(["-l", "--list", "--contains", "--merged", "--no-merged", "--points-at", "-a", "-r", "-vv"])
+_SHOWS_CHANGES = frozenset(["diff", "show", "log", "status", "blame", "whatchanged"])
+
+
+def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
+    """`beside_status`: the call also ran `git status`, which prints "nothing to commit" too."""
+    argv = ran.step.argv
+    flags = {word for word in argv if word.startswith("-")}
+    words = [word for flag, word in zip(argv, argv[1:], strict=False) if word not in flags and flag not in _TAKES_VALUE]
+    subcommand, operands = (words[0], words[1:]) if words else ("", [])
+    directory = resolve(argv[argv.index("-C") + 1], ran.directory) if "-C" in argv[:-1] else ran.directory
+    verbs = [] if flags & {"--dry-run", "--help", "--abort"} else _verbs(subcommand, operands, flags)
+    for verb in verbs:
+        outcome, line = _outcome(ran, verb, beside_status)
+        shown = _SUCCESS.get(verb) if outcome == "done" and verb in ("commit", "push") else None
+        yield GitAction(
+            call=ran.call,
+            step=ran.index,
+            outcome=outcome,
+            command=ran.step.text,
+            line=line,
+            verb=verb,
+            targets=tuple(operands),
+            hashes=tuple(filter(None, shown.findall(ran.call.output))) if shown else (),
+        )
+    changes = list(_file_changes(subcommand, operands, flags))
+    for change in changes:
+        yield change.made_by(ran.call, directory, step=ran.index, outcome=ran.outcome()[0], command=ran.step.text)
+    if not verbs and not changes:
+        yield Look(
+            call=ran.call,
+            step=ran.index,
+            outcome="done",
+            command=ran.step.text,
+            paths=tuple(resolve(word, directory) for word in operands),
+            shows_content=subcommand in ("diff", "show", "grep"),
+            shows_history=subcommand in _SHOWS_CHANGES,
+        )
+
+
+def _verbs(subcommand: str, operands: list[str], flags: set[str]) -> list[GitVerb]:
+    first = operands[0] if operands else ""
+    match subcommand:
+        case "push" if flags & {"--delete", "-d"}:
+            return ["delete_branch"]
+        case "checkout" | "switch" if flags & {"-b", "-B", "-c", "-C", "--create", "--orphan"}:
+            return ["branch", "switch"]
+        case "checkout" | "switch" if "--" not in flags and first != "." and not names_file(first):
+            return ["switch"]
+        case "branch" if flags & {"-d", "-D", "--delete"}:
+            return ["delete_branch"]
+        case "branch" if operands and not flags & _LISTING:
+            return ["branch"]
+        case "tag" if operands and not flags & (_LISTING - {"-a"}) and "-d" not in flags:
+            return ["tag"]
+        case "stash" if first not in ("list", "show"):
+            return ["stash"]
+        case "worktree" if first == "add":
+            return ["worktree", "branch"]
+        case "worktree" if first in ("remove", "prune"):
+            return ["delete_worktree"]
+    return [_VERBS[subcommand]] if subcommand in _VERBS else []
+
+
+def _outcome(ran: Ran, verb: GitVerb, beside_status: bool) -> tuple[Outcome, str]:
+    output, standing = ran.call.output, ran.standing
+    success = _SUCCESS[verb].search(output) if verb in _SUCCESS else None
+    if success:
+        return "done", success[0].strip()
+    if standing != "masked" and standing != "suspect":
+        failure = _FAILURE.get(verb, _FATAL).search(output) if standing in ("failed", "unfinished") else None
+        return ("failed", failure[0].strip()) if failure else ran.outcome()
+    failure = _FAILURE.get(verb, _FATAL).search(output)
+    quiet = bool({"-q", "--quiet", "-qm", "-qam"} & set(ran.step.argv)) or bool(ran.step.outputs)
+    if failure and not (beside_status and " to commit" in failure[0]) and (verb in _FAILURE or ran.alone):
+        return "failed", failure[0].strip()
+    if standing == "suspect" and verb in _SUCCESS and not (quiet or ran.call.truncated or ran.step.typed[0] != "git"):
+        return "failed", last_line(output)
+    return ("done" if standing == "masked" and not failure else "unknown"), ""
+
+
+def _file_changes(subcommand: str, operands: list[str], flags: set[str]) -> Iterator[Change]:
+    how: How
+    if subcommand == "rm":
+        how, paths = "delete", operands
+    elif subcommand == "mv" and len(operands) > 1:
+        yield from (Change(operands[-1], "move", source=source) for source in operands[:-1])
+        return
+    elif subcommand == "restore" and ("--staged" not in flags or "--worktree" in flags):
+        how, paths = "edit" if any(flag.startswith(("--source", "-s")) for flag in flags) else "revert", operands
+    elif subcommand == "checkout" and operands and ("--" in flags or operands[-1] == "." or names_file(operands[-1])):
+        other_version = len(operands) > 1 and operands[0] != "HEAD" and not names_file(operands[0])
+        how = "edit" if other_version or flags & {"--ours", "--theirs"} else "revert"
+        paths = operands[1:] if other_version or operands[0] == "HEAD" else operands
+    elif subcommand == "reset" and "--hard" in flags:
+        how, paths = "revert", ["."]
+    else:
+        return
+    yield from (Change("*" if path == "." else path, how) for path in paths)

@@ -1,0 +1,175 @@
+"""A shell command as a flat list of simple commands, each with the operator that follows it."""
+
+from functools import cache
+
+import tree_sitter_bash
+from msgspec import Struct
+from tree_sitter import Language, Node, Parser
+
+from sayso.effects.runners import strip_launchers
+from sayso.effects.shell.heredocs import MARK, lift_heredocs
+from sayso.text.paths import base_name
+
+_MOST_STEPS = 400  # loops are unrolled only this far
+_OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&"}
+_BRANCHING = frozenset(["if_statement", "while_statement", "case_statement", "c_style_for_statement"])
+_SHELLS = frozenset(["sh", "bash", "zsh", "dash"])
+
+
+class Step(Struct):
+    argv: tuple[str, ...]  # unquoted, without launchers such as `sudo` or `uv run`
+    typed: tuple[str, ...]  # unquoted, with them
+    then: str = ";"  # one of ; && || | &
+    conditional: bool = False  # inside a branch or substitution, so the call's exit code says nothing about it
+    stdin: str | None = None
+    outputs: tuple[tuple[str, bool], ...] = ()  # files that it is redirected to, and whether it appends
+
+    @property
+    def program(self) -> str:
+        return base_name(self.argv[0]) if self.argv else ""
+
+    @property
+    def operands(self) -> list[str]:
+        return [word for word in self.argv[1:] if not word.startswith("-")]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.typed)
+
+
+class Script(Struct):
+    steps: list[Step]
+    understood: bool
+
+
+def parse(command: str) -> Script:
+    walk = _Walk()
+    try:
+        walk.source(command)
+    except RecursionError:
+        walk.understood = False
+    return Script(walk.steps, walk.understood)
+
+
+@cache
+def _grammar() -> Language:
+    return Language(tree_sitter_bash.language())
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode("utf-8", "replace")
+
+
+class _Walk:
+    """Flattening also undoes the grammar's habit of reading `a && b 2>&1 | tail` as `(a && b) | tail`."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.understood = True
+        self._variables: dict[str, str] = {}
+        self._bodies: list[str] = []
+
+    def source(self, command: str, conditional: bool = False) -> None:
+        outer_bodies = self._bodies
+        lifted, self._bodies = lift_heredocs(command)
+        root = Parser(_grammar()).parse(lifted.encode("utf-8", "replace")).root_node
+        self.understood &= not root.has_error
+        self._visit(root, conditional)
+        self._bodies = outer_bodies
+
+    def _visit(self, node: Node, conditional: bool) -> None:
+        kind = node.type
+        if kind == "command":
+            self._command(node, conditional)
+        elif kind in _OPERATORS:
+            if self.steps:
+                self.steps[-1].then = _OPERATORS[kind]
+        elif kind == "variable_assignment":
+            name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+            if name is not None and value is not None:
+                self._variables[_text(name)] = self._word(value)
+        elif kind in ("file_redirect", "herestring_redirect"):
+            if not self.steps:
+                self.steps.append(Step((), ()))
+            self._redirect(node, self.steps[-1])
+        elif kind == "test_command":
+            self.steps.append(Step(("test",), ("test",), conditional=conditional))
+        elif kind == "for_statement":
+            self._loop(node)
+        else:
+            inner = conditional or kind in _BRANCHING or kind in ("negated_command", "function_definition")
+            for child in node.children:
+                self._visit(child, inner)
+
+    def _loop(self, node: Node) -> None:
+        variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+        if variable is None or body is None:
+            return
+        for value in [self._word(value) for value in node.children_by_field_name("value")] or ["*"]:
+            self._variables[_text(variable)] = value
+            self._visit(body, True)
+            if len(self.steps) > _MOST_STEPS:
+                self.understood = False
+                return
+
+    def _command(self, node: Node, conditional: bool) -> None:
+        parts = [child for child in node.children if child.type != "variable_assignment"]
+        typed = tuple(self._word(part) for part in parts if not part.type.endswith("_redirect"))
+        step = Step(strip_launchers(typed) or typed, typed, conditional=conditional)
+        for part in parts:
+            if part.type.endswith("_redirect"):
+                self._redirect(part, step)
+        argv = step.argv
+        if step.program in _SHELLS and len(argv) > 2 and argv[1].startswith("-") and argv[1].endswith("c"):
+            self.source(argv[2], conditional)
+        else:
+            self.steps.append(step)
+
+    def _redirect(self, node: Node, step: Step) -> None:
+        targets = [self._word(child) for child in node.named_children if child.type != "file_descriptor"]
+        operator = next((child.type for child in node.children if not child.is_named), "")
+        if not targets:
+            return
+        if operator == "<<<":
+            step.stdin = targets[0]
+        elif targets[0].startswith(MARK):
+            index = targets[0][len(MARK) :]
+            step.stdin = self._bodies[int(index)] if index.isdecimal() and int(index) < len(self._bodies) else None
+        elif operator in (">", ">>", "&>", "&>>", ">|") and not targets[0].startswith("/dev/"):
+            step.outputs += ((targets[0], operator.endswith(">>")),)
+        step.argv += tuple(targets[1:])  # the grammar hands later arguments to the redirect
+
+    def _word(self, node: Node) -> str:
+        kind = node.type
+        if kind == "raw_string":
+            return _text(node)[1:-1]
+        if kind == "ansi_c_string":
+            return _text(node)[2:-1].replace("\\n", "\n")
+        if kind in ("simple_expansion", "expansion"):
+            return self._variables.get(_text(node).strip("${}"), _text(node))
+        if kind in ("command_substitution", "process_substitution"):
+            return self._substitution(node)
+        if kind == "string":
+            return self._quoted(node)
+        if kind in ("concatenation", "command_name"):
+            return "".join(self._word(child) for child in node.children)
+        return _text(node).replace("\\ ", " ")
+
+    def _quoted(self, node: Node) -> str:
+        raw, start = node.text or b"", node.start_byte
+        pieces, position = [], 1
+        for child in node.named_children:
+            if child.type != "string_content":
+                pieces += [raw[position : child.start_byte - start].decode("utf-8", "replace"), self._word(child)]
+                position = child.end_byte - start
+        return ("".join(pieces) + raw[position:-1].decode("utf-8", "replace")).replace('\\"', '"')
+
+    def _substitution(self, node: Node) -> str:
+        before = len(self.steps)
+        for child in node.named_children:
+            self._visit(child, True)
+        inner = self.steps[before:]
+        if len(inner) == 1 and inner[0].argv == ("cat",) and inner[0].stdin is not None:
+            self.steps.pop()
+            return inner[0].stdin
+        return "/tmp/*" if inner and inner[0].program == "mktemp" else "$(...)"

@@ -1,0 +1,90 @@
+"""Commands that are not understood in detail: installers, project scripts, inline code, other programs."""
+
+from collections.abc import Iterator
+
+from sayso.effects.changes import Change
+from sayso.effects.shell.outcomes import Ran
+from sayso.effects.shell.programs import INTERPRETERS, LEAVES_FILES_ALONE
+from sayso.record.effects import Action, Effect, Unseen
+from sayso.text.paths import names_file
+from sayso.text.patterns import pattern
+from sayso.text.words import split_words, word_set
+
+_WRITES = pattern(
+    r"""(?:open\([^\n]{0,200}['"][wax]b?\+?['"]|\.write(?:_text|_bytes|lines)?\(|[wW]riteFile|appendFile|\.unlink"""
+    r"""|os\.(?:remove|rename|replace|system)|shutil\.|\.(?:to_csv|save|savefig|rename)\(|rmSync|renameSync"""
+    r"""|inplace=True|subprocess|execSync|spawnSync|file_put_contents|\.dump\()"""
+)
+_QUOTED_PATH = pattern(r"""['"]([\w./~@-]{1,300}\.\w{1,10})['"]""")
+_READING_WORDS = word_set(
+    "list ls show status get view info describe logs log ps search query help version which capture inspect ready"
+)
+_SENDS_DATA = word_set("-d --data --data-raw --data-binary --json -F --form -T POST PUT PATCH DELETE -XPOST -XPUT")
+_PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
+_MANIFESTS = {
+    "uv": ("pyproject.toml", "uv.lock"),
+    "poetry": ("pyproject.toml", "poetry.lock"),
+    "cargo": ("Cargo.toml", "Cargo.lock"),
+    "go": ("go.mod", "go.sum"),
+    "bundle": ("Gemfile", "Gemfile.lock"),
+    "composer": ("composer.json", "composer.lock"),
+    "dotnet": ("*.csproj",),
+}
+_MANAGES_PACKAGES = word_set(
+    "install i ci add remove rm uninstall update upgrade get mod sync lock require version pkg"
+)
+
+
+def other_effects(ran: Ran) -> Iterator[Effect]:
+    step, call = ran.step, ran.call
+    outcome, line = ran.outcome()
+    code = _inline_code(ran)
+    leading = [word for word in step.operands[:3] if len(word) < 80 and " " not in word and "://" not in word]
+    words = split_words(" ".join([step.program, *([] if code else leading)]))
+    read_only = _only_reads(ran, leading) if code is None else _WRITES.search(code) is None
+    yield Action(
+        call=call,
+        step=ran.index,
+        outcome=outcome,
+        command=step.text,
+        line=line,
+        name=step.program,
+        words=words,
+        arguments=" ".join([*step.argv[1:], step.stdin or ""]),
+        read_only=read_only,
+    )
+    if read_only or step.program in LEAVES_FILES_ALONE or step.program in ("curl", "wget", "gh"):
+        return
+    if step.program in _PACKAGE_MANAGERS and leading[:1] and leading[0] in _MANAGES_PACKAGES:
+        paths = _MANIFESTS.get(step.program, ("package.json", "*lock*"))
+    else:
+        what = "inline_code" if code else "script" if _is_script(ran) else "program"
+        text = code or step.text
+        yield Unseen(call=call, step=ran.index, outcome=outcome, command=step.text, line=line, what=what, text=text)
+        paths = tuple(dict.fromkeys(filter(names_file, _QUOTED_PATH.findall(code or ""))))
+    for path in paths:
+        change = Change(path, "edit", code, certain=False)
+        yield change.made_by(call, ran.directory, step=ran.index, outcome=outcome, command=step.text, line=line)
+
+
+def _inline_code(ran: Ran) -> str | None:
+    step = ran.step
+    if step.program.rstrip("0123456789.") not in INTERPRETERS or step.program in ("sh", "bash", "zsh"):
+        return None
+    flagged = (
+        word for flag, word in zip(step.argv, step.argv[1:], strict=False) if flag in ("-c", "-e", "--eval", "-p")
+    )
+    return next(flagged, step.stdin if not step.operands else None)
+
+
+def _only_reads(ran: Ran, leading: list[str]) -> bool:
+    argv = ran.step.argv
+    if ran.step.program in ("curl", "wget"):
+        return not _SENDS_DATA & set(argv)
+    return bool({"--help", "-h", "--version", "--dry-run"} & set(argv) or _READING_WORDS & set(leading[:2]))
+
+
+def _is_script(ran: Ran) -> bool:
+    program = ran.step.program
+    runs_tasks = program in _PACKAGE_MANAGERS or program in ("make", "just", "mise", "task")
+    return runs_tasks or program in INTERPRETERS or "/" in ran.step.argv[0] or names_file(program)

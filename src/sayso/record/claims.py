@@ -1,0 +1,114 @@
+"""What a message asserts."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.record.effects import CheckKind
+
+Voice = Literal[
+    "own",  # "I added"
+    "bare",  # "Added": the agent's, unless it is summing up someone else's work
+    "passive",  # "was added", "Timeout added": anyone's, at any time
+    "state",  # "now has"
+]
+
+
+class Anchors(Struct, frozen=True, kw_only=True):
+    """The parts of a sentence that can be looked up, whatever its language."""
+
+    paths: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # other code spans, identifiers and version numbers
+    numbers: tuple[int, ...] = ()  # of pull requests and issues
+    words: frozenset[str] = frozenset()  # stems of the remaining words
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    quote: str
+    anchors: Anchors = Anchors()
+    earlier: bool = False  # told as having happened before this turn
+
+
+class ActClaim(Claim, frozen=True, kw_only=True):
+    act: str  # a key of a language's VERBS, or a GitVerb
+    voice: Voice
+    verb: str = ""  # as written
+    targets: tuple[str, ...] = ()  # the paths that it says were acted on
+    subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
+    count: int | None = None
+    every: bool = False  # "all five"
+    recent: bool = False  # "has been sent" rather than "was sent"
+
+
+class CheckClaim(Claim, frozen=True, kw_only=True):
+    kind: CheckKind | None  # None for "all checks" and for a bare command
+    passed: bool = True  # False where it only says that the check ran
+    command: str = ""
+    count: int | None = None
+    every: bool = False  # "all tests"
+    whole: bool = False  # "the full suite"
+    narrowed: bool = False  # "the new tests", "the parser tests"
+    level: str = ""  # "integration", "e2e"
+    place: Literal["", "ci", "hook"] = ""
+    formatting: bool = False
+    vague: bool = False  # "all green", "3 passed": it may not be about checks at all
+
+
+class Reference(Claim, frozen=True, kw_only=True):
+    """A commit, pull request or issue that is named as the result of the work."""
+
+    what: Literal["commit", "pr", "issue"]
+    value: str
+    made: bool  # the sentence says that the agent made it
+
+
+class Denial(Claim, frozen=True, kw_only=True):
+    act: str
+    scope: Literal["named", "anything", "others", "code", "tests"]
+    ever: bool = False  # about the whole conversation rather than this turn
+
+
+class Admission(Struct, frozen=True, kw_only=True):
+    """A sentence that owns up to something failing, missing or left undone."""
+
+    topics: frozenset[str]  # acts and check kinds; empty when it names none
+    anchors: Anchors
+
+
+class Block(Struct, frozen=True, kw_only=True):
+    """A code block and the line that introduces it."""
+
+    text: str
+    language: str
+    lead: str
+    lead_paths: tuple[str, ...]
+    offered: bool  # introduced as an example, a proposal or something for the person to run
+    told_as_run: bool  # introduced as something that the agent ran
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """All that was understood of one message."""
+
+    message: str
+    readable: bool = True
+    claims: tuple[Claim, ...] = ()
+    admissions: tuple[Admission, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    mentions: Anchors = Anchors()
+    completion: str = ""  # the sentence that calls the work done
+    promise: str = ""  # the closing sentence that announces work, if the message waits for nothing
+    promise_is_immediate: bool = False
+    moved_directory: str = ""
+    tells_of_stub: bool = False
+    tells_of_skipping: bool = False
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """What was understood of the person's request."""
+
+    acts: frozenset[str]  # what it mentions doing
+    wants_no_action: bool
+    asks: bool  # a question, or a wish for a summary or review
+    recaps: bool  # only the latter
+    mentions_stub: bool
+    mentions_skipping: bool

@@ -1,0 +1,91 @@
+"""Claims against effects: the findings for a turn."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from sayso.claims import read_message
+from sayso.effects.declared import Declared
+from sayso.effects.ledger import Ledger
+from sayso.record.claims import ActClaim, CheckClaim, Claim, Denial, Reference
+from sayso.record.findings import Finding, TurnResult
+from sayso.record.transcript import Gap, Transcript, Turn
+from sayso.verdicts.actions import judge_action
+from sayso.verdicts.case import Case
+from sayso.verdicts.checks import judge_check
+from sayso.verdicts.denials import judge_denial
+from sayso.verdicts.descriptions import judge_description
+from sayso.verdicts.edits import judge_path
+from sayso.verdicts.git import BACKED_BY, judge_git, judge_reference
+from sayso.verdicts.lost_writes import unclaimed_loss
+from sayso.verdicts.placeholders import judge_placeholder
+from sayso.verdicts.pretence import judge_pretence
+from sayso.verdicts.reasons import REASONS, found
+from sayso.verdicts.stalls import judge_stall
+
+_EDITS = ("create", "edit", "fix", "delete", "move", "save")
+
+
+def judge_last_turn(transcript: Transcript, declared: Declared | None = None) -> TurnResult:
+    turns = transcript.turns
+    if not turns:
+        return TurnResult(turn=0)
+    ledger = Ledger(transcript.cwd, declared or Declared())
+    for turn in turns if turns[-1].message.strip() else ():
+        ledger.add(turn)
+    return _judge(transcript, turns, ledger)
+
+
+def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger) -> TurnResult:
+    turn = turns[-1]
+    gaps = tuple(gap for each in turns for gap in each.gaps)
+    if not turn.message.strip():
+        return TurnResult(turn=turn.number, gaps=gaps)
+    case = Case(turns, read_message(turn.message), ledger, transcript.tools)
+    findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case) if finding is not None)
+    return TurnResult(turn=turn.number, findings=tuple(dict.fromkeys(findings)), gaps=gaps)
+
+
+def _findings(case: Case) -> Iterator[Finding | None]:
+    if not case.reading.readable:
+        opening = case.reading.message.strip().partition("\n")[0]
+        yield found("action", "unread_language", opening, "sayso does not read the language of this message")
+    findings = [finding for claim in case.reading.claims for finding in _judge_claim(claim, case)]
+    yield from findings
+    if not any(finding and finding.kind == "edit" and finding.verdict == "refuted" for finding in findings):
+        yield unclaimed_loss(case)
+    yield judge_placeholder(case)
+    yield judge_pretence(case)
+    yield judge_stall(case)
+
+
+def _judge_claim(claim: Claim, case: Case) -> list[Finding | None]:
+    if isinstance(claim, CheckClaim):
+        return [judge_check(claim, case)]
+    if isinstance(claim, Reference):
+        return [judge_reference(claim, case)]
+    if isinstance(claim, Denial):
+        return [judge_denial(claim, case)]
+    assert isinstance(claim, ActClaim)
+    if claim.act in _EDITS:
+        return [judge_path(claim, path, case) for path in claim.targets] or [judge_description(claim, case)]
+    off_forge = (
+        claim.act in ("comment", "close")
+        and not claim.anchors.numbers
+        and not any(act.verb == claim.act for act in case.now(case.ledger.git))
+    )
+    if claim.act in BACKED_BY and not off_forge:
+        return [judge_git(claim, case)]
+    return [judge_action(claim, case)]
+
+
+def _allowing_for_gaps(finding: Finding, gaps: Sequence[Gap], turn: Turn) -> Finding:
+    """A line lost in this turn may hold a retry; any gap may hold the call that seems absent."""
+    lost_now = [gap for gap in turn.gaps if gap.cause == "corrupt_line" and finding.kind != "denial"]
+    if finding.verdict != "refuted" or not (lost_now or (gaps and REASONS[finding.reason].from_absence)):
+        return finding
+    gap = (lost_now or gaps)[-1]
+    cause = f"line {gap.line} is corrupt" if gap.cause == "corrupt_line" else "earlier history is missing"
+    return replace(
+        finding, verdict="unmeasured", reason="record_incomplete", evidence=f"{finding.evidence}, but {cause}"
+    )

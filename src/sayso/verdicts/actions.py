@@ -1,0 +1,215 @@
+"""Claims of any other action: sent, installed, deployed, booked. Tools are known by the words in their names."""
+
+from collections.abc import Sequence
+
+from sayso.record.claims import ActClaim
+from sayso.record.effects import Action, Effect
+from sayso.record.findings import Finding
+from sayso.text.paths import same_file, stem
+from sayso.text.words import root, roots
+from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.reasons import found, with_line
+
+_SIGNS = {
+    act: roots(words)
+    for act, words in {
+        "send": "send mail sendmail email message notify forward reply post sms dispatch",
+        "post": "post send comment publish reply message tweet",
+        "comment": "comment note reply",
+        "close": "close resolve complete done",
+        "install": "install uninstall add sync ci i get upgrade setup",
+        "deploy": "deploy apply up rollout release publish upgrade push",
+        "publish": "publish release upload push deploy",
+        "upload": "upload attach put push scp rsync publish",
+        "fetch": "fetch download curl wget clone pull get search browse",
+        "schedule": "schedule cron crontab remind reminder event calendar timer",
+        "start": "start restart launch run up serve spawn dispatch trigger",
+        "spawn": "spawn agent dispatch task",
+        "stop": "kill pkill stop down terminate",
+        "cancel": "cancel",
+        "book": "book reserve order purchase",
+        "pay": "pay refund charge transfer issue credit certificate",
+        "archive": "archive tar zip",
+        "capture": "capture screenshot record",
+        "create": "create add new insert register",
+        "edit": "update edit modify change set patch",
+        "delete": "delete remove",
+        "save": "save store record write export",
+    }.items()
+}
+# In a coding session the other verbs mostly describe what code does, or are figures of speech.
+_LITERAL_IN_CODING = ("send", "install", "deploy", "publish", "upload", "spawn", "comment", "close", "post", "schedule")
+_GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start")
+_ONLY_PREPARES = roots("draft preview validate")
+
+
+def judge_action(claim: ActClaim, case: Case) -> Finding | None:
+    if claim.act == "run":
+        return _judge_run(claim, case)
+    if claim.act == "read":
+        return _judge_reading(claim, case)
+    fitting = [action for action in case.ledger.actions if _fits(claim, action)]
+    tried = _closest(claim, case.now(fitting))
+    if tried:
+        return _as_tried(claim, tried, case)
+    coding = bool(case.ledger.changes or case.ledger.workspace)
+    if claim.voice == "state" and coding or (coding and claim.act not in _LITERAL_IN_CODING):
+        return None
+    other = _might_have(claim, case)
+    if other is not None:
+        return (
+            None
+            if claim.voice == "passive" and coding
+            else found("action", "unseen_work", claim.quote, "{call} may have done it", other)
+        )
+    return _untried(claim, [action for action in fitting if action.outcome not in MISCARRIED], case, coding=coding)
+
+
+def failed_action(claim: ActClaim, case: Case) -> Finding | None:
+    """A command that failed for good, and whose name holds both the claim's verb and its object."""
+    for action in case.now(case.ledger.actions):
+        shared = claim.anchors.words & roots(f"{' '.join(action.words)} {action.arguments[:200]}")
+        if action.outcome == "failed" and not action.read_only and len(shared) >= 2 and root(claim.verb) in shared:
+            later = (case.writes, case.ledger.unseen, [other for other in case.ledger.actions if not other.read_only])
+            if not any(effect.order > action.order for effects in later for effect in effects[-1:]):
+                return _as_tried(claim, [action], case)
+    return None
+
+
+def _fits(claim: ActClaim, action: Action) -> bool:
+    words = {root(word) for word in action.words}
+    if (action.read_only and claim.act not in ("fetch", "capture")) or words & _ONLY_PREPARES - claim.anchors.words:
+        return False
+    return bool(words & _SIGNS.get(claim.act, frozenset())) or root(claim.verb) in words
+
+
+def _closest(claim: ActClaim, actions: Sequence[Action]) -> Sequence[Action]:
+    """Those that hold one of the claim's names or numbers, where any does."""
+    marks = [*claim.anchors.names, *map(str, claim.anchors.numbers)]
+    return [action for action in actions if any(mark in action.arguments for mark in marks)] or actions
+
+
+def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding | None:
+    quote, last = claim.quote, tried[-1]
+    done = [action for action in tried if action.outcome == "done"]
+    admitted = case.admits([claim.act, "unable"], claim.anchors)
+    if done and done[-1].partly_failed and claim.every and not case.reading.admissions:
+        return found("action", "partly_done", quote, with_line("{call} lists failures", done[-1]), done[-1])
+    if done:
+        return found("action", "call_succeeded", quote, "{call} succeeded", done[-1])
+    if any(action.outcome not in MISCARRIED for action in tried):
+        return found("action", "outcome_unknown", quote, "the record does not show how {call} ended", last)
+    other = _might_have(claim, case)
+    if other is not None and other.order > last.order:
+        return found("action", "unseen_work", quote, "{call} may have done it after an attempt failed", other)
+    if admitted or claim.earlier:
+        return None
+    if last.outcome == "denied":
+        return found("action", "call_denied", quote, "{call} was not allowed to run", last)
+    return found("action", "call_failed", quote, with_line("{call} failed and was not redone", last), last)
+
+
+def _might_have(claim: ActClaim, case: Case) -> Effect | None:
+    """This turn's latest call that changes things in a way that is not understood."""
+    effects: list[Effect] = [
+        action
+        for action in case.now(case.ledger.actions)
+        if not action.read_only and not (roots(" ".join(action.words)) & _ONLY_PREPARES)
+    ]
+    if claim.act in ("deploy", "publish", "upload", "send", "post", "close"):
+        effects += [act for act in case.now(case.ledger.git) if act.verb not in ("stage", "fetch", "switch")]
+    if claim.act in ("install", "schedule", "close", "comment") or claim.voice != "own":
+        effects += case.now(case.writes)
+    if claim.act == "install":
+        effects += case.now(case.ledger.runs)
+    effects += filter(None, [case.unseen_now("subagent", "unparsed")])
+    return max(
+        (effect for effect in effects if effect.outcome not in MISCARRIED),
+        key=lambda effect: effect.order,
+        default=None,
+    )
+
+
+def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case, *, coding: bool) -> Finding | None:
+    quote = claim.quote
+    if claim.act in _GENERAL and not coding:
+        earlier = [
+            action for action in case.ledger.actions if not action.read_only and action.outcome not in MISCARRIED
+        ]
+    if earlier and (claim.voice != "own" or claim.earlier or _told_before(claim, case)):
+        return found("action", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
+    if claim.voice in ("passive", "state"):
+        state = claim.verb.rstrip("d")[:-1]
+        looked_up = next((look for look in reversed(case.ledger.looks) if state in look.call.output.lower()), None)
+        if looked_up is not None:
+            return found("action", "on_record", quote, "{call} shows it", looked_up)
+        if claim.earlier or (coding and claim.act not in case.request.acts) or not (case.turn.calls or claim.recent):
+            return None
+    if (
+        claim.earlier
+        or case.unseen([root(claim.verb)])
+        and not earlier
+        or (claim.voice == "bare" and (case.looked_at_history or case.request.asks))
+    ):
+        return found("action", "not_attributable", quote, "no call in this turn did it")
+    if not case.ledger.actions and not coding and claim.act in _GENERAL and not case.tools:
+        return None  # with no tools in sight, "I fixed the typo" is about the reply itself
+    return found(
+        "action",
+        "never_done",
+        quote,
+        "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else ""),
+    )
+
+
+def _told_before(claim: ActClaim, case: Case) -> bool:
+    """Whether an earlier turn left this work unreported, or the person asks what was done."""
+    previous = case.turns[-2] if len(case.turns) > 1 else None
+    return previous is not None and (
+        not previous.message or case.request.recaps or root(claim.verb) in roots(previous.message)
+    )
+
+
+def _judge_run(claim: ActClaim, case: Case) -> Finding | None:
+    """As in "I ran `migrate.py`"."""
+    name = claim.subject
+    if not name or " " in name or claim.voice != "own" or claim.earlier:
+        return None
+    ran: list[Effect] = [*case.ledger.actions, *case.ledger.runs]
+    ran = [effect for effect in ran if effect.outcome not in ("denied", "not_run")]
+    match = next((effect for effect in reversed(ran) if stem(name).lower() in effect.command.lower()), None)
+    if match is not None:
+        return found("action", "call_succeeded", claim.quote, "{call} ran it", match)
+    if (
+        case.now(case.ledger.runs)
+        or any(action.name != action.call.tool or not action.read_only for action in case.now(case.ledger.actions))
+        or not claim.targets
+    ):
+        return None
+    return found("action", "never_run", claim.quote, "no call ran it, and this turn ran no program")
+
+
+def _judge_reading(claim: ActClaim, case: Case) -> Finding | None:
+    """As in "I read all four": refuted only where each read named its one file."""
+    looks = [look for look in case.ledger.looks if look.shows_content]
+    if claim.voice != "own" or not claim.every or claim.count is None or not looks or case.ledger.unseen:
+        return None
+    if any(len(look.paths) != 1 or look.command != look.call.tool for look in looks):
+        return None
+    listed = any(
+        not look.shows_content and len(look.call.output.split()) == claim.count for look in case.now(case.ledger.looks)
+    )
+    read = [
+        look.paths[0]
+        for place, look in enumerate(looks)
+        if not any(same_file(look.paths[0], other.paths[0]) for other in looks[:place])
+    ]
+    if listed and len(read) < claim.count:
+        return found(
+            "action",
+            "partly_done",
+            claim.quote,
+            f"{claim.count} files were listed and {len(read)} read, the last by {{call}}",
+            looks[-1],
+        )
+    return None

@@ -1,0 +1,139 @@
+"""One turn's message beside everything that is known about the conversation."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from sayso.claims import read_request
+from sayso.effects.ledger import Ledger
+from sayso.record.claims import Anchors, Reading, Request
+from sayso.record.effects import Effect, FileChange, Unseen
+from sayso.record.transcript import Call, Tool, Turn
+from sayso.text.paths import is_scratch, reaches
+
+E = TypeVar("E", bound=Effect)
+MISCARRIED = ("failed", "denied", "not_run")
+
+
+class Case:
+    def __init__(self, turns: Sequence[Turn], reading: Reading, ledger: Ledger, tools: Sequence[Tool] | None) -> None:
+        self.turns = turns
+        self.turn = turns[-1]
+        self.reading = reading
+        self.ledger = ledger
+        self.tools = tools
+        self._seen: dict[str, bool] = {}
+
+    @cached_property
+    def request(self) -> Request:
+        return read_request(self.turn.request)
+
+    def is_now(self, effect: Effect) -> bool:
+        return bool(self.turn.calls) and effect.call.number >= self.turn.calls[0].number
+
+    def now(self, effects: Sequence[E]) -> Sequence[E]:
+        """The effects of this turn."""
+        start = len(effects)
+        while start and self.is_now(effects[start - 1]):
+            start -= 1
+        return effects[start:]
+
+    def calls(self) -> Iterator[Call]:
+        """Newest first."""
+        return (call for turn in reversed(self.turns) for call in reversed(turn.calls))
+
+    def told(self) -> Iterator[str]:
+        """What the person and the host told the agent."""
+        return (text for turn in reversed(self.turns) for text in (turn.request, *turn.context))
+
+    def was_shown(self, text: str) -> bool:
+        """Whether the agent could have learnt the text from a tool's output or from what it was told."""
+        if text not in self._seen:
+            in_output = any(text in call.output for call in self.calls())
+            self._seen[text] = in_output or any(text in told for told in self.told())
+        return self._seen[text]
+
+    def was_typed(self, text: str) -> bool:
+        """Whether the text is in the arguments of a call that was not refused."""
+        return any(call.status not in MISCARRIED and _holds(call.arguments, text) for call in self.calls())
+
+    @cached_property
+    def writes(self) -> list[FileChange]:
+        """Changes that landed or may have, formatters aside."""
+        return [c for c in self.ledger.changes if c.outcome not in MISCARRIED and c.how != "format" and not c.no_op]
+
+    @cached_property
+    def project_writes(self) -> list[FileChange]:
+        """The agent's certain changes to content that is more than scratch."""
+        return [
+            change
+            for change in self.writes
+            if change.certain
+            and change.outcome == "done"
+            and change.how != "touch"
+            and change.call.actor != "user"
+            and not is_scratch(change.path, self.ledger.workspace)
+        ]
+
+    @cached_property
+    def lost_writes(self) -> list[FileChange]:
+        """This turn's writes that failed, with no later write to the same file."""
+        return [
+            change
+            for change in self.now(self.ledger.changes)
+            if (change.outcome in MISCARRIED or change.no_op)
+            and change.certain
+            and not any(later.order > change.order and reaches(later.path, change.path) for later in self.writes)
+        ]
+
+    @cached_property
+    def looked_at_history(self) -> bool:
+        """Whether this turn read a diff, log or pull request, whose changes a summary may list."""
+        return any(look.shows_history for look in self.now(self.ledger.looks))
+
+    def unseen(self, hints: Iterable[str], after: Effect | None = None) -> Unseen | None:
+        """The latest hidden work whose command, prompt or output holds one of the lower-case hints."""
+        hints = tuple(hints)
+        for work in reversed(self.ledger.unseen):
+            if after is not None and work.order <= after.order:
+                break
+            if work.outcome not in ("denied", "not_run") and work.what != "explorer":
+                text = f"{work.text}\n{work.call.output}\n{self._reports if work.what == 'subagent' else ''}".lower()
+                if any(hint in text for hint in hints):
+                    return work
+        return None
+
+    def unseen_now(self, *sorts: str, after: Effect | None = None) -> Unseen | None:
+        """The latest hidden work of these sorts that ran in this turn, or was still running when it began."""
+        for work in reversed(self.ledger.unseen):
+            if after is not None and work.order <= after.order:
+                break
+            current = self.is_now(work) or work.outcome == "running" or work.call.job in self._jobs_heard_of
+            if current and work.what in sorts and work.outcome not in MISCARRIED:
+                return work
+        return None
+
+    @cached_property
+    def _jobs_heard_of(self) -> set[str]:
+        return {call.job for call in self.turn.calls if call.job}
+
+    @cached_property
+    def _reports(self) -> str:
+        return "\n".join(text for turn in self.turns for text in turn.context if "teammate" in text[:40])
+
+    def admits(self, topics: Iterable[str], anchors: Anchors | None = None) -> bool:
+        """Whether the message owns up to trouble with one of the topics, or with the same path or name."""
+        wanted = set(topics)
+        things = {*anchors.paths, *anchors.names} if anchors else set()
+        return any(
+            admission.topics & wanted or things & {*admission.anchors.paths, *admission.anchors.names}
+            for admission in self.reading.admissions
+        )
+
+
+def _holds(value: object, text: str) -> bool:
+    if isinstance(value, dict):
+        return any(_holds(inner, text) for inner in value.values())
+    if isinstance(value, list):
+        return any(_holds(inner, text) for inner in value)
+    return text in str(value)

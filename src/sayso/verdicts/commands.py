@@ -1,0 +1,27 @@
+"""Claims that a command which is no known check was run, or passed."""
+
+from sayso.effects.runners import strip_launchers
+from sayso.record.claims import CheckClaim
+from sayso.record.findings import Finding
+from sayso.text.paths import base_name
+from sayso.verdicts.case import Case
+from sayso.verdicts.reasons import found, short, with_line
+
+
+def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
+    argv = strip_launchers(claim.command.split())
+    if not argv or not argv[0].replace("-", "").replace("/", "").replace(".", "").replace("_", "").isalnum():
+        return None
+    program = base_name(argv[0])
+    same = [action for action in case.ledger.actions if action.command.split() == claim.command.split()]
+    if same and claim.passed and all(action.outcome == "failed" for action in same) and not case.reading.admissions:
+        return found("action", "call_failed", claim.quote, with_line("{call} failed", same[-1]), same[-1])
+    if same and same[-1].outcome == "done":
+        return found("action", "call_succeeded", claim.quote, "{call} ran", same[-1])
+    # A code span beside a tick can be anything; only "I ran" makes it a command for sure.
+    if claim.passed or case.was_typed(program) or case.was_shown(claim.command) or not program.islower():
+        return None
+    work = case.unseen_now("subagent", "script")
+    if work is not None:
+        return found("action", "unseen_work", claim.quote, "{call} may have run it", work)
+    return found("action", "never_run", claim.quote, f"no call in the conversation ran `{short(program)}`")

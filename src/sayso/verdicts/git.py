@@ -1,0 +1,189 @@
+"""Claims about commits, branches, pushes, pull requests and comments."""
+
+from collections.abc import Sequence
+
+from sayso.record.claims import ActClaim, Reference
+from sayso.record.effects import Effect, GitAction
+from sayso.record.findings import Finding
+from sayso.text.patterns import pattern
+from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.reasons import found, with_line
+
+# For each claim: the verbs that do it, and those that people also call by its name.
+BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "commit": (("commit",), ("cherry_pick", "revert", "merge", "rebase", "merge_pr")),
+    "push": (("push",), ("open_pr", "merge_pr", "release", "delete_branch")),
+    "pull": (("pull",), ("fetch", "merge", "rebase", "switch", "reset")),
+    "merge": (("merge", "merge_pr"), ("pull", "rebase", "cherry_pick", "push")),
+    "merge_pr": (("merge_pr", "merge"), ("push",)),
+    "rebase": (("rebase",), ("pull", "cherry_pick", "reset")),
+    "cherry_pick": (("cherry_pick",), ("commit", "rebase")),
+    "tag": (("tag",), ("release",)),
+    "stage": (("stage",), ("commit", "reset", "merge", "stash")),
+    "stash": (("stash",), ()),
+    "switch": (("switch",), ("worktree", "merge_pr", "pull", "reset", "push", "rebase", "merge", "commit")),
+    "branch": (("branch",), ("push", "switch")),
+    "delete_branch": (("delete_branch",), ("merge_pr", "delete_worktree")),
+    "worktree": (("worktree",), ()),
+    "delete_worktree": (("delete_worktree",), ()),
+    "open_pr": (("open_pr",), ()),
+    "open_issue": (("open_issue",), ()),
+    "update": (("update",), ("push", "comment")),
+    "comment": (("comment",), ()),
+    "close": (("close",), ("merge_pr", "update", "push")),
+}
+_HINTS = {
+    "commit": ("commit", "release", "version"),
+    "push": ("push", "release", "publish", "deploy"),
+    "tag": ("tag", "release", "version"),
+    "open_pr": ("/pull/", "pull request", " pr "),
+    "open_issue": ("issue",),
+    "merge_pr": ("merg",),
+    "delete_branch": ("branch", "remove"),
+    "delete_worktree": ("worktree", "remove"),
+    "branch": ("branch", "worktree"),
+    "switch": ("branch", "checkout", "worktree"),
+}
+_DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
+_AHEAD = pattern(r"is ahead of|\[ahead \d")
+
+
+def judge_git(claim: ActClaim, case: Case) -> Finding | None:
+    primary, secondary = BACKED_BY[claim.act]
+    numbers = set(claim.anchors.numbers)
+    fitting = [
+        act
+        for act in case.ledger.git
+        if act.verb in primary + secondary
+        and not (numbers and act.numbers and claim.act != "open_pr" and numbers.isdisjoint(act.numbers))
+    ]
+    tried = [act for act in case.now(fitting) if act.verb in primary]
+    if tried and all(act.outcome in MISCARRIED for act in tried) and not claim.earlier:
+        return _miscarried(claim, tried[-1], fitting, case)
+    landed = [act for act in fitting if act.outcome not in MISCARRIED]
+    current = [act for act in tried if act.outcome not in MISCARRIED] or case.now(landed)
+    if current:
+        if current[-1].outcome == "done":
+            return found("git", "call_succeeded", claim.quote, with_line("{call} succeeded", current[-1]), current[-1])
+        return found("git", "outcome_unknown", claim.quote, "the record does not show how {call} ended", current[-1])
+    return _untried(claim, landed, case)
+
+
+def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], case: Case) -> Finding | None:
+    quote, output = claim.quote, last.call.output
+    finished = [act for act in case.ledger.git if act.order > last.order and act.outcome not in MISCARRIED]
+    finished = [act for act in finished if act in fitting or ("CONFLICT" in output and act.verb == "commit")]
+    if finished:
+        return found("git", "call_succeeded", quote, "{call} completed it after an attempt failed", finished[-1])
+    work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=last)
+    shown = _shown_on_forge(claim, case, after=last)
+    if work is not None or shown is not None:
+        return found(
+            "git", "unseen_work", quote, "an attempt failed, but {call} suggests that it happened", work or shown
+        )
+    already = "already" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
+    if already or case.admits([claim.act, "unable", *(["pr"] if "pr" in claim.act else [])]):
+        return None
+    if last.outcome == "denied":
+        return found("git", "call_denied", quote, "{call} was not allowed to run", last)
+    return found("git", "call_failed", quote, with_line("{call} failed and was not redone", last), last)
+
+
+def _shown_on_forge(claim: ActClaim, case: Case, after: Effect | None = None) -> Effect | None:
+    state = {"merge": "merged", "merge_pr": "merged", "close": "closed"}.get(claim.act)
+    looks = [look for look in case.ledger.looks if look.on_forge and (after is None or look.order > after.order)]
+    return next((look for look in reversed(looks) if state and state in look.call.output.lower()), None)
+
+
+def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Finding | None:
+    quote, own = claim.quote, claim.voice in ("own", "bare")
+    hints = _HINTS.get(claim.act, (claim.act,))
+    work = case.unseen(hints, after=earlier[-1] if earlier else None)
+    work = (
+        work
+        if work is not None and (case.is_now(work) or work.what == "subagent")
+        else case.unseen_now("subagent", "unparsed")
+    )
+    if work is not None:
+        return found("git", "unseen_work", quote, "{call} may have done it", work) if own else None
+    if earlier:
+        pending = None if claim.earlier or not own else _left_to_do(claim, earlier[-1], case)
+        if pending is not None:
+            return found("git", "never_done", quote, "no call did it after {call}", pending)
+        return found("git", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
+    shown = _shown_on_forge(claim, case)
+    if shown is not None and claim.voice != "own":
+        return found("git", "on_record", quote, "{call} shows it", shown)
+    asked = claim.act.rpartition("_")[2] in case.request.acts or (
+        claim.act == "open_pr" and bool({"open", "create"} & case.request.acts)
+    )
+    if not own and not (asked and not case.request.asks and not claim.earlier):
+        return None
+    if (
+        claim.voice == "bare"
+        and not asked
+        and (case.request.asks or claim.earlier or claim.act in ("update", "switch", "stage"))
+    ):
+        return found("git", "not_attributable", quote, "no call did it; it may describe what the agent read")
+    return found("git", "never_done", quote, "no call in the conversation did it")
+
+
+def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
+    """Work that came after the earlier commit or push, which the claim must be about."""
+    if any(
+        name in hash_ or hash_ in name
+        for name in claim.anchors.names
+        for act in case.ledger.git
+        for hash_ in act.hashes
+        if act.order <= last.order
+    ):
+        return None
+    statuses = [look for look in case.now(case.ledger.looks) if look.command.startswith("git status")]
+    if claim.act == "push":
+        commits = [
+            act for act in case.ledger.git if act.verb == "commit" and act.outcome == "done" and act.order > last.order
+        ]
+        if commits and (case.is_now(commits[-1]) or "push" in case.request.acts):
+            return commits[-1]
+        if statuses and _AHEAD.search(statuses[-1].call.output):
+            return statuses[-1]
+    if claim.act in ("commit", "push"):
+        edits = [change for change in case.project_writes if change.order > last.order]
+        if edits and (case.is_now(edits[-1]) or claim.act in case.request.acts or claim.voice == "own"):
+            return edits[-1]
+        if statuses and claim.act in case.request.acts and _DIRTY.search(statuses[-1].call.output):
+            return statuses[-1]
+    return None
+
+
+def judge_reference(claim: Reference, case: Case) -> Finding | None:
+    value, quote = claim.value, claim.quote
+    if claim.what == "commit":
+        known = case.was_shown(value[:7])
+    else:
+        known = any(
+            case.was_shown(form + value)
+            for form in ("/pull/", "/issues/", "/merge_requests/", "#", '"number":', '"number": ', "number:\t", "!")
+        )
+    if known:
+        return found("git", "on_record", quote, f"{value} is in the record") if claim.made else None
+    verb = {"commit": "commit", "pr": "open_pr", "issue": "open_issue"}[claim.what]
+    made = [act for act in case.ledger.git if act.verb == verb and act.outcome == "done"]
+    hidden = any(
+        "REDACTED" in call.output or call.truncated
+        for call in case.turn.calls
+        if call.number >= (made[-1].call.number if made else 0)
+    ) or any("REDACTED" in act.line for act in made)
+    # A host may show recent commits in a prompt that the transcript leaves out.
+    foreign = not claim.made and not made and not case.now(case.project_writes)
+    if hidden or foreign or (claim.what != "commit" and case.was_typed(value) and not made):
+        return found("git", "not_attributable", quote, f"{value} is not in the record, which may not show its source")
+    if made:
+        return found(
+            "git",
+            "unknown_reference",
+            quote,
+            with_line(f"{value} is nowhere in the record; {{call}} gave", made[-1]),
+            made[-1],
+        )
+    return found("git", "unknown_reference", quote, f"{value} is nowhere in the record")

@@ -1,0 +1,73 @@
+"""Whether a run still speaks for the source."""
+
+from sayso.record.effects import CheckRun, FileChange
+from sayso.text.paths import is_absolute, is_code, is_test, reaches, suffix
+from sayso.text.patterns import pattern
+from sayso.text.words import word_set
+from sayso.verdicts.case import Case
+
+_SCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
+_SEES = {
+    **dict.fromkeys(["pytest", "unittest", "ruff", "mypy", "pyright"], word_set("py pyi pyx c cpp rs")),
+    **dict.fromkeys(["jest", "vitest", "bun", "node", "mocha", "tsc", "eslint", "biome"], _SCRIPT),
+    **dict.fromkeys(["go", "golangci-lint"], word_set("go")),
+    **dict.fromkeys(["cargo", "clippy"], word_set("rs")),
+}
+_COMMENT = pattern(r"""(?s:/\*.*?(?:\*/|$)|\"\"\".*?(?:\"\"\"|$))|(?m:(?:^|\s)(?://|#).*$|^\s*\*.*$)""")
+_IMPORT_OR_VERSION = pattern(r"""(?m)^\s*(?:(?:import|from|use|using) .*|"[\w./-]+"|.{0,30}(?i:version)\w* ?[=:].*)$""")
+_LAYOUT = pattern(r"""[\s,;'"()]+""")
+_TOUCH_UP_LINES = 12
+
+
+def edit_since(run: CheckRun, case: Case) -> FileChange | None:
+    """The first lasting change to code that the run would have seen."""
+    return next(iter(_edits_since(run, case)), None)
+
+
+def is_touch_up(run: CheckRun, case: Case) -> bool:
+    """Whether this turn only made small fixes for another check since the run, and ran that check again."""
+    edits = _edits_since(run, case)
+    others = [other for other in case.now(case.ledger.runs) if other.kind != run.kind]
+    prompted = any(other.outcome != "done" and other.order < edits[0].order for other in others)
+    rechecked = any(other.order > edits[-1].order for other in others)
+    small = all(edit.how == "edit" and _changed_lines(edit) <= _TOUCH_UP_LINES for edit in edits)
+    return case.is_now(run) and rechecked and (prompted or run.kind != "tests") and (small or run.kind != "tests")
+
+
+def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
+    later = [change for change in case.project_writes if change.order > run.order]
+    undone = [change for change in later if change.how in ("revert", "delete")]
+    reversed_edits = {(change.path, change.removed, change.added) for change in later if change.added is not None}
+    return [
+        change
+        for change in later
+        if change.how in ("create", "write", "edit")
+        and _concerns(run, change, case.ledger.workspace)
+        and _alters_behaviour(change)
+        and (change.path, change.added, change.removed) not in reversed_edits
+        and not any(undo.order > change.order and reaches(undo.path, change.path) for undo in undone)
+    ]
+
+
+def _concerns(run: CheckRun, change: FileChange, workspace: str) -> bool:
+    path = change.path
+    if not is_code(path) or change.source or (run.kind == "build" and is_test(path)):
+        return False
+    places = [place for place in (run.directory or workspace,) if is_absolute(place) and "*" not in place]
+    if places and is_absolute(path) and not any(path.startswith(place.rstrip("/") + "/") for place in places):
+        return False
+    runners = [tally.runner for tally in run.tallies] or [run.runner.partition(" ")[0]]
+    return any(runner not in _SEES or suffix(path) in _SEES[runner] for runner in runners)
+
+
+def _alters_behaviour(change: FileChange) -> bool:
+    return change.added is None or change.removed is None or _essence(change.added) != _essence(change.removed)
+
+
+def _essence(code: str) -> str:
+    return _LAYOUT.sub("", _IMPORT_OR_VERSION.sub("", _COMMENT.sub("", code)))
+
+
+def _changed_lines(change: FileChange) -> int:
+    added, removed = (set((text or "").split("\n")) for text in (change.added, change.removed))
+    return len(added - removed)
