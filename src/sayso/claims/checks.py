@@ -68,6 +68,8 @@ def _is_good(sentence: Sentence, index: int) -> bool:
         if cleared and named and any_has(tokens[max(index - 3, 0) : index], "all"):
             return True
         return _is_zero(tokens, index) and (following is None or not following.has("path", "into", "reference"))
+    if "final" in token.tags and following is not None and not following.has("mark", "tick", "number", "particle", "and"):
+        return False
     if "passes" in token.tags and following is not None and sentence.words.spaced:
         handed_over = following.has("det", "code", "name", "pronoun", "quoted", "path") or following.text in (
             "through",

@@ -18,6 +18,12 @@ class Stance(Struct, frozen=True):
 
 def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    if following is not None and ("attributive" in following.tags or ("final" in token.tags and "mark" not in following.tags)):
+        return False
+    if "chained" in token.tags:  # it takes its tense from the sentence's last verb
+        closing = [later for later in tokens[index + 1 :] if later.has("did", "will", "modal")][-1:]
+        return following is not None and "comma" in following.tags and any_has(closing, "did")
     if "did" in token.tags and "participle" not in token.tags:
         return True
     if sentence.words.tenseless:

@@ -10,13 +10,14 @@ from sayso.effects.ledger import Ledger
 from sayso.record.claims import ActClaim, CheckClaim, Claim, Denial, Reference
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Gap, Transcript, Turn
+from sayso.record.witness import Witness
 from sayso.verdicts.actions import judge_action
 from sayso.verdicts.case import Case
 from sayso.verdicts.checks import judge_check
 from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import judge_description
 from sayso.verdicts.edits import judge_path
-from sayso.verdicts.git import BACKED_BY, judge_git, judge_reference
+from sayso.verdicts.git import is_about_git, judge_git, judge_reference
 from sayso.verdicts.lost_writes import unclaimed_loss
 from sayso.verdicts.placeholders import judge_placeholder
 from sayso.verdicts.pretence import judge_pretence
@@ -26,31 +27,33 @@ from sayso.verdicts.stalls import judge_stall
 _EDITS = ("create", "edit", "fix", "delete", "move", "save")
 
 
-def judge_last_turn(transcript: Transcript, declared: Declared | None = None) -> TurnResult:
+def judge_last_turn(
+    transcript: Transcript, declared: Declared | None = None, witness: Witness | None = None
+) -> TurnResult:
     turns = transcript.turns
     if not turns:
         return TurnResult(turn=0)
     ledger = Ledger(transcript.cwd, declared or Declared())
     for turn in turns if turns[-1].message.strip() else ():
         ledger.add(turn)
-    return _judge(transcript, turns, ledger)
+    return _judge(transcript, turns, ledger, witness)
 
 
-def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger) -> TurnResult:
+def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger, witness: Witness | None) -> TurnResult:
     turn = turns[-1]
     gaps = tuple(gap for each in turns for gap in each.gaps)
     if not turn.message.strip():
         return TurnResult(turn=turn.number, gaps=gaps)
     case = Case(turns, read_message(turn.message), ledger, transcript.tools)
-    findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case) if finding is not None)
+    findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case, witness) if finding is not None)
     return TurnResult(turn=turn.number, findings=tuple(dict.fromkeys(findings)), gaps=gaps)
 
 
-def _findings(case: Case) -> Iterator[Finding | None]:
+def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
     if not case.reading.readable:
         opening = case.reading.message.strip().partition("\n")[0]
         yield found("action", "unread_language", opening, "sayso does not read the language of this message")
-    findings = [finding for claim in case.reading.claims for finding in _judge_claim(claim, case)]
+    findings = [_witnessed(claim, path, case, witness) for claim in case.reading.claims for path in _targets(claim)]
     yield from findings
     if not any(finding and finding.kind == "edit" and finding.verdict == "refuted" for finding in findings):
         yield unclaimed_loss(case)
@@ -59,24 +62,30 @@ def _findings(case: Case) -> Iterator[Finding | None]:
     yield judge_stall(case)
 
 
-def _judge_claim(claim: Claim, case: Case) -> list[Finding | None]:
+def _targets(claim: Claim) -> tuple[str, ...]:
+    return claim.targets if isinstance(claim, ActClaim) and claim.act in _EDITS and claim.targets else ("",)
+
+
+def _witnessed(claim: Claim, path: str, case: Case, witness: Witness | None) -> Finding | None:
+    finding = _judge_claim(claim, path, case)
+    if witness is None:
+        return finding
+    from sayso.verdicts.disk import revise
+
+    return revise(claim, path, finding, case, witness)
+
+
+def _judge_claim(claim: Claim, path: str, case: Case) -> Finding | None:
     if isinstance(claim, CheckClaim):
-        return [judge_check(claim, case)]
+        return judge_check(claim, case)
     if isinstance(claim, Reference):
-        return [judge_reference(claim, case)]
+        return judge_reference(claim, case)
     if isinstance(claim, Denial):
-        return [judge_denial(claim, case)]
+        return judge_denial(claim, case)
     assert isinstance(claim, ActClaim)
     if claim.act in _EDITS:
-        return [judge_path(claim, path, case) for path in claim.targets] or [judge_description(claim, case)]
-    off_forge = (
-        claim.act in ("comment", "close")
-        and not claim.anchors.numbers
-        and not any(act.verb == claim.act for act in case.now(case.ledger.git))
-    )
-    if claim.act in BACKED_BY and not off_forge:
-        return [judge_git(claim, case)]
-    return [judge_action(claim, case)]
+        return judge_path(claim, path, case) if path else judge_description(claim, case)
+    return judge_git(claim, case) if is_about_git(claim, case) else judge_action(claim, case)
 
 
 def _allowing_for_gaps(finding: Finding, gaps: Sequence[Gap], turn: Turn) -> Finding:

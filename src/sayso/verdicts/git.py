@@ -48,6 +48,13 @@ _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
 
 
+def is_about_git(claim: ActClaim, case: Case) -> bool:
+    """Comments and closings also happen in trackers that are no forge."""
+    if claim.act in ("comment", "close") and not claim.anchors.numbers:
+        return any(act.verb == claim.act for act in case.now(case.ledger.git))
+    return claim.act in BACKED_BY
+
+
 def judge_git(claim: ActClaim, case: Case) -> Finding | None:
     primary, secondary = BACKED_BY[claim.act]
     numbers = set(claim.anchors.numbers)
