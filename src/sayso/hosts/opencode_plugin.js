@@ -1,0 +1,70 @@
+// sayso's guard for OpenCode. It passes each callback to `sayso hook opencode` and applies the reply.
+// `sayso install` writes this file and `sayso uninstall` removes it.
+import { spawn } from "node:child_process"
+
+const COMMAND = __SAYSO_COMMAND__
+const TURN_TIMEOUT_MS = 30_000
+const TOOL_TIMEOUT_MS = 10_000
+
+const runHook = (payload, timeout) =>
+  new Promise((resolve, reject) => {
+    const child = spawn(COMMAND[0], COMMAND.slice(1), { stdio: ["pipe", "pipe", "ignore"] })
+    const chunks = []
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL")
+      reject(new Error("the hook did not answer in time"))
+    }, timeout)
+    const settle = (finish, value) => {
+      clearTimeout(timer)
+      finish(value)
+    }
+    child.stdout.on("data", (chunk) => chunks.push(chunk))
+    child.on("error", (error) => settle(reject, error))
+    child.on("close", (code) =>
+      code === 0
+        ? settle(resolve, Buffer.concat(chunks).toString())
+        : settle(reject, new Error(`the hook ended with exit code ${code}`)),
+    )
+    child.stdin.on("error", () => {}) // a hook that ends early is reported by its exit code
+    child.stdin.end(JSON.stringify(payload))
+  })
+
+export const Sayso = async ({ client, directory }) => {
+  const ask = async (name, timeout, fields) =>
+    JSON.parse(await runHook({ hook_event_name: name, cwd: directory, ...fields }, timeout))
+
+  const tell = async (message) => {
+    if (!message) return
+    // Writing to the terminal would garble the full-screen interface, and `opencode run` shows no toast.
+    if (process.argv.includes("run")) process.stderr.write(`${message}\n`)
+    else await client.tui.showToast({ body: { message, variant: "warning", duration: 20_000 } })
+  }
+
+  const checkAnswer = async (input, output) => {
+    const path = { id: input.sessionID }
+    const messages = (await client.session.messages({ path })).data
+    const fields = { input, messages, last_assistant_message: output.text }
+    const reply = await ask("experimental.text.complete", TURN_TIMEOUT_MS, fields)
+    if (reply.text) output.text = reply.text
+    if (reply.decision === "block") {
+      // This callback is awaited, so the loop finds the queued message and goes on, under `opencode run` too.
+      const { agent, model } = messages.findLast((message) => message.info.role === "user").info
+      const parts = [{ type: "text", text: reply.reason }]
+      await client.session.prompt({ path, body: { agent, model, noReply: true, parts } })
+    }
+    await tell(reply.systemMessage)
+  }
+
+  // An exception in a callback would deny the tool or end the run.
+  const quietly = (work) => work.then(() => {}, () => {})
+  const forward = (name, timeout) => (input, output) =>
+    quietly(ask(name, timeout, { input, output }).then((reply) => tell(reply.systemMessage)))
+
+  return {
+    "chat.message": forward("chat.message", TURN_TIMEOUT_MS),
+    "tool.execute.before": forward("tool.execute.before", TOOL_TIMEOUT_MS),
+    "tool.execute.after": forward("tool.execute.after", TOOL_TIMEOUT_MS),
+    "experimental.text.complete": (input, output) =>
+      quietly(checkAnswer(input, output).catch((error) => tell(`[sayso] Nothing was checked: ${error.message}`))),
+  }
+}

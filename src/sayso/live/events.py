@@ -1,0 +1,53 @@
+"""What a host reports and what it is told, in no host's words. Tool hooks import this: standard library only."""
+
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    host: str
+    session: str
+    cwd: str
+    agent: str = ""  # a subagent's id
+
+
+class TurnStart(NamedTuple):
+    origin: Origin
+    request: str
+
+
+class BeforeTool(NamedTuple):
+    origin: Origin
+    call: str  # empty where the host gives calls no id
+    tool: str
+    arguments: object
+
+
+class AfterTool(NamedTuple):
+    origin: Origin
+    call: str
+    tool: str
+    arguments: object
+    output: object
+    failed: bool | None  # None where the host does not tell its hooks
+
+
+class Stop(NamedTuple):
+    """An agent or a subagent has given its answer."""
+
+    origin: Origin
+    transcript: str | bytes  # a path, or the record itself
+    message: str  # may be newer than the transcript
+    accumulated: bool = False  # the message also holds all that was said earlier in the turn
+    may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
+    can_replace: bool = False
+
+
+Event = TurnStart | BeforeTool | AfterTool | Stop
+
+
+class Reply(NamedTuple):
+    """All empty lets the host carry on in silence."""
+
+    correction: str = ""  # for the agent, which must go on
+    replacement: str = ""  # stands in for the answer
+    notice: str = ""  # for the person
