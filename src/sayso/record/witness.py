@@ -10,7 +10,11 @@ class Witness(Protocol):
     """Paths are absolute, or relative to `root`, with forward slashes."""
 
     @property
-    def root(self) -> str: ...
+    def root(self) -> str:
+        """The workspace, as the transcript names it."""
+
+    def relative(self, path: str) -> str | None:
+        """The path from the root, with links among its folders followed. None if it lies outside."""
 
     def changes(self) -> Mapping[str, DiskChange] | None:
         """Content changed since the turn began, by relative path. Ignored files are not among them."""
