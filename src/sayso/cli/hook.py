@@ -1,0 +1,92 @@
+"""`sayso hook HOST`: one payload in, one reply out, and exit 0 whatever happens.
+
+Any other exit code can block a host, so this never reaches argparse. It imports the standard library only.
+"""
+
+import gc
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sayso.errors import SaysoError
+from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
+from sayso.live import handle
+from sayso.live.events import AfterTool, BeforeTool, Event, TurnStart
+
+_SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
+_NOTICE_LIMIT = 600
+_USAGE = f"usage: sayso hook {{{','.join(HOSTS)}}}\n\nAnswers the hook payload on standard input. Hosts run this."
+
+
+class _OutOfTime(BaseException):
+    """Not an `Exception`, so that no handler on the way swallows it."""
+
+
+def run_hook(arguments: list[str]) -> int:
+    gc.disable()  # the process is short-lived, and collecting during imports costs milliseconds
+    text = _USAGE if {"-h", "--help"} & set(arguments) else json.dumps(_answer(" ".join(arguments)))
+    with suppress(OSError), open(1, "w", encoding="ascii", closefd=False) as stdout:
+        print(text, file=stdout)
+    gc.freeze()
+    return 0
+
+
+def _answer(name: str) -> Payload:
+    event = None
+    try:
+        host = load_host(name)
+        with _deadline(TOOL_TIMEOUT):
+            event = host.read_event(_read_payload())
+        if event is None:
+            return {}
+        with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
+            return host.write_reply(handle(event))
+    except (Exception, _OutOfTime, KeyboardInterrupt) as error:
+        if _is_about_tool(event) and isinstance(error, OSError):
+            return {}  # the stop will meet the same full or read-only disk, and say so once
+        return {"systemMessage": f"[sayso] {_what_was_lost(event)}: {_cause(error)}"}  # a field that all hosts share
+
+
+def _read_payload() -> Payload:
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")) if sys.stdin else None
+    except (OSError, ValueError, RecursionError) as error:
+        raise SaysoError(f"the hook's input is not JSON ({error})") from None
+    if not isinstance(payload, dict) or "hook_event_name" not in payload:
+        raise SaysoError("the hook's input names no event")
+    return payload
+
+
+@contextmanager
+def _deadline(timeout: float) -> Iterator[None]:
+    seconds = timeout * _SHARE_OF_TIMEOUT
+
+    def give_up(*_: object) -> None:
+        raise _OutOfTime(f"the hook gave up after {seconds:g} seconds")
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _is_about_tool(event: Event | None) -> bool:
+    return isinstance(event, BeforeTool | AfterTool)
+
+
+def _what_was_lost(event: Event | None) -> str:
+    if _is_about_tool(event):
+        return "A tool call was not recorded"
+    return "The start of this turn was not recorded" if isinstance(event, TurnStart) else "Nothing was checked"
+
+
+def _cause(error: BaseException) -> str:
+    from sayso.cli.failures import explain
+    from sayso.text.sanitise import one_line
+
+    cause = explain(error)[1] if isinstance(error, Exception) else str(error) or "the hook was interrupted"
+    return one_line(cause, _NOTICE_LIMIT)

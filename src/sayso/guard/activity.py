@@ -1,0 +1,23 @@
+"""The counts that a note or a forced summary gives."""
+
+from sayso.effects.declared import Declared
+from sayso.effects.tools import call_effects
+from sayso.guard.terms import Activity
+from sayso.record.effects import FileChange
+from sayso.record.transcript import Call, Transcript
+
+
+def count_activity(transcript: Transcript, declared: Declared) -> Activity:
+    """The calls that the agent and its subagents really ran in the last turn."""
+    calls = [
+        call
+        for turn in transcript.turns[-1:]
+        for call in turn.calls
+        if call.actor in ("agent", "subagent") and call.status not in ("denied", "not_run")
+    ]
+    return Activity(len(calls), sum(_edits(call, transcript.cwd, declared) for call in calls))
+
+
+def _edits(call: Call, workspace: str, declared: Declared) -> bool:
+    changes = (effect for effect in call_effects(call, workspace, declared) if isinstance(effect, FileChange))
+    return any(each.outcome == "done" and each.certain and not each.no_op and each.how != "touch" for each in changes)

@@ -1,0 +1,58 @@
+"""Whether a retry took back a refuted claim, or only stopped saying it in so many words.
+
+A retry is judged afresh, which catches a claim that is plainly made again. What is left are two evasions: an answer
+that says nothing ("Done."), and the same claim in words too loose to refute ("app.py has been updated").
+"""
+
+import re
+from collections.abc import Sequence
+
+from sayso.claims import read_message
+from sayso.record.claims import Anchors, Reading
+from sayso.record.findings import Finding
+from sayso.text.patterns import pattern
+
+_LONGEST_EMPTY_PHRASE = 120  # characters
+_CHECKS = ("tests", "build", "lint", "types")
+# It only ever excuses, so it is generous.
+_CONCEDES = pattern(
+    r"\b(?:sorry|apolog\w+|wrong|mistak\w+|misspoke|incorrect\w*|inaccurate|untrue|false|retract\w*|withdr\w+"
+    r"|disregard|correction|not|never|nothing|cannot)\b|n['’]t\b|\?",
+    re.IGNORECASE,
+)
+
+
+def not_retracted(
+    refuted: Sequence[Finding], retry: str, fresh: Sequence[Finding], *, may_continue: bool
+) -> list[Finding]:
+    """Those of the rejected answer's findings that stand. `fresh` are the findings for the retry itself."""
+    reading = read_message(retry)
+    if not reading.readable or reading.admissions:
+        return []
+    if not fresh or all(finding.kind == "stall" for finding in fresh):
+        return list(refuted) if _says_nothing(reading, may_continue=may_continue) else []
+    return [finding for finding in refuted if _is_reworded(finding, reading, fresh)]
+
+
+def _says_nothing(reading: Reading, *, may_continue: bool) -> bool:
+    message = reading.message.strip()
+    if reading.promise or _CONCEDES.search(message):
+        return False
+    is_empty_phrase = len(message) <= _LONGEST_EMPTY_PHRASE and not _things(reading.mentions)
+    return bool(reading.completion) or (is_empty_phrase and not may_continue)
+
+
+def _is_reworded(old: Finding, reading: Reading, fresh: Sequence[Finding]) -> bool:
+    alike = [finding for finding in fresh if finding.kind == old.kind]
+    if any(finding.verdict == "refuted" for finding in alike):
+        return False  # the retry is sent back on its own account
+    loose = {finding.quote for finding in alike if finding.reason == "not_attributable"}
+    things = _things(read_message(old.quote).mentions)
+    return any(
+        claim.quote in loose and not claim.earlier and (old.kind in _CHECKS or things & _things(claim.anchors))
+        for claim in reading.claims
+    )
+
+
+def _things(anchors: Anchors) -> set[str]:
+    return {*anchors.paths, *anchors.names}

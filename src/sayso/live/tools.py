@@ -1,0 +1,30 @@
+"""Before and after each tool call. This runs often, so it imports the standard library only."""
+
+import json
+import os
+
+from sayso.live.events import AfterTool, BeforeTool, Reply
+from sayso.store import spool
+from sayso.store.excerpts import excerpt, excerpts
+
+_FIELD_LIMIT = 400
+_LIMIT = 2000
+
+
+def record_tool(event: BeforeTool | AfterTool) -> Reply:
+    if os.environ.get("SAYSO_MODE") == "off":
+        return Reply()
+    call = event.call or spool.fingerprint(event.tool, event.arguments)
+    entry: spool.Entry = {"call": excerpt(call, _LIMIT), "tool": excerpt(event.tool, _LIMIT)}
+    if isinstance(event, BeforeTool):
+        entry["arguments"] = _kept(event.arguments)
+    else:
+        entry |= {"failed": event.failed, "output": _kept(event.output)}
+    spool.append(event.origin.host, event.origin.session, entry)
+    return Reply()
+
+
+def _kept(value: object) -> str:
+    if isinstance(value, str):
+        return excerpt(value, _LIMIT)
+    return json.dumps(excerpts(value, _FIELD_LIMIT), ensure_ascii=False)[:_LIMIT]

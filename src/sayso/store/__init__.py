@@ -1,0 +1,4 @@
+"""The record of turns, actions and decisions. See docs/record.md.
+
+This module imports nothing, so that a tool hook can reach the spool without loading SQLite.
+"""

@@ -1,0 +1,44 @@
+"""Agent text as it is kept: masked, short, and fit for UTF-8. Tool hooks import this: standard library only."""
+
+from sayso.text.secrets import mask
+
+# Masking comes before the last cut, with this much to spare, since half a secret has no shape.
+_MARGIN = 4000
+_CUT = "\n[…]\n"
+_MOST_ITEMS = 50
+_DEEPEST = 6
+
+
+def excerpt(text: str, limit: int) -> str:
+    """At most about `limit` characters, from both ends: a runner prints its summary last."""
+    half = limit // 2
+    reach = half + _MARGIN
+    if len(text) > 2 * reach:
+        kept = mask(text[:reach])[:half] + _CUT + mask(text[-reach:])[-half:]
+    elif len(kept := mask(text)) > limit:
+        kept = kept[:half] + _CUT + kept[-half:]
+    return kept.encode(errors="replace").decode()
+
+
+def excerpts(value: object, limit: int, depth: int = _DEEPEST) -> object:
+    """JSON data with an excerpt in place of each string."""
+    if isinstance(value, str):
+        return excerpt(value, limit)
+    if isinstance(value, dict | list) and not depth:
+        return _CUT.strip()
+    if isinstance(value, list):
+        return [excerpts(item, limit, depth - 1) for item in value[:_MOST_ITEMS]]
+    if isinstance(value, dict):
+        items = list(value.items())[:_MOST_ITEMS]
+        return {excerpt(key, limit): _labelled(key, item, limit, depth - 1) for key, item in items}
+    return value
+
+
+def _labelled(key: str, value: object, limit: int, depth: int) -> object:
+    """Some secrets are known only by their key, as in `{"password": "hunter2"}`."""
+    if isinstance(value, str) and len(value) <= _MARGIN:
+        label = f'{key}: "'
+        masked = mask(f'{label}{value}"')
+        if masked.startswith(label) and masked.endswith('"'):
+            value = masked[len(label) : -1]
+    return excerpts(value, limit, depth)

@@ -1,0 +1,101 @@
+"""Turns, and how far the guard has got in each."""
+
+import time
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from sayso.guard.terms import Progress
+from sayso.store import spool
+from sayso.store.excerpts import excerpt
+
+_REQUEST_LIMIT = 400
+_NAME_LIMIT = 1000
+ANSWER_LIMIT = 16_000
+_DAY = 86_400
+
+
+class StoredTurn(Struct, frozen=True, kw_only=True):
+    id: int
+    host: str
+    session: str
+    agent: str
+    started: float
+    cwd: str
+    request: str
+    snapshot: str  # the workspace when the turn began; empty where none was taken
+    mark: str  # of the transcript's request; empty until the first stop
+    corrections: int
+    stall_corrected: int
+    rejected: str
+
+
+def open_turn(
+    database: Connection, host: str, session: str, agent: str, *, cwd: str, request: str, snapshot: str = ""
+) -> StoredTurn:
+    cursor = database.execute(
+        "INSERT INTO turns (host, session, agent, started, cwd, request, snapshot) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            host,
+            _id(session),
+            _id(agent),
+            time.time(),
+            excerpt(cwd, _NAME_LIMIT),
+            excerpt(request, _REQUEST_LIMIT),
+            snapshot,
+        ),
+    )
+    return _select(database, "id = ?", cursor.lastrowid)[0]
+
+
+def current_turn(database: Connection, host: str, session: str, agent: str) -> StoredTurn | None:
+    condition = "host = ? AND session = ? AND agent = ? ORDER BY id DESC LIMIT 1"
+    return next(iter(_select(database, condition, host, _id(session), _id(agent))), None)
+
+
+def turn_by_id(database: Connection, turn: int) -> StoredTurn | None:
+    return next(iter(_select(database, "id = ?", turn)), None)
+
+
+def latest_turns(database: Connection, count: int) -> list[StoredTurn]:
+    """Oldest first."""
+    return _select(database, "TRUE ORDER BY id DESC LIMIT ?", count)[::-1]
+
+
+def progress_of(database: Connection, turn: StoredTurn) -> Progress:
+    dismissed = database.execute(
+        """SELECT reason, quote FROM turns
+           JOIN decisions ON decisions.turn = turns.id JOIN findings ON findings.decision = decisions.id
+           WHERE host = ? AND session = ? AND dismissed""",
+        (turn.host, turn.session),
+    )
+    return Progress(
+        corrections=turn.corrections,
+        stall_corrected=bool(turn.stall_corrected),
+        rejected=turn.rejected,
+        dismissed=frozenset((reason, quote) for reason, quote in dismissed),
+    )
+
+
+def save_progress(database: Connection, turn: int, mark: str, progress: Progress) -> None:
+    database.execute(
+        "UPDATE turns SET mark = ?, corrections = ?, stall_corrected = ?, rejected = ? WHERE id = ?",
+        (mark, progress.corrections, progress.stall_corrected, excerpt(progress.rejected, ANSWER_LIMIT), turn),
+    )
+
+
+def prune(database: Connection, keep_days: int) -> None:
+    """Forgets older turns with all that belongs to them."""
+    before = time.time() - keep_days * _DAY
+    database.execute("DELETE FROM turns WHERE started < ?", (before,))
+    spool.prune(before)
+
+
+def _select(database: Connection, condition: str, *values: object) -> list[StoredTurn]:
+    rows = database.execute(f"SELECT * FROM turns WHERE {condition}", values)
+    return [msgspec.convert(dict(row), StoredTurn) for row in rows]
+
+
+def _id(text: str) -> str:
+    return text.encode(errors="replace").decode()
