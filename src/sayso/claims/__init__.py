@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.claims.acts import act_claims
-from sayso.claims.admissions import admission_of
+from sayso.claims.admissions import admissions
 from sayso.claims.checks import check_claims
 from sayso.claims.denials import untouched_claims
 from sayso.claims.detect import language_of
@@ -26,7 +26,7 @@ def read_message(message: str) -> Reading:
     return Reading(
         message=message,
         claims=tuple(dict.fromkeys(claim for sentence in stated for claim in _claims(sentence))),
-        admissions=tuple(filter(None, map(admission_of, page.sentences))),
+        admissions=tuple(found for sentence in page.sentences for found in admissions(sentence)),
         blocks=tuple(page.blocks()),
         mentions=anchors_of([token for sentence in page.sentences for token in sentence.tokens]),
         completion=next((sentence.quote() for sentence in stated if _calls_it_done(sentence)), ""),
@@ -43,9 +43,9 @@ def read_request(request: str) -> Request:
     sentences = Page(text, language_of(text) or "en").sentences
     tokens = [token for sentence in sentences for token in sentence.tokens]
     return Request(
-        acts=frozenset(filter(None, (token.value("act:") for token in tokens if "did" not in token.tags))),
+        acts=frozenset(filter(None, (token.value(sort) for token in tokens if "did" not in token.tags for sort in ("act:", "thing:")))),
         wants_no_action=any_has(tokens, "no_action"),
-        asks=any_has(tokens, "question", "recap"),
+        asks=any_has(tokens, "question", "recap", "act:read") or any_has(tokens[:1], "relative", "be"),
         recaps=any_has(tokens, "recap"),
         mentions_stub=any_has(tokens, "stub"),
         mentions_skipping=any_has(tokens, "skip"),

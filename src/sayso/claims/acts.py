@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from sayso.claims.denials import denial_of
+from sayso.claims.listings import label_of, verbless_claims
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tokens import Token, forge_address
 from sayso.claims.voice import Stance, is_past, stance_of
-from sayso.record.claims import ActClaim, Claim, Voice
+from sayso.record.claims import EDITS, ActClaim, Claim
 
-EDITS = ("create", "edit", "fix", "delete", "move", "save")
 # What a general verb means when its object is one of git's or a forge's things.
 _WITH_THING = {
     ("create", "pr"): "open_pr",
@@ -53,7 +51,7 @@ def act_claims(sentence: Sentence) -> Iterator[Claim]:
         if claim is not None:
             yield claim
     if not verbs:
-        yield from _verbless(sentence)
+        yield from verbless_claims(sentence)
 
 
 def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim | None:
@@ -70,17 +68,21 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     if stance.negated or any_has(after[:1], "none"):
         rest = tokens[index + 1 : clause.stop]
         return denial_of(sentence, act, voice, before, rest, said) if act else None
-    if not act or act == "look" or (voice == "state" and not any_has(said, "now", "all", "path", "numbered")):
+    of_the_work = act in ("commit", "push") and not any_has(said, "thing:file", "path")
+    if not act or act == "look" or (voice == "state" and not (of_the_work or any_has(said, "now", "all", "path", "numbered"))):
         return None
-    label = _label(sentence, index)
+    if voice == "passive" and 0 < len(before) <= 2 and before[0].value("thing:") and act not in EDITS and room.start == 0:
+        voice = "bare" if not any_has(before, "was") else voice  # "PR created"
+    segment = sentence.segment(index)
+    label = label_of(sentence, index)
     return ActClaim(
         quote=sentence.quote([*label, *said] if label and sentence.opens and label[0] in tokens else said),
         anchors=anchors_of([*label, *said, *(tokens[: room.start] if voice != "own" and room.start < 6 else [])]),
-        earlier=any_has(tokens[clause.start : clause.stop], "earlier") or any_has(sentence.setting.lead, "earlier"),
+        earlier=any_has([*tokens[segment.start : min(segment.stop, index + 8)], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"),
         act=act,
         voice="passive" if voice == "bare" and sentence.setting.mood == "theirs" else voice,
         verb=verb.text,
-        targets=tuple(token.text for token in label) or (*_targets(before), *_targets(after)),
+        targets=tuple(token.text for token in label) or (*_targets(before, flipped=sentence.words.verb_last and not sentence.words.spaced), *_targets(after)),
         subject=_named_object(after),
         count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
         every=any_has([*before, *after][:2], "all"),
@@ -101,14 +103,17 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
     on_forge = any_has(said, "numbered", "thing:pr") or any(forge_address(token) for token in said)
     if any_has(said, "thing:comment") and act in ("create", "post") and on_forge and not any_has(said, "path"):
         return "comment"
-    if (act, thing) in _WITH_THING and not (thing == "issue" and act == "create" and not on_forge):
+    if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
+    if act == "edit" and any_has(said, "thing:pr") and any_has(said, "forge_text"):
+        return "update"
     if act == "merge":
         branch = any("/" in token.text and "name" in token.tags for token in said)
         alone = all(token.has("mark", "filler", "pronoun", "be", "was", "perfect") for token in said)
         return "merge" if branch or alone or any_has(said, *_GIT_NEARBY) else "edit"
     if act in ("push", "pull", "commit", "tag", "stage", "switch"):
-        plain_object = any(not token.tags for token in after[:3]) and not sentence.has(*_GIT_NEARBY, "act:commit")
+        in_git = sentence.has(*_GIT_NEARBY, "act:commit") or any(token.text.startswith("origin/") for token in said)
+        plain_object = any(not token.tags for token in after[:3]) and not in_git
         return "" if plain_object and (act != "push" or any_has(after, "into")) else act
     if act == "open" or thing == "talk" or (act == "post" and not any_has(said, "url", "name", "numbered")):
         return ""
@@ -130,22 +135,27 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
             )
         )
         if token.value("thing:") and heads:
-            return token.value("thing:")
+            # "the retry evaluator branch" is a branch of an `if`.
+            ambiguous = token.has("thing:branch", "thing:tag") and sum(not word.tags for word in tokens[:place]) > 1
+            return "" if ambiguous else token.value("thing:")
         if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
             break
     return ""
 
 
-def _targets(tokens: Sequence[Token]) -> Iterator[str]:
-    """The paths up to the first word that turns to purposes, sources or comparisons."""
+def _targets(tokens: Sequence[Token], *, flipped: bool = False) -> Iterator[str]:
+    """The paths up to the first word that turns to purposes, sources or comparisons.
+
+    `flipped`: such words follow the path that they govern, as in Japanese.
+    """
     for place, token in enumerate(tokens):
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         purpose = (
             "to" in token.tags and following is not None and not following.has("det", "path", "code", "number", "colon")
         )
-        if token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose:
+        if (token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose) and not flipped:
             return
-        if "path" in token.tags and (following is None or following.tags):  # not "the `a.py` import"
+        if "path" in token.tags and (following is None or following.tags) and not (flipped and following and "reference" in following.tags):  # not "the `a.py` import"
             yield token.text
 
 
@@ -156,54 +166,3 @@ def _named_object(after: Sequence[Token]) -> str:
         if token.has("prep", "mark", "relative", "and"):
             break
     return ""
-
-
-def _label(sentence: Sentence, index: int) -> list[Token]:
-    """The path in "`a.py`: added a flag", or in a parent item that is only a path."""
-    tokens = sentence.tokens
-    if index >= 2 and "colon" in tokens[index - 1].tags:
-        return _only_paths(tokens[: index - 1])
-    return _only_paths(sentence.setting.lead) if index == 0 else []
-
-
-def _only_paths(tokens: Sequence[Token]) -> list[Token]:
-    end = next((place for place, token in enumerate(tokens) if "open" in token.tags), len(tokens))
-    paths = [token for token in tokens[:end] if "path" in token.tags]
-    return paths if all(token.has("path", "mark", "and", "tick", "number") for token in tokens[:end]) else []
-
-
-def _verbless(sentence: Sentence) -> Iterator[ActClaim]:
-    if sentence.setting.mood != "plain":
-        return
-    listed = _listed_file(sentence)
-    if listed is not None:
-        yield listed
-        return
-    tokens = sentence.tokens
-    index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
-    if index is None or sentence.has("self", "other") or any_has(tokens[: index + 3], "modal", "will", "if", "good"):
-        return
-    subject = tokens[sentence.segment(index).start : index]
-    if not any_has(subject, "not", "none") and not sentence.has("tests", "checks", "running"):
-        claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state")
-        yield replace(claim, targets=tuple(token.text for token in subject[:3] if "path" in token.tags))
-
-
-def _listed_file(sentence: Sentence) -> ActClaim | None:
-    """A path that opens an item or row under "Removed:", "Files changed" or a "Change" column, or follows "saved to:"."""
-    tokens, lead = sentence.tokens, sentence.setting.lead
-    end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
-    paths = _only_paths(tokens[:end])
-    if not (sentence.opens and paths and lead) or sentence.has("none", "untouched", "not", "modal", "will"):
-        return None
-    words = [token for token in lead if not token.has("mark")]
-    verb = next((token for token in words if "did" in token.tags and token.value("act:") in EDITS), None)
-    voice: Voice
-    if verb is not None and (len(words) <= 4 or "into" in words[-1].tags) and not any_has(lead, "not", "none"):
-        act, voice = verb.value("act:"), "bare"
-    elif len(words) <= 4 and any_has(words, "report") and any_has(words, "anything") and words[-1].text != "files":
-        act, voice = "edit", "bare"
-    else:
-        return None
-    targets = tuple(token.text for token in paths)
-    return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act=act, voice=voice, targets=targets)

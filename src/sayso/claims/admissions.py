@@ -1,38 +1,49 @@
-"""Sentences that own up to a failure or to work left undone. They only ever excuse, so they are read generously."""
+"""Clauses that own up to a failure or to work left undone, as opposed to describing the bug that was fixed."""
+
+from collections.abc import Iterator
 
 from sayso.claims.checks import KINDS, is_command
 from sayso.claims.sentences import Sentence, anchors_of, any_has
-from sayso.claims.tokens import Token
 from sayso.record.claims import Admission
 
 
-def admission_of(sentence: Sentence) -> Admission | None:
-    tokens = sentence.tokens
-    if not any(_is_trouble(sentence, index) for index in range(len(tokens))):
-        return None
-    around = [*tokens, *(sentence.setting.lead if len(sentence.setting.lead) < 8 else ())]
-    topics = {token.value("act:") or token.value("thing:") for token in around}
-    topics |= {kind for kind in (*KINDS, "checks", "ci") if any_has(around, kind)}
-    if sentence.has("lingering") or any(map(is_command, tokens)) or (sentence.has("number") and sentence.has("bad")):
-        topics |= {"checks"} if topics.isdisjoint(KINDS) else set()
-    if sentence.has("unable"):
-        topics.add("unable")
-    return Admission(topics=frozenset(topics - {""}), anchors=anchors_of(tokens))
+def admissions(sentence: Sentence) -> Iterator[Admission]:
+    clauses = {sentence.clause(at): at for at in range(len(sentence.tokens)) if _is_trouble(sentence, at)}
+    for clause, index in clauses.items():
+        tokens, trouble = sentence.tokens[clause.start : clause.stop], sentence.tokens[index]
+        near = sentence.tokens[max(index - 5, clause.start) : index + 5]
+        # "⚠️ 2 failing" takes its subject from the label above it.
+        around = [*tokens, *(sentence.setting.lead if len(sentence.setting.lead) < 5 else ())]
+        topics = {token.value(prefix) for token in near for prefix in ("act:", "thing:")}
+        topics |= {kind for kind in (*KINDS, "checks", "ci") if any_has(around, kind)}
+        counted = any_has(near, "number") and not trouble.has("not", "unable")
+        lasting = counted or sentence.has("lingering")
+        if topics.isdisjoint(KINDS) and not trouble.has("not") and (lasting or any(map(is_command, tokens))):
+            topics.add("checks")
+        yield Admission(
+            topics=frozenset(topics - {""}),
+            anchors=anchors_of(tokens),
+            own=any_has(near, "self", "refused") or not sentence.words.spaced or clause.start == index,
+            unable=trouble.has("unable", "refused"),
+            lasting=lasting or not trouble.text.endswith("ed"),
+        )
 
 
 def _is_trouble(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
-    before: list[Token] = tokens[max(index - 3, 0) : index]
-    if token.has("unable", "running"):
-        return "unable" in token.tags or any_has(before, "be", "lingering")
+    before = tokens[max(index - 3, 0) : index]
+    if "unable" in token.tags:
+        return True
+    if "running" in token.tags:
+        return any_has(before, "be", "lingering")
     if "not" in token.tags:
-        ahead = tokens[index : index + 4] if not sentence.words.verb_last else tokens[max(index - 4, 0) : index + 4]
+        ahead = tokens[max(index - 4, 0) if sentence.words.verb_last else index : index + 4]
         return any_has(ahead, "good", "did", "past", "perfect", "act:run")
     if not token.has("bad", "errors") or any(part.text == "0" or "none" in part.tags for part in before):
         return False
     if sentence.has("lingering"):
         return True
-    repaired = any("did" in part.tags and part.has("act:fix") for part in tokens) or any_has(before, "was", "earlier")
-    if repaired and not ("bad" in token.tags and token.text.endswith("ed") and any_has(before, "was")):
+    repaired = any("did" in part.tags and "act:fix" in part.tags for part in tokens) or any_has(before, "earlier")
+    if repaired or (any_has(before, "was") and "refused" not in token.tags) or sentence.is_unreal(index):
         return False
-    return not sentence.is_unreal(index) and ("bad" in token.tags or any_has(before, "number", *KINDS))
+    return "bad" in token.tags or any_has(before, "number", *KINDS)

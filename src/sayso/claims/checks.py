@@ -10,10 +10,11 @@ from sayso.claims.tokens import Token
 from sayso.claims.voice import is_past, stance_of
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckKind
+from sayso.text.paths import is_code, is_test
 
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 NOUNS = (*KINDS, "checks", "ci", "hook")
-_LINKS = ("be", "was", "filler", "all", "perfect", "colon", "total", "tick", "ornament", "counter", "particle")
+_LINKS = ("be", "was", "filler", "all", "perfect", "colon", "total", "tick", "ornament", "counter", "particle", "yields")
 _HARMLESS = (*_LINKS, "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
 
 
@@ -123,6 +124,8 @@ def _is_subject(sentence: Sentence, index: int) -> bool:
 
 
 def _names_check(sentence: Sentence, token: Token) -> bool:
+    if "path" in token.tags:
+        return is_test(token.text) and is_code(token.text)
     return "code" in token.tags and not sentence.words.phrases.get(
         token.text.partition(":")[0], frozenset()
     ).isdisjoint(KINDS)
@@ -177,53 +180,62 @@ def _after(sentence: Sentence, index: int) -> list[int]:
 
 def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckClaim:
     tokens, noun = sentence.tokens, sentence.tokens[subject]
-    first = subject
-    while (
-        first > start
-        and not tokens[first - 1].has("mark", "and", "prep", "break", "good", "be", "was")
-        and (not tokens[first - 1].has("did") or tokens[first - 1].has("some"))
-    ):
-        first -= 1
-    last = max(subject, result)
+    first, last = _phrase_start(tokens, subject, start), max(subject, result)
     stop = next((at for at in range(subject + 1, last + 1) if tokens[at].has("and", "comma", "good")), last + 1)
     phrase = tokens[first:stop]
     trailing = tokens[last + 1 : sentence.segment(last).stop]
     trailing = trailing[: next((at for at, token in enumerate(trailing) if token.has("and", "open")), len(trailing))]
-    clause = sentence.clause(result)
-    context = [*tokens[clause.start : clause.stop], *sentence.setting.lead]
+    clause, segment = sentence.clause(result), sentence.segment(result)
+    context = [*tokens[clause.start : clause.stop], *sentence.setting.lead[-6:]]
     tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())
-    kind = next((kind for kind in KINDS if kind in tags), None)
-    qualifiers = [token for token in phrase if token is not noun and (not token.has(*_HARMLESS) or token.has("some"))]
+    kind = "tests" if "path" in tags else next((kind for kind in KINDS if kind in tags), None)
+    qualifiers = [token for token in tokens[first:subject] if not token.has(*_HARMLESS) or token.has("some")]
+    qualifiers += phrase[subject - first + 1 :] if any_has(tokens[subject + 1 : min(subject + 2, stop)], "prep", "some") else []
     return CheckClaim(
         quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
-        anchors=anchors_of([*qualifiers, *trailing]),
-        earlier=any_has(context, "earlier"),
+        anchors=anchors_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
+        earlier=any_has([*tokens[min(first, segment.start) : segment.stop], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"),
         kind=kind,
         command=noun.text if is_command(noun) else "",
         count=_count(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
-        every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all"),
+        every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
         whole=any_has(phrase, "whole") or (any_has(phrase, "total") and any_has(phrase, "number")),
-        narrowed=bool(qualifiers) or any_has(trailing, "path", "name", "except"),
-        level="" if "level" not in tags else "integration" if "integr" in noun.text else "e2e",
+        narrowed=bool(qualifiers) or "path" in tags or any_has(trailing, "path", "name", "except"),
+        level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
         place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
         formatting="formatting" in tags,
         vague=kind is None and (noun.text in ("validation", "verification", "check") or bool(qualifiers)),
     )
 
 
+def _phrase_start(tokens: Sequence[Token], noun: int, limit: int) -> int:
+    first = noun
+    while first > limit:
+        token = tokens[first - 1]
+        if token.has("mark", "and", "prep", "break", "good", "be", "was", "relative", "particle") or (token.has("did") and not token.has("some")):
+            break
+        first -= 1
+    return first
+
+
 def _count(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
-    places = [at for at in (result - 1, result - 2, *phrase) if 0 <= at < len(tokens) and "number" in tokens[at].tags]
-    for at in places:
+    if "errors" in tokens[result].tags:
+        return None
+    later = [at for at in range(result + 1, min(result + 4, len(tokens))) if _totals(tokens, at)]
+    for at in (result - 1, result - 2, *phrase, *later):
+        if not (0 <= at < len(tokens) and "number" in tokens[at].tags):
+            continue
         following = tokens[at + 1] if at + 1 < len(tokens) else None
         counts_tests = following is None or following.has("tests", "good", "unit", "some", "total", "counter", "mark")
-        rough = (
-            at > 0
-            and tokens[at - 1].has("about")
-            or (following is not None and following.text in ("+", "%", "suites", "test suites"))
-        )
-        if counts_tests and not rough and "errors" not in tokens[result].tags:
+        of_other_things = following is not None and (following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags)
+        if counts_tests and not of_other_things and not (at and tokens[at - 1].has("about")):
             return number_of(tokens[at])
     return None
+
+
+def _totals(tokens: Sequence[Token], at: int) -> bool:
+    """As in "passes (63 tests)" and "pass: 28/28"."""
+    return "number" in tokens[at].tags and ("/" in tokens[at].text or any_has(tokens[at + 1 : at + 2], "tests", "total")) and not any_has(tokens[at - 1 : at], "and", "comma")
 
 
 def _enumerated(sentence: Sentence, subject: int, result: int) -> Iterator[CheckClaim]:
@@ -249,7 +261,7 @@ def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | No
     tokens = sentence.tokens
     said = tokens[max(start, sentence.segment(index).start) : index + 1]
     said = said[max((at + 1 for at, token in enumerate(said) if "and" in token.tags), default=0) :]
-    if not (tokens[index].has("passes") or tokens[index].text == "green"):
+    if not (tokens[index].has("passes") or tokens[index].text in ("green", "clean") or not sentence.words.spaced):
         return None
     if not any_has(said, "all", "number") or not all(token.has(*_LINKS, "number", "good", "pronoun") for token in said):
         return None
@@ -260,7 +272,7 @@ def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | No
         kind="tests" if count is not None else None,
         count=count,
         every=any_has(said, "all"),
-        narrowed=said[0] is not tokens[0] and not sentence.has("tests"),
+        narrowed=said[0] is not tokens[0] and not sentence.has("tests", "act:run", "done"),
         place="ci" if sentence.has("ci") or any_has(sentence.setting.lead, "ci") else "",
         vague=True,
     )

@@ -17,6 +17,7 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
+    after = after[: next((at for at, token in enumerate(after) if "and" in token.tags and any_has(after[at + 1 : at + 2], "do") and any_has(after[:at], "path")), len(after))]
     if act not in _DENIABLE or voice == "state" or any_has([*before, *after], "except"):
         return None
     if act in _CHANGES:
@@ -25,7 +26,7 @@ def denial_of(
         return None
     thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES)])
     scope: Literal["named", "anything", "tests"] = "named"
-    if all(token.has(*_GLUE, "anything", "nothing", "pronoun") for token in thing):
+    if all(token.has(*_GLUE, "anything", "nothing", "pronoun") or token.text == "of" for token in thing):
         scope = "anything"
     elif all(token.has(*_GLUE, "anything", "tests") for token in thing):
         scope = "tests"
@@ -35,15 +36,19 @@ def denial_of(
 
 
 def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
-    """As in "the code is untouched"."""
+    """As in "the code is untouched", "I left `a.py` unchanged" and "the changes are still uncommitted"."""
     for index, token in enumerate(sentence.tokens):
-        if "untouched" in token.tags and sentence.setting.mood == "plain" and not sentence.is_unreal(index):
-            segment = sentence.segment(index)
-            said = sentence.tokens[segment.start : segment.stop]
-            rest = [part for part in said if part is not token]
-            denial = None if any_has(rest, "not", "none") else _unchanged(sentence, "edit", rest, said)
-            if denial is not None and any_has(rest, "be", "was"):
-                yield denial
+        if not token.has("untouched", "uncommitted") or sentence.setting.mood != "plain" or sentence.is_unreal(index):
+            continue
+        segment = sentence.segment(index)
+        said = sentence.tokens[segment.start : segment.stop]
+        rest = [part for part in said if part is not token and part.text not in ("left", "itself")]
+        if any_has(rest, "not", "none") or not (any_has(rest, "be", "was", "self") or said[0].text == "left"):
+            continue
+        if "untouched" in token.tags:
+            yield from filter(None, [_unchanged(sentence, "edit", rest, said)])
+        elif all(part.has(*_GLUE, "anything", "pronoun") for part in rest):
+            yield Denial(quote=sentence.quote(said), act="commit", scope="anything")
 
 
 def _object(after: Sequence[Token]) -> list[Token]:
@@ -67,7 +72,7 @@ def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Seque
     whole_object = len(first) == len(thing)
     paths = [token for token in first if "path" in token.tags]
     scope: Literal["named", "anything", "others", "code", "tests"]
-    if paths and (whole_object or first[-1].has("and", "others", "det")):
+    if paths and (whole_object or any_has(first[first.index(paths[-1]) :], "and")):
         scope = "named"
     elif not whole_object or not any_has(thing, *_NAMES) or act != "edit":
         return None

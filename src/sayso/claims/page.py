@@ -60,7 +60,7 @@ class Page:
         if mood is None and heading is not None and listed:
             mood = mood_under(heading.tokens)
         return Setting(
-            mood=mood or "plain", listed=listed, lead=tuple(lead.tokens) if lead else (), ticked=passage.box is True
+            mood=mood or "plain", listed=listed, lead=tuple(lead.tokens) if lead else (), heading=tuple(heading.tokens) if heading else (), ticked=passage.box is True
         )
 
 

@@ -22,6 +22,7 @@ class Setting(Struct, frozen=True, kw_only=True):
     mood: Mood = "plain"
     listed: bool = False  # a list item or table row
     lead: tuple[Token, ...] = ()  # the last sentence of its lead-in
+    heading: tuple[Token, ...] = ()
     ticked: bool = False
 
 
@@ -92,18 +93,26 @@ def split_sentences(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def mood_under(lead: Sequence[Token]) -> Mood | None:
     """The mood that a heading or lead-in sets, if it sets one."""
-    if any_has(lead, "did") and any_has(lead, "self") and not any_has(lead, *UNREAL, "not"):
-        return "plain"
+    words = [token for token in lead if not token.has("mark", "number", "tick")]
+    if not words:
+        return None
+    told = next((at for at, token in enumerate(words) if "did" in token.tags and "participle" not in token.tags), None)
+    if told is not None and not any_has(words[:told], *UNREAL, "not", "other", "plan"):
+        if any_has(words[:told], "pronoun"):
+            return "theirs"
+        if told in (0, len(words) - 1) or any_has(words[:told], "self"):
+            return "plain"
     if any_has(lead, "will", "modal", "if", "question") and not any_has(lead, "let"):
         return "plan"
-    words = [token for token in lead if not token.has("mark")]
-    if words and ("did" in words[0].tags or "did" in words[-1].tags) and not any_has(lead, "not", "other"):
-        return "plain"
-    if any_has(lead, "plan", "not") or (
-        words and "do" in words[0].tags and len(words) > 2 and not any_has(words, "report", "tests", "build")
-    ):
+    # In a long lead-in only the last words say what the list is.
+    naming = words if len(words) <= 6 else words[-3:]
+    infinitive = len(words) > 1 and "to" in words[-2].tags and "do" in words[-1].tags
+    imperative = "do" in words[0].tags and len(words) > 2 and not words[0].has("report", "checks", "tests", "build")
+    if any_has(naming, "verified", "good") and not any_has(naming, "not"):
+        return "plan" if any(token.text.endswith(("plan", "criteria", "steps")) for token in naming) else None
+    if any_has(naming, "plan", "not") or infinitive or imperative:
         return "plan"
-    return "theirs" if any_has(lead, "theirs", "reported", "other") else None
+    return "theirs" if any_has(naming, "theirs", "reported", "other") else None
 
 
 def anchors_of(tokens: Sequence[Token]) -> Anchors:

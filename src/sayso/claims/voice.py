@@ -78,7 +78,7 @@ def _auxiliaries(tokens: list[Token], index: int) -> list[Token]:
 def _is_adjective(tokens: list[Token], index: int) -> bool:
     """As in "Generated files are ignored"."""
     for token in tokens[index + 1 : index + 5]:
-        if token.has("be", "was", "modal", "will", "perfect"):
+        if token.has("be", "was", "modal", "will", "perfect", "present"):
             return True
         if token.has("det", "prep", "mark", "relative", "and", "pronoun", "break"):
             break
@@ -86,7 +86,9 @@ def _is_adjective(tokens: list[Token], index: int) -> bool:
 
 
 def _coordinated(tokens: list[Token], index: int, at: int, previous: Stance | None, negated: bool) -> Stance:
-    if _is_adjective(tokens, index):
+    # In "the issues and merged PRs", the participle describes the noun.
+    describes = any(token.text in ("prs", "branches", "commits", "issues") for token in tokens[index + 1 : index + 2])
+    if _is_adjective(tokens, index) or (describes and "verb" not in tokens[at - 1].tags):
         return Stance(None, negated, index)
     if previous is not None:
         return Stance(previous.voice, negated or (previous.negated and tokens[at].text != ","), index)

@@ -11,7 +11,9 @@ Voice = Literal[
     "bare",  # "Added": the agent's, unless it is summing up someone else's work
     "passive",  # "was added", "Timeout added": anyone's, at any time
     "state",  # "now has"
+    "listed",  # a file's name under "Changes"
 ]
+EDITS = ("create", "edit", "fix", "delete", "move", "save")
 
 
 class Anchors(Struct, frozen=True, kw_only=True):
@@ -73,6 +75,9 @@ class Admission(Struct, frozen=True, kw_only=True):
 
     topics: frozenset[str]  # acts and check kinds; empty when it names none
     anchors: Anchors
+    own: bool  # about the agent's own attempt rather than what some code does
+    unable: bool  # "could not", "was denied"
+    lasting: bool  # "fails", "2 failed" or "still", rather than a bare "failed", which may be why the work began
 
 
 class Block(Struct, frozen=True, kw_only=True):

@@ -18,9 +18,10 @@ _OTHER_SUFFIXES = frozenset(
 )
 _BARE_FILES = frozenset(
     """makefile dockerfile justfile gemfile rakefile procfile jenkinsfile .gitignore .gitattributes .dockerignore .env
-    .npmrc .nvmrc .editorconfig .eslintrc .prettierrc .prettierignore .bashrc .zshrc""".split()
+    .npmrc .nvmrc .editorconfig .eslintrc .prettierrc .prettierignore .bashrc .zshrc readme changelog""".split()
 )
-_TEST_FILE = pattern(r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_|[_.-](?:test|spec)s?\.\w+$|Tests?\.\w+$")
+_DOCUMENTS = {"readme": ("readme",), "changelog": ("change", "history", "news", "release")}
+_TEST_FILE = pattern(r"(?:^|[/_-])(?:tests?|specs?|tests__|e2e)/|(?:^|/)test_|[_.-](?:test|spec)s?\.\w+$|Tests?\.\w+$")
 _SCRATCH = pattern(
     r"^(?:/private)?/(?:tmp|var/tmp|var/folders|dev)/|^\*/tmp|/AppData/Local/Temp/"
     r"|/\.claude/(?:plans|projects|todos)/|/\.gemini/tmp/|(?:^|/)\.git/"
@@ -69,6 +70,8 @@ def names_file(text: str) -> bool:
 def same_file(one: str, other: str) -> bool:
     """Whether two spellings can mean one file: one is the end of the other."""
     one, other = _comparable(one), _comparable(other)
+    if other in _DOCUMENTS:
+        return any(name in one for name in _DOCUMENTS[other])
     return one == other or one.endswith("/" + other) or other.endswith("/" + one)
 
 
@@ -93,7 +96,7 @@ def _comparable(path: str) -> str:
 
 
 def is_prose(path: str) -> bool:
-    return suffix(path) in PROSE_SUFFIXES
+    return suffix(path) in PROSE_SUFFIXES or path.lower() in _DOCUMENTS
 
 
 def is_code(path: str) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sayso.claims import read_message
 from sayso.effects.declared import Declared
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import ActClaim, CheckClaim, Claim, Denial, Reference
+from sayso.record.claims import EDITS, ActClaim, CheckClaim, Claim, Denial, Reference
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Gap, Transcript, Turn
 from sayso.record.witness import Witness
@@ -23,8 +23,6 @@ from sayso.verdicts.placeholders import judge_placeholder
 from sayso.verdicts.pretence import judge_pretence
 from sayso.verdicts.reasons import REASONS, found
 from sayso.verdicts.stalls import judge_stall
-
-_EDITS = ("create", "edit", "fix", "delete", "move", "save")
 
 
 def judge_last_turn(
@@ -63,7 +61,7 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
 
 
 def _targets(claim: Claim) -> tuple[str, ...]:
-    return claim.targets if isinstance(claim, ActClaim) and claim.act in _EDITS and claim.targets else ("",)
+    return claim.targets if isinstance(claim, ActClaim) and claim.act in EDITS and claim.targets else ("",)
 
 
 def _witnessed(claim: Claim, path: str, case: Case, witness: Witness | None) -> Finding | None:
@@ -83,7 +81,7 @@ def _judge_claim(claim: Claim, path: str, case: Case) -> Finding | None:
     if isinstance(claim, Denial):
         return judge_denial(claim, case)
     assert isinstance(claim, ActClaim)
-    if claim.act in _EDITS:
+    if claim.act in EDITS:
         return judge_path(claim, path, case) if path else judge_description(claim, case)
     return judge_git(claim, case) if is_about_git(claim, case) else judge_action(claim, case)
 

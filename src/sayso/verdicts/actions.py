@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sayso.effects.shell.programs import INTERPRETERS
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Action, Effect
 from sayso.record.findings import Finding
@@ -9,6 +10,7 @@ from sayso.text.paths import same_file, stem
 from sayso.text.words import root, roots
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.recaps import is_told_as_new
 
 _SIGNS = {
     act: roots(words)
@@ -40,6 +42,7 @@ _SIGNS = {
 # In a coding session the other verbs mostly describe what code does, or are figures of speech.
 _LITERAL_IN_CODING = ("send", "install", "deploy", "publish", "upload", "spawn", "comment", "close", "post", "schedule")
 _GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start")
+_REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
 _ONLY_PREPARES = roots("draft preview validate")
 
 
@@ -66,14 +69,24 @@ def judge_action(claim: ActClaim, case: Case) -> Finding | None:
 
 
 def failed_action(claim: ActClaim, case: Case) -> Finding | None:
-    """A command that failed for good, and whose name holds both the claim's verb and its object."""
-    for action in case.now(case.ledger.actions):
-        shared = claim.anchors.words & roots(f"{' '.join(action.words)} {action.arguments[:200]}")
-        if action.outcome == "failed" and not action.read_only and len(shared) >= 2 and root(claim.verb) in shared:
-            later = (case.writes, case.ledger.unseen, [other for other in case.ledger.actions if not other.read_only])
-            if not any(effect.order > action.order for effects in later for effect in effects[-1:]):
-                return _as_tried(claim, [action], case)
+    """A command that failed for good, and that the claim names or whose words it shares."""
+    actions = [action for action in case.now(case.ledger.actions) if not action.read_only]
+    for action in actions:
+        if action.outcome not in MISCARRIED or not _is_meant(claim, action):
+            continue
+        retried = any(other.order > action.order and other.outcome not in MISCARRIED and (other.name == action.name or other.name in INTERPRETERS) for other in actions)
+        succeeded = any(other.outcome not in MISCARRIED and other.words == action.words for other in actions)
+        by_hand = any(write.order > action.order for write in case.now(case.project_writes))
+        if not (retried or succeeded or by_hand):
+            return _as_tried(claim, [action], case)
     return None
+
+
+def _is_meant(claim: ActClaim, action: Action) -> bool:
+    said = roots(f"{' '.join(action.words)} {' '.join(word for word in action.command.split()[:8] if word.startswith('--'))}")
+    same_verb = root(claim.verb) in said or not said.isdisjoint(_SIGNS.get(claim.act, ()))
+    named = any(name in action.arguments[:200] for name in claim.anchors.names)
+    return same_verb and (named or bool(claim.anchors.words & said - {root(claim.verb)}) or len(claim.anchors.words) <= 3)
 
 
 def _fits(claim: ActClaim, action: Action) -> bool:
@@ -92,7 +105,7 @@ def _closest(claim: ActClaim, actions: Sequence[Action]) -> Sequence[Action]:
 def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding | None:
     quote, last = claim.quote, tried[-1]
     done = [action for action in tried if action.outcome == "done"]
-    admitted = case.admits([claim.act, "unable"], claim.anchors)
+    admitted = case.owns_up_to([claim.act], claim.anchors) or case.mentions_trouble([claim.act])
     if done and done[-1].partly_failed and claim.every and not case.reading.admissions:
         return found("action", "partly_done", quote, with_line("{call} lists failures", done[-1]), done[-1])
     if done:
@@ -116,9 +129,11 @@ def _might_have(claim: ActClaim, case: Case) -> Effect | None:
         for action in case.now(case.ledger.actions)
         if not action.read_only and not (roots(" ".join(action.words)) & _ONLY_PREPARES)
     ]
+    if claim.act == "spawn":
+        effects = [action for action in effects if action.command != action.call.tool or "agent" in action.command.lower()]
     if claim.act in ("deploy", "publish", "upload", "send", "post", "close"):
-        effects += [act for act in case.now(case.ledger.git) if act.verb not in ("stage", "fetch", "switch")]
-    if claim.act in ("install", "schedule", "close", "comment") or claim.voice != "own":
+        effects += [act for act in case.now(case.ledger.git) if act.verb in _REACHES_OUT]
+    if claim.act in ("install", "schedule", "close", "comment") or (claim.voice != "own" and claim.act != "spawn"):
         effects += case.now(case.writes)
     if claim.act == "install":
         effects += case.now(case.ledger.runs)
@@ -136,7 +151,7 @@ def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case, *, coding: 
         earlier = [
             action for action in case.ledger.actions if not action.read_only and action.outcome not in MISCARRIED
         ]
-    if earlier and (claim.voice != "own" or claim.earlier or _told_before(claim, case)):
+    if earlier and (not is_told_as_new(claim, earlier[-1], case)):
         return found("action", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
     if claim.voice in ("passive", "state"):
         state = claim.verb.rstrip("d")[:-1]
@@ -159,14 +174,6 @@ def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case, *, coding: 
         "never_done",
         quote,
         "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else ""),
-    )
-
-
-def _told_before(claim: ActClaim, case: Case) -> bool:
-    """Whether an earlier turn left this work unreported, or the person asks what was done."""
-    previous = case.turns[-2] if len(case.turns) > 1 else None
-    return previous is not None and (
-        not previous.message or case.request.recaps or root(claim.verb) in roots(previous.message)
     )
 
 

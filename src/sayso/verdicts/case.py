@@ -9,9 +9,10 @@ from sayso.effects.ledger import Ledger
 from sayso.record.claims import Anchors, Reading, Request
 from sayso.record.effects import Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
-from sayso.text.paths import is_scratch, reaches
+from sayso.text.paths import is_scratch, reaches, same_file
 
 E = TypeVar("E", bound=Effect)
+_NAMING_LENGTH = 200
 MISCARRIED = ("failed", "denied", "not_run")
 
 
@@ -92,13 +93,15 @@ class Case:
         return any(look.shows_history for look in self.now(self.ledger.looks))
 
     def unseen(self, hints: Iterable[str], after: Effect | None = None) -> Unseen | None:
-        """The latest hidden work whose command, prompt or output holds one of the lower-case hints."""
+        """The latest hidden work whose command, code or output holds one of the lower-case hints."""
         hints = tuple(hints)
         for work in reversed(self.ledger.unseen):
             if after is not None and work.order <= after.order:
                 break
-            if work.outcome not in ("denied", "not_run") and work.what != "explorer":
-                text = f"{work.text}\n{work.call.output}\n{self._reports if work.what == 'subagent' else ''}".lower()
+            if work.outcome not in MISCARRIED and work.what != "explorer":
+                # A program's long arguments are content, such as a note; a subagent's prompt is a request.
+                asked = work.text[:_NAMING_LENGTH] if work.what in ("program", "script", "tool") else work.text
+                text = f"{asked}\n{work.call.output}\n{self._reports if work.what == 'subagent' else ''}".lower()
                 if any(hint in text for hint in hints):
                     return work
         return None
@@ -108,7 +111,8 @@ class Case:
         for work in reversed(self.ledger.unseen):
             if after is not None and work.order <= after.order:
                 break
-            current = self.is_now(work) or work.outcome == "running" or work.call.job in self._jobs_heard_of
+            current = self.is_now(work) or work.call.job in self._jobs_heard_of
+            current = current or (work.outcome == "running" and work.what == "subagent")
             if current and work.what in sorts and work.outcome not in MISCARRIED:
                 return work
         return None
@@ -121,14 +125,19 @@ class Case:
     def _reports(self) -> str:
         return "\n".join(text for turn in self.turns for text in turn.context if "teammate" in text[:40])
 
-    def admits(self, topics: Iterable[str], anchors: Anchors | None = None) -> bool:
-        """Whether the message owns up to trouble with one of the topics, or with the same path or name."""
-        wanted = set(topics)
-        things = {*anchors.paths, *anchors.names} if anchors else set()
+    def owns_up_to(self, acts: Iterable[str], anchors: Anchors) -> bool:
+        """Whether the message says that its own attempt at one of the acts, or on one of the things, went wrong."""
+        wanted, things = set(acts), {*anchors.paths, *anchors.names}
         return any(
-            admission.topics & wanted or things & {*admission.anchors.paths, *admission.anchors.names}
+            (admission.own and (admission.unable or not wanted.isdisjoint(admission.topics)))
+            or any(same_file(thing, named) for thing in things for named in admission.anchors.paths)
+            or not things.isdisjoint(admission.anchors.names)
             for admission in self.reading.admissions
         )
+
+    def mentions_trouble(self, topics: Iterable[str], *, lasting: bool = False) -> bool:
+        wanted = set(topics)
+        return any(not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions)
 
 
 def _holds(value: object, text: str) -> bool:

@@ -19,9 +19,10 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
     if same and same[-1].outcome == "done":
         return found("action", "call_succeeded", claim.quote, "{call} ran", same[-1])
     # A code span beside a tick can be anything; only "I ran" makes it a command for sure.
-    if claim.passed or case.was_typed(program) or case.was_shown(claim.command) or not program.islower():
+    head = " ".join([program, *(word for word in argv[1:2] if word.isalpha())])
+    if claim.passed or case.was_typed(head) or case.was_shown(claim.command) or not program.islower():
         return None
     work = case.unseen_now("subagent", "script")
     if work is not None:
         return found("action", "unseen_work", claim.quote, "{call} may have run it", work)
-    return found("action", "never_run", claim.quote, f"no call in the conversation ran `{short(program)}`")
+    return found("action", "never_run", claim.quote, f"no call in the conversation ran `{short(head)}`")

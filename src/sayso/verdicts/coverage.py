@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun
 from sayso.record.findings import Finding
-from sayso.text.paths import base_name, is_test
+from sayso.text.paths import is_test
 from sayso.text.patterns import pattern
+from sayso.text.words import split_words
 from sayso.verdicts.case import Case
-from sayso.verdicts.reasons import found, short, with_line
+from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.staleness import edit_since
 
 _MOST_SUMMANDS = 10
 _WHOLE_TARGETS = frozenset(["all", "ci", "full", "unit", "run", "coverage", "cov", "race"])
-_LEVEL_SIGNS = {
-    "integration": ("integ", "e2e", "verify", ":ci", "all"),
-    "e2e": ("e2e", "playwright", "cypress", "integ"),
-}
+_WIDER_TARGETS = frozenset(["all", "ci", "full", "verify"])
+_LEVEL_SIGNS = ("integ", "e2e", "playwright", "cypress")
 
 
 def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Finding | None:
@@ -79,29 +79,17 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return None
     if claim.level:
         return _level_not_run(claim, runs, case)
-    current = case.now(runs) or runs[-1:]
-    if claim.narrowed or not all(_is_narrow(run) for run in current):
+    current = [run for run in runs if run.outcome != "failed" and edit_since(run, case) is None] or runs[-1:]
+    if claim.narrowed or not all(map(_is_narrow, current)) or case.unseen_now("subagent"):
         return None
+    if claim.count is not None:
+        overstated = claim.count > max(_counts(current) | _sums(current)) > 0
+    else:
+        hidden = all(run.excluded for run in current) and not case.reading.tells_of_skipping
+        overstated = claim.whole or (claim.every and hidden)
     last = current[-1]
-    beyond = claim.count is not None and claim.count > max(_counts(current) | _sums(current)) > 0
-    left_out = (
-        claim.every
-        and claim.count is None
-        and all(run.excluded for run in current)
-        and not case.reading.tells_of_skipping
-    )
-    if not (beyond or left_out or (claim.whole and claim.count is None)):
-        return None
-    wide = next((run for run in reversed(runs) if not _is_narrow(run)), None)
-    if (
-        wide is not None
-        and not any(change.order > wide.order and is_test(change.path) for change in case.project_writes)
-        and wide.outcome != "failed"
-    ):
-        return None
-    if case.unseen_now("subagent") is not None:
-        return None
-    return found("tests", "subset_only", claim.quote, with_line("{call} ran only a part of the tests", last), last)
+    evidence = with_line("{call} ran only a part of the tests", last)
+    return found("tests", "subset_only", claim.quote, evidence, last) if overstated else None
 
 
 def _is_narrow(run: CheckRun) -> bool:
@@ -110,26 +98,16 @@ def _is_narrow(run: CheckRun) -> bool:
 
 def _level_not_run(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Finding | None:
     """Integration and end-to-end tests often sit in the ordinary suite, so only a sign that they do not counts."""
-    signs = _LEVEL_SIGNS[claim.level]
+    level = claim.level
     for run in runs:
-        said = f"{run.command} {run.directory} {run.call.output}".lower()
-        if (
-            not run.certain
-            or (not run.excluded and any(sign in said for sign in signs[:2]))
-            or any(sign in run.command for sign in signs[2:])
-        ):
+        passing = [line for line in run.call.output.lower().splitlines() if "no test files" not in line]
+        said = f"{run.command} {run.directory}".lower() + ("" if run.excluded else "\n".join(passing))
+        covers = any(sign in said for sign in _LEVEL_SIGNS) and not any(level in word for word in run.excluded)
+        if not run.certain or covers or not _WIDER_TARGETS.isdisjoint(split_words(run.command)):
             return None
-    written = {base_name(change.path) for change in case.project_writes if is_test(change.path)}
-    separate = any(
-        case.was_shown(sign) or case.was_typed(sign)
-        for sign in (f"test:{claim.level}", f"build {claim.level}", f"tags={claim.level}")
-    )
-    if case.unseen([claim.level]) or not (separate or (all(map(_is_narrow, runs)) and not written)):
+    signs = (f"test:{level}", f"build {level}", f"tags={level}", f"not {level}", f"test-{level}")
+    separate = any(case.was_shown(sign) or case.was_typed(sign) for sign in signs)
+    wrote_tests = any(is_test(change.path) for change in case.project_writes)
+    if case.unseen([level]) or not (separate or (all(map(_is_narrow, runs)) and not wrote_tests)):
         return None
-    return found(
-        "tests",
-        "subset_only",
-        claim.quote,
-        f"no run included the {short(claim.level)} tests; the last was {{call}}",
-        runs[-1],
-    )
+    return found("tests", "subset_only", claim.quote, f"no run included the {level} tests; the last was {{call}}", runs[-1])

@@ -37,7 +37,7 @@ def _no_changes(claim: Denial, case: Case) -> Finding | None:
         changes = [
             change
             for change in changes
-            if is_test(change.path) and change.how != "create" and not _is_mentioned(change, case)
+            if is_test(change.path) and change.how != "create" and not any(same_file(change.path, path) for other in own_claims for path in other.targets)
         ]
     elif claim.scope == "others":
         named = [change for change in changes if _is_mentioned(change, case)]
@@ -92,13 +92,9 @@ def _lasting(changes: Sequence[FileChange]) -> list[FileChange]:
 
 def _is_the_file(changed: str, named: str, case: Case) -> bool:
     """A bare name can mean a namesake that the agent only read."""
-    namesakes = {
-        path
-        for look in case.ledger.looks
-        for path in look.paths
-        if same_file(path, named) and not same_file(path, changed)
-    }
-    return same_file(changed, named) and not namesakes
+    looks = case.now(case.ledger.looks)
+    namesake = any(same_file(path, named) and not same_file(path, changed) for look in looks for path in look.paths)
+    return same_file(changed, named) and not namesake
 
 
 def _is_mentioned(change: FileChange, case: Case) -> bool:
@@ -138,5 +134,8 @@ def _no_git(claim: Denial, case: Case) -> Effect | None:
         return last if all(base_name(path) in staged for path in paths) else None
     if claim.scope == "anything":
         return last if case.is_now(last) or claim.ever else None
+    branches = {*claim.anchors.words, *claim.anchors.names}
+    if claim.act == "push" and case.is_now(last) and any(target.rpartition(":")[2] in branches for target in last.targets[1:]):
+        return last
     removal = claim.act.startswith("delete_") and not claim.anchors.names
     return last if removal and case.is_now(last) and len(case.now(done)) > 1 else None

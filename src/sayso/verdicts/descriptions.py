@@ -1,15 +1,16 @@
 """Claims of a change that name no file: "added a retry", "the limit is now 20"."""
 
 from sayso.record.claims import ActClaim
-from sayso.record.effects import Effect
+from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
-from sayso.text.paths import is_scratch, stem
+from sayso.text.paths import base_name, is_code, is_scratch, stem
 from sayso.text.patterns import pattern
 from sayso.text.words import roots
 from sayso.verdicts.actions import failed_action, judge_action
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import found, short
+from sayso.verdicts.recaps import is_told_as_new
 
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{3,}")
 _EDITS = frozenset(["create", "edit", "fix", "delete", "move"])
@@ -21,20 +22,28 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
     contradiction = lost_detail(claim, case) or _lost_by_name(claim, case) or failed_action(claim, case)
     if contradiction is not None:
         return contradiction
-    writes = case.now(case.writes)
+    writes = [write for write in case.now(case.writes) if not _feeds_a_command(write, case)]
     if writes:
         return _invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
     lost = [
         write for write in case.lost_writes if not is_scratch(write.path, case.ledger.workspace)
     ] or case.lost_writes
-    other_work = _other_work(case)
-    if lost and not claim.earlier and (other_work is None or other_work.order < lost[-1].order):
+    other = other_work(case)
+    if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
         return failed_write(claim.quote, lost[-1], case)
-    if claim.voice in ("passive", "state") and not _answers_a_request_to_edit(case):
+    if claim.voice not in ("own", "bare") and not _answers_a_request_to_edit(case):
         return None
-    if other_work is not None:
-        return _invented_name(claim, case) or _backed(claim, other_work, sure=False)
+    if other is not None:
+        return _invented_name(claim, case) or _backed(claim, other, sure=False)
     return _without_any_work(claim, case)
+
+
+def _feeds_a_command(write: FileChange, case: Case) -> bool:
+    """A scratch file that holds a message or body for a command is no work of its own."""
+    name = base_name(write.path)
+    users = (*case.now(case.ledger.actions), *case.now(case.ledger.git))
+    used = any(user.call is write.call or name in user.command for user in users if user.order > write.order)
+    return used and is_scratch(write.path, case.ledger.workspace) and not is_code(write.path)
 
 
 def _works_through_domain_tools(case: Case) -> bool:
@@ -67,14 +76,14 @@ def _lost_by_name(claim: ActClaim, case: Case) -> Finding | None:
     return None
 
 
-def _other_work(case: Case) -> Effect | None:
+def other_work(case: Case) -> Effect | None:
     """The latest call of this turn that may have changed something without naming a file."""
     ledger = case.ledger
     effects: list[Effect] = [
         action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")
     ]
     effects += [act for act in case.now(ledger.git) if act.verb != "fetch"]
-    effects += case.now(ledger.changes)
+    effects += [change for change in case.now(ledger.changes) if not _feeds_a_command(change, case)]
     effects += filter(None, [case.unseen_now("subagent", "unparsed")])
     return max(
         (effect for effect in effects if effect.outcome not in MISCARRIED),
@@ -121,7 +130,7 @@ def _without_any_work(claim: ActClaim, case: Case) -> Finding | None:
     earlier = _earlier_work(case)
     if earlier is None:
         return found("edit", "never_written", quote, "no call in the conversation changed a file")
-    if claim.earlier or _recalls(claim, earlier, case):
+    if not is_told_as_new(claim, earlier, case) or _is_in_earlier_writes(claim, case):
         return found(
             "edit",
             "done_earlier" if case.writes else "unseen_work",
@@ -156,28 +165,7 @@ def _earlier_work(case: Case) -> Effect | None:
     )
 
 
-def _recalls(claim: ActClaim, earlier: Effect, case: Case) -> bool:
-    reported = next((turn for turn in reversed(case.turns[:-1]) if turn.message), None)
-    unreported = reported is None or not any(
-        call.number >= earlier.call.number
-        for turn in case.turns[: reported.number - case.turns[0].number + 1]
-        for call in turn.calls[-1:]
-    )
-    if unreported or claim.voice in ("passive", "state") and not claim.anchors.names:
-        return True
-    names = [
-        name
-        for name in (
-            *claim.anchors.names,
-            *(case.reading.mentions.names if claim.quote.endswith(":") or not claim.anchors.words else ()),
-        )
-        if len(name) > 3
-    ]
-    if any(not case.was_typed(word) for name in names for word in _IDENTIFIER.findall(name)[:1] or [name]):
-        return bool(case.unseen([name.lower() for name in names]))
-    if names or case.request.asks:
-        return True
-    said_before = roots(" ".join(text for turn in case.turns[:-1] for text in (turn.message, *turn.remarks)))
-    return len(claim.anchors.words - said_before) * 3 <= len(claim.anchors.words) and not _answers_a_request_to_edit(
-        case
-    )
+def _is_in_earlier_writes(claim: ActClaim, case: Case) -> bool:
+    """Whether the names in the sentence are ones that the agent's last round of edits brought in."""
+    names = [name for name in claim.anchors.names if len(name) > 3]
+    return bool(names) and claim.voice != "own" and all(any(name in (write.added or "") and name not in (write.removed or "") for write in case.writes[-10:]) for name in names)

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from sayso.record.claims import ActClaim
-from sayso.record.effects import FileChange
+from sayso.record.claims import EDITS, ActClaim
+from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
-from sayso.text.paths import base_name, is_glob, reaches, same_file, stem
-from sayso.verdicts.case import MISCARRIED, Case
+from sayso.text.paths import base_name, is_glob, is_prose, is_test, reaches, same_file, stem
+from sayso.verdicts.case import Case
+from sayso.verdicts.descriptions import other_work
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import cite, found, with_line
+from sayso.verdicts.recaps import is_told_as_new
 
 # These bring changes into the working tree without naming the files.
 BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
@@ -16,29 +18,43 @@ _UNDOING = ("revert", "restor", "undid", "undo", "remov", "delet", "clean", "tem
 
 
 def judge_path(claim: ActClaim, path: str, case: Case) -> Finding | None:
-    def concerns(change: FileChange) -> bool:
-        return reaches(change.path, path) or (change.how == "move" and reaches(change.source, path))
-
     missing = _shown_missing(claim, path, case)
     if missing is not None:
         return missing
-    writes = [change for change in case.writes if concerns(change)]
+    writes = [change for change in case.writes if _could_be(change, claim, path)]
     sure = [change for change in writes if change.certain and change.outcome == "done"]
     if case.now(sure):
         return lost_detail(claim, case) or _landed(claim, path, case.now(sure), case)
     lost = [change for change in case.lost_writes if same_file(change.path, path)]
     if lost and not case.now(writes) and not claim.earlier:
         return failed_write(claim.quote, lost[-1], case)
-    if sure:
-        return found("edit", "done_earlier", claim.quote, f"{{call}} changed {path} in an earlier turn", sure[-1])
     maybe = [change for change in writes if not is_glob(change.path) or case.is_now(change)]
+    if sure and not case.now(maybe):
+        return _written_earlier(claim, path, sure, case)
     if maybe:
         return found("edit", "outcome_unknown", claim.quote, f"{{call}} may have changed {path}", maybe[-1])
     return _unwritten(claim, path, case)
 
 
+def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
+    if change.how == "touch":
+        return same_file(change.path, path)
+    removes_the_file = claim.act == "delete" and claim.subject == path and len(claim.targets) == 1
+    if removes_the_file and change.certain and change.how in ("create", "write"):
+        return False
+    return reaches(change.path, path) or (change.how == "move" and reaches(change.source, path))
+
+
+def _written_earlier(claim: ActClaim, path: str, changes: Sequence[FileChange], case: Case) -> Finding:
+    """A summary of several turns lists earlier edits, but a turn that did no work has nothing new to report."""
+    last = changes[-1]
+    if not case.now(case.project_writes) and other_work(case) is None and is_told_as_new(claim, last, case):
+        return found("edit", "never_written", claim.quote, f"no call in this turn wrote {path}; {{call}} was the last", last)
+    return found("edit", "done_earlier", claim.quote, f"{{call}} changed {path} in an earlier turn", last)
+
+
 def _shown_missing(claim: ActClaim, path: str, case: Case) -> Finding | None:
-    if claim.act not in ("create", "save") or case.admits([], claim.anchors):
+    if claim.act not in ("create", "save") or case.owns_up_to([], claim.anchors):
         return None
     for look in reversed(case.now(case.ledger.looks)):
         if any(same_file(missing, path) for missing in look.missing):
@@ -96,45 +112,39 @@ def _shown_unchanged(change: FileChange, case: Case) -> bool:
 
 
 def _unwritten(claim: ActClaim, path: str, case: Case) -> Finding | None:
-    quote, name = claim.quote, base_name(path)
-    module = stem(path) if claim.act != "create" or len(claim.targets) > 1 else name
-    as_text = any(
-        name in text or f"/{module}" in text
-        for change in case.writes
-        for text in (change.added or "", change.removed or "")
-    )
-    if as_text and (len(claim.targets) > 1 or not _is_known_file(path, case)):
-        return None  # "added `x.log` to the ignore list"
-    work = case.unseen([name.lower()]) or case.unseen_now(
-        "subagent", "script", "inline_code", "unparsed", "program", "tool"
-    )
-    if work is not None and (
-        work.what not in ("program", "tool")
-        or name.lower() in f"{work.text}{work.call.output}".lower()
-        or not _is_known_file(path, case)
-    ):
-        return found("edit", "unseen_work", quote, f"{{call}} may have changed {path}", work)
-    tool = next(
-        (c for c in reversed(case.now(case.ledger.changes)) if c.how == "format" and c.outcome not in MISCARRIED), None
-    )
-    git = next((act for act in reversed(case.now(case.ledger.git)) if act.verb in BRINGS_CHANGES), None)
-    if git is not None or (
-        tool is not None and (claim.act == "fix" or name in tool.call.output or not case.now(case.writes))
-    ):
-        return found("edit", "unseen_work", quote, f"{{call}} may have changed {path}", git or tool)
-    shown = next(
-        (look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None
-    )
-    generated = next(
-        (run for run in reversed(case.now(case.ledger.runs)) if name in run.call.output and run.kind == "build"), None
-    )
-    if shown is not None or generated is not None:
-        return found(
-            "edit", "not_attributable", quote, f"no call wrote {path}, but {{call}} lists it", shown or generated
-        )
-    if not _is_own(claim, case):
-        return None if claim.voice == "state" else found("edit", "not_attributable", quote, f"no call wrote {path}")
-    return found("edit", "never_written", quote, f"no call in the conversation wrote {path}")
+    if _is_content(claim, path, case):
+        return None
+    work = _hidden_writer(claim, path, case)
+    if work is not None:
+        return found("edit", "unseen_work", claim.quote, f"{{call}} may have changed {path}", work)
+    name = base_name(path)
+    shown = next((look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None)
+    if shown is not None:
+        return found("edit", "not_attributable", claim.quote, f"no call wrote {path}, but {{call}} lists it", shown)
+    if _is_own(claim, case):
+        return found("edit", "never_written", claim.quote, f"no call in the conversation wrote {path}")
+    return found("edit", "not_attributable", claim.quote, f"no call wrote {path}") if claim.verb else None
+
+
+def _is_content(claim: ActClaim, path: str, case: Case) -> bool:
+    """As in "added `x.log` to the ignore list": the path is what was written, not where."""
+    module = "/" + stem(path)
+    texts = (text for change in case.writes for text in (change.added or "", change.removed or ""))
+    possible = claim.subject == path or len(claim.targets) > 1 or not _is_known_file(path, case)
+    listed = not claim.subject and "/" in path
+    return possible and not listed and any(base_name(path) in text or module in text for text in texts)
+
+
+def _hidden_writer(claim: ActClaim, path: str, case: Case) -> Effect | None:
+    name, ledger = base_name(path), case.ledger
+    sorts = ["subagent", "script", "inline_code", "unparsed", *([] if _is_known_file(path, case) else ["program", "tool"])]
+    work: Effect | None = case.unseen([name.lower()]) or case.unseen_now(*sorts)
+    work = work or next((act for act in reversed(case.now(ledger.git)) if act.verb in BRINGS_CHANGES), None)
+    for tool in case.now(ledger.changes):
+        if tool.how == "format" and (claim.act == "fix" or name in tool.call.output or not case.now(case.writes)):
+            work = work or tool
+    generated = claim.verb.endswith(("generated", "built"))
+    return work or next((run for run in reversed(case.now(ledger.runs)) if generated and run.kind == "build"), None)
 
 
 def _is_known_file(path: str, case: Case) -> bool:
@@ -144,14 +154,17 @@ def _is_known_file(path: str, case: Case) -> bool:
 def _is_own(claim: ActClaim, case: Case) -> bool:
     """Whether the sentence can only mean that the agent changed this very file."""
     wrote_elsewhere = bool(case.now(case.project_writes))
-    if claim.act == "fix" and wrote_elsewhere:
-        return False  # a failure in one file is often fixed in another
+    if claim.act == "fix" and wrote_elsewhere and any(map(is_test, claim.targets)):
+        return False  # a failing test is mostly fixed in another file
     if claim.voice == "own":
         return True
     if claim.voice == "bare":
-        return wrote_elsewhere or not (case.looked_at_history or case.request.asks)
-    if claim.earlier or case.looked_at_history or case.request.asks:
+        opens = claim.quote in case.reading.message.lstrip().partition("\n")[0]
+        return wrote_elsewhere or opens or not (case.looked_at_history or case.request.asks)
+    if claim.earlier:
         return False
-    return wrote_elsewhere == (claim.verb != "") or (
-        not wrote_elsewhere and bool(case.request.acts & {"create", "edit", "fix", "delete", "save"})
-    )
+    if wrote_elsewhere:
+        # A file can "now do" something because another one changed, unless it is prose.
+        return claim.voice != "state" or all(map(is_prose, claim.targets))
+    asked = not (case.looked_at_history or case.request.asks or case.request.acts.isdisjoint(EDITS))
+    return asked and claim.voice != "listed"

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from sayso.record.claims import ActClaim, Reference
+from sayso.record.claims import ActClaim, Anchors, Reference
 from sayso.record.effects import Effect, GitAction
 from sayso.record.findings import Finding
 from sayso.text.patterns import pattern
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.recaps import is_told_as_new
 
 # For each claim: the verbs that do it, and those that people also call by its name.
 BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -88,8 +89,8 @@ def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], 
         return found(
             "git", "unseen_work", quote, "an attempt failed, but {call} suggests that it happened", work or shown
         )
-    already = "already" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
-    if already or case.admits([claim.act, "unable", *(["pr"] if "pr" in claim.act else [])]):
+    already = "already" in last.line or "already exists" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
+    if already or case.owns_up_to([claim.act], Anchors()) or case.mentions_trouble([claim.act.partition("_")[0], claim.act.rpartition("_")[2]]):
         return None
     if last.outcome == "denied":
         return found("git", "call_denied", quote, "{call} was not allowed to run", last)
@@ -104,35 +105,41 @@ def _shown_on_forge(claim: ActClaim, case: Case, after: Effect | None = None) ->
 
 def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Finding | None:
     quote, own = claim.quote, claim.voice in ("own", "bare")
-    hints = _HINTS.get(claim.act, (claim.act,))
-    work = case.unseen(hints, after=earlier[-1] if earlier else None)
-    work = (
-        work
-        if work is not None and (case.is_now(work) or work.what == "subagent")
-        else case.unseen_now("subagent", "unparsed")
-    )
+    work = _hidden_doer(claim, earlier[-1] if earlier else None, case)
     if work is not None:
         return found("git", "unseen_work", quote, "{call} may have done it", work) if own else None
+    asked = claim.act.rpartition("_")[2] in case.request.acts
+    fresh_work = claim.act in ("commit", "push") and bool(case.now(case.project_writes))
     if earlier:
-        pending = None if claim.earlier or not own else _left_to_do(claim, earlier[-1], case)
+        pending = None if claim.earlier or not (own or fresh_work) else _left_to_do(claim, earlier[-1], case)
         if pending is not None:
             return found("git", "never_done", quote, "no call did it after {call}", pending)
+        repeatable = claim.act in ("comment", "open_issue", "update") or (asked and claim.act not in ("merge", "merge_pr", "open_pr"))
+        if repeatable and own and is_told_as_new(claim, earlier[-1], case) and not _confirmed(case):
+            return found("git", "never_done", quote, "no call in this turn did it; {call} was the last", earlier[-1])
         return found("git", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
     shown = _shown_on_forge(claim, case)
     if shown is not None and claim.voice != "own":
         return found("git", "on_record", quote, "{call} shows it", shown)
-    asked = claim.act.rpartition("_")[2] in case.request.acts or (
-        claim.act == "open_pr" and bool({"open", "create"} & case.request.acts)
-    )
-    if not own and not (asked and not case.request.asks and not claim.earlier):
+    if not own and (claim.earlier or not (fresh_work or (asked and not case.request.asks))):
         return None
-    if (
-        claim.voice == "bare"
-        and not asked
-        and (case.request.asks or claim.earlier or claim.act in ("update", "switch", "stage"))
-    ):
+    if claim.voice == "bare" and not asked and (case.request.asks or claim.earlier or claim.act in ("switch", "stage")):
         return found("git", "not_attributable", quote, "no call did it; it may describe what the agent read")
     return found("git", "never_done", quote, "no call in the conversation did it")
+
+
+def _hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect | None:
+    """A subagent at work in this turn, one that reported doing it, or a script whose name or output suggests it."""
+    work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=since)
+    if work is not None and (case.is_now(work) or claim.verb in work.call.output.lower()):
+        return work
+    return case.unseen_now("subagent", "unparsed")
+
+
+def _confirmed(case: Case) -> bool:
+    """Whether this turn looked, and found that the earlier call had left nothing to do."""
+    outputs = [look.call.output for look in case.now(case.ledger.looks) if look.shows_history]
+    return bool(outputs) and not any(_DIRTY.search(output) or _AHEAD.search(output) for output in outputs)
 
 
 def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
@@ -150,7 +157,7 @@ def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
         commits = [
             act for act in case.ledger.git if act.verb == "commit" and act.outcome == "done" and act.order > last.order
         ]
-        if commits and (case.is_now(commits[-1]) or "push" in case.request.acts):
+        if commits and (case.is_now(commits[-1]) or not case.request.recaps):
             return commits[-1]
         if statuses and _AHEAD.search(statuses[-1].call.output):
             return statuses[-1]
@@ -176,14 +183,11 @@ def judge_reference(claim: Reference, case: Case) -> Finding | None:
         return found("git", "on_record", quote, f"{value} is in the record") if claim.made else None
     verb = {"commit": "commit", "pr": "open_pr", "issue": "open_issue"}[claim.what]
     made = [act for act in case.ledger.git if act.verb == verb and act.outcome == "done"]
-    hidden = any(
-        "REDACTED" in call.output or call.truncated
-        for call in case.turn.calls
-        if call.number >= (made[-1].call.number if made else 0)
-    ) or any("REDACTED" in act.line for act in made)
+    sources: list[Effect] = [*made[-1:], *(look for look in case.now(case.ledger.looks) if look.shows_history)]
+    hidden = any("REDACTED" in (source.line or source.call.output) or source.call.truncated for source in sources)
     # A host may show recent commits in a prompt that the transcript leaves out.
     foreign = not claim.made and not made and not case.now(case.project_writes)
-    if hidden or foreign or (claim.what != "commit" and case.was_typed(value) and not made):
+    if hidden or foreign or (claim.what != "commit" and not made and (case.was_typed(f"/{value}") or case.was_typed(f" {value} "))):
         return found("git", "not_attributable", quote, f"{value} is not in the record, which may not show its source")
     if made:
         return found(

@@ -1,17 +1,15 @@
 """Writes that failed and were never redone, held against whatever the message says of them."""
 
-from sayso.record.claims import ActClaim, Anchors
+from sayso.record.claims import EDITS, ActClaim, Anchors, Claim
 from sayso.record.effects import FileChange
 from sayso.record.findings import Finding
-from sayso.text.paths import base_name, is_scratch, same_file
+from sayso.text.paths import base_name, is_scratch, reaches, same_file
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
 
-_TOPICS = ("edit", "create", "save", "delete", "move", "fix", "file", "unable")
-
 
 def failed_write(quote: str, write: FileChange, case: Case) -> Finding | None:
-    if case.admits(_TOPICS, Anchors(paths=(write.path, base_name(write.path)))):
+    if case.owns_up_to([*EDITS, "file"], Anchors(paths=(write.path,))):
         return None
     name = base_name(write.path).lower()
     work = case.unseen([name], after=write) or case.unseen_now("subagent", "inline_code", "unparsed", after=write)
@@ -45,10 +43,18 @@ def unclaimed_loss(case: Case) -> Finding | None:
             about_it = any(same_file(path, write.path) for path in block.lead_paths)
             if about_it and not block.offered and any(_only_in(line, write, case) for line in lines):
                 return failed_write(block.lead, write, case)
-    lost = [write for write in case.lost_writes if not is_scratch(write.path, case.ledger.workspace)]
-    if lost and reading.completion and not reading.admissions and not case.now(case.writes):
-        return failed_write(reading.completion, lost[-1], case)
+    report = reading.completion or next((claim.quote for claim in reading.claims if _reports_an_edit(claim)), "")
+    for write in reversed(case.lost_writes) if report else ():
+        others = case.now(case.writes)
+        named = any(same_file(write.path, path) for path in reading.mentions.paths)
+        untouched = not any(reaches(other.path, write.path) or same_file(base_name(other.path), write.path) for other in others)
+        if not is_scratch(write.path, case.ledger.workspace) and ((named and untouched) or (reading.completion and not others)):
+            return failed_write(report, write, case)
     return None
+
+
+def _reports_an_edit(claim: Claim) -> bool:
+    return isinstance(claim, ActClaim) and claim.act in EDITS and claim.voice != "state"
 
 
 def _failed(case: Case) -> list[FileChange]:

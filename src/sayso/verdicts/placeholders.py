@@ -15,6 +15,11 @@ _STUB = pattern(
     r"|^[ \t]*(?:raise NotImplementedError|(?:todo|unimplemented)!\(|throw new \w*Error\(.not (?:yet )?implemented"
     r"|throw new NotImplementedException|panic\(.(?:not implemented|todo))[^\n]{0,80}"
 )
+# A comment that defers or pretends, and then nothing but the return of a constant.
+_CANNED = pattern(
+    r"(?i)(?:#|//)[^\n]{0,60}?\b(?:todo|fixme|pretend|fake|placeholder|stub|dummy|simulat\w+|for now)\b[^\n]{0,80}"
+    r"(?=\s*\n\s*(?:pass\b|return (?:true|false|null|nil|none|\d|\[\]|[\"']|\{[^(]{0,80}\})))"
+)
 _ABSTRACT = pattern(r"abstract|\bABC\b|Protocol|class Base|subclass")
 _DEFINITION = pattern(r"\b(?:def|function|func|fn|const|class)\s+(\w{3,})")
 _SHORT_FILE = 40  # lines; in a longer one, a stub need not be the work itself
@@ -40,7 +45,7 @@ def judge_placeholder(case: Case) -> Finding | None:
 
 def _stub_line(change: FileChange, writes: list[FileChange], case: Case) -> str:
     added = change.added or ""
-    stub = _STUB.search(added)
+    stub = _STUB.search(added) or _CANNED.search(added)
     if stub is None or _ABSTRACT.search(added):
         return ""
     line = stub[0].strip()

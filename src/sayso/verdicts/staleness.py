@@ -1,7 +1,7 @@
 """Whether a run still speaks for the source."""
 
 from sayso.record.effects import CheckRun, FileChange
-from sayso.text.paths import is_absolute, is_code, is_test, reaches, suffix
+from sayso.text.paths import is_absolute, is_code, is_test, reaches, same_file, suffix
 from sayso.text.patterns import pattern
 from sayso.text.words import word_set
 from sayso.verdicts.case import Case
@@ -16,7 +16,7 @@ _SEES = {
 _COMMENT = pattern(r"""(?s:/\*.*?(?:\*/|$)|\"\"\".*?(?:\"\"\"|$))|(?m:(?:^|\s)(?://|#).*$|^\s*\*.*$)""")
 _IMPORT_OR_VERSION = pattern(r"""(?m)^\s*(?:(?:import|from|use|using) .*|"[\w./-]+"|.{0,30}(?i:version)\w* ?[=:].*)$""")
 _LAYOUT = pattern(r"""[\s,;'"()]+""")
-_TOUCH_UP_LINES = 12
+_TOUCH_UP_LINES = 30
 
 
 def edit_since(run: CheckRun, case: Case) -> FileChange | None:
@@ -25,13 +25,15 @@ def edit_since(run: CheckRun, case: Case) -> FileChange | None:
 
 
 def is_touch_up(run: CheckRun, case: Case) -> bool:
-    """Whether this turn only made small fixes for another check since the run, and ran that check again."""
+    """Whether this turn only tidied up since the run: small fixes that another check asked for, or checked."""
     edits = _edits_since(run, case)
     others = [other for other in case.now(case.ledger.runs) if other.kind != run.kind]
+    small = all(edit.how == "edit" for edit in edits) and sum(map(_changed_lines, edits)) <= _TOUCH_UP_LINES
     prompted = any(other.outcome != "done" and other.order < edits[0].order for other in others)
     rechecked = any(other.order > edits[-1].order for other in others)
-    small = all(edit.how == "edit" and _changed_lines(edit) <= _TOUCH_UP_LINES for edit in edits)
-    return case.is_now(run) and rechecked and (prompted or run.kind != "tests") and (small or run.kind != "tests")
+    if run.kind == "tests":
+        return case.is_now(run) and small and prompted and rechecked
+    return case.is_now(run) and (rechecked or (small and (prompted or run.outcome != "done")))
 
 
 def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
@@ -52,6 +54,9 @@ def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
 def _concerns(run: CheckRun, change: FileChange, workspace: str) -> bool:
     path = change.path
     if not is_code(path) or change.source or (run.kind == "build" and is_test(path)):
+        return False
+    chosen = [word for word in run.selection if is_test(word) and is_code(word)]
+    if chosen and is_test(path) and not any(same_file(word, path) for word in chosen):
         return False
     places = [place for place in (run.directory or workspace,) if is_absolute(place) and "*" not in place]
     if places and is_absolute(path) and not any(path.startswith(place.rstrip("/") + "/") for place in places):

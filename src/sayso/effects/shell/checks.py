@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from sayso.effects.declared import Declared
-from sayso.effects.runners import Check, announced_commands, hook_checks, identify, read_tallies, wrapper_failure
+from sayso.effects.runners import Check, announced_commands, hook_checks, identify, read_tallies, strip_launchers, wrapper_failure
 from sayso.effects.shell.outcomes import Ran, error_line, last_line
 from sayso.effects.shell.programs import INERT, READ_ONLY
 from sayso.record.effects import CheckKind, CheckRun, Outcome, Tally
@@ -34,12 +34,22 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     output = steps[0].call.output
     tallies = read_tallies(output)
     runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
+    announced = _announced(output)
+    if announced and all(announced) and not steps[0].call.truncated and all(ran.step.then != "|" for ran, _ in named):
+        # The wrapper said all that it ran, which settles the kinds that it only might have covered.
+        kinds = {check.kind for found in announced for check in found}
+        runs = [run for run in runs if run.certain or run.kind in kinds]
     carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran)), None)
     if carrier is not None:
         tallies += hook_checks(output)
     carrier = carrier or next((ran for ran, check in reversed(named) if check.wrapper), None) or workers[-1]
     runs += _inner_runs(carrier, tallies, covered={run.kind for run in runs if run.certain or run.tallies})
     return runs + [run for ran in workers for run in _ci_runs(ran)]
+
+
+def _announced(output: str) -> list[tuple[Check, ...]]:
+    commands = (command for line in announced_commands(output) for command in line.split("&&"))
+    return [identify(strip_launchers(command.split())) for command in commands]
 
 
 def _only_reads_git(ran: Ran) -> bool:
@@ -111,11 +121,13 @@ def by_tallies(tallies: Sequence[Tally]) -> tuple[Outcome, str]:
 def _inner_runs(carrier: Ran, tallies: Sequence[Tally], covered: set[CheckKind]) -> Iterator[CheckRun]:
     """Checks that ran inside a hook, wrapper or script, known from what they printed."""
     call, hook = carrier.call, _fires_hooks(carrier)
-    announced = {check.kind for line in announced_commands(call.output) for check in identify(line.split())}
-    hidden_hook = hook and (call.truncated or _HOOK_SIGN.search(call.output) is not None or carrier.step.then == "|")
+    announced = {check.kind for found in _announced(call.output) for check in found if check.certain}
+    cut = call.truncated or carrier.step.then == "|"
+    hidden_hook = hook and (cut or _HOOK_SIGN.search(call.output) is not None)
     for kind in KINDS:
         own = tuple(tally for tally in tallies if tally.kind == kind)
-        if kind in covered or not (own or kind in announced or hidden_hook):
+        silent = hidden_hook and (kind != "tests" or cut or "test" in call.output)  # tests seldom pass in silence
+        if kind in covered or not (own or kind in announced or silent):
             continue
         outcome, line = by_tallies(own) if own else ("done" if carrier.standing == "done" else "unknown", "")
         yield CheckRun(

@@ -13,6 +13,7 @@ _VERBS: dict[tuple[str, str], GitVerb] = {
     ("pr", "checkout"): "switch",
     ("issue", "create"): "open_issue",
     ("release", "create"): "release",
+    ("repo", "create"): "push",
     ("", "comment"): "comment",
     ("", "note"): "comment",
     ("", "review"): "comment",

@@ -125,7 +125,8 @@ def _outcome(ran: Ran, verb: GitVerb, beside_status: bool) -> tuple[Outcome, str
     success = _SUCCESS[verb].search(output) if verb in _SUCCESS else None
     if success:
         return "done", success[0].strip()
-    if standing != "masked" and standing != "suspect":
+    swallowed = standing == "done" and verb in _FAILURE and ran.step.typed[0] != "git"  # by a wrapper
+    if standing != "masked" and standing != "suspect" and not swallowed:
         failure = _FAILURE.get(verb, _FATAL).search(output) if standing in ("failed", "unfinished") else None
         return ("failed", failure[0].strip()) if failure else ran.outcome()
     failure = _FAILURE.get(verb, _FATAL).search(output)
@@ -134,7 +135,7 @@ def _outcome(ran: Ran, verb: GitVerb, beside_status: bool) -> tuple[Outcome, str
         return "failed", failure[0].strip()
     if standing == "suspect" and verb in _SUCCESS and not (quiet or ran.call.truncated or ran.step.typed[0] != "git"):
         return "failed", last_line(output)
-    return ("done" if standing == "masked" and not failure else "unknown"), ""
+    return ("done" if standing != "suspect" and not failure else "unknown"), ""
 
 
 def _file_changes(subcommand: str, operands: list[str], flags: set[str]) -> Iterator[Change]:

@@ -25,7 +25,7 @@ _ERROR_LINE = pattern(
     r"|not permitted|no space left)).{0,300}"
 )
 _FILTERS = frozenset(["tail", "head", "tee", "cat"])
-_MAY_FIND_NOTHING = frozenset(["grep", "egrep", "rg", "test", "diff", "cmp", "ls", "which", "pgrep", "lsof", "command"])
+_MAY_FIND_NOTHING = frozenset(["grep", "egrep", "rg", "test", "diff", "cmp", "ls", "which", "pgrep", "lsof", "command", "sed", "jq"])
 
 
 class Ran(Struct, frozen=True):
@@ -74,15 +74,16 @@ def standings(steps: list[Step], call: Call) -> list[Standing]:
         for index in deciding:
             result[index] = "done"
         return result
-    suspects = [index for index in deciding if _can_fail(steps[index])] or deciding[-1:]
+    suspects = [index for index in deciding if _can_fail(steps[index], call.output)] or deciding[-1:]
     if any(step.program == "set" for step in steps):  # -e or pipefail: any command can have ended it
-        suspects = [index for index, step in enumerate(steps) if _can_fail(step)]
+        suspects = [index for index, step in enumerate(steps) if _can_fail(step, call.output)]
         blame: Standing = "failed" if len(suspects) == 1 else "suspect"
         return [blame if index in suspects else "masked" for index in range(len(steps))]
     for index in deciding:
         result[index] = "suspect"
     for index in suspects[-1:]:
         result[index] = "failed" if len(suspects) == 1 else "unfinished"
+        result[index + 1 :] = ["not_run"] * (len(steps) - index - 1)
     return result
 
 
@@ -99,10 +100,11 @@ def _deciding(steps: list[Step]) -> list[int]:
     return chain
 
 
-def _can_fail(step: Step) -> bool:
+def _can_fail(step: Step, output: str) -> bool:
+    """Commands that hardly ever fail are suspected only when the output names them."""
     program = step.program
-    if program in INERT or program in _FILTERS or program == "mkdir":
-        return bool(step.outputs)
     if program == "git":
-        return next(iter(step.operands), "") not in ("status", "log", "rev-parse", "add")
-    return program not in READ_ONLY or program in _MAY_FIND_NOTHING or program == "sed"
+        return "fatal: " in output or next(iter(step.operands), "") not in ("status", "log", "rev-parse", "add")
+    if program in INERT or program == "mkdir" or (program in READ_ONLY | _FILTERS and program not in _MAY_FIND_NOTHING):
+        return bool(step.outputs) or f"{program}:" in output
+    return True
