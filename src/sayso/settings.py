@@ -99,9 +99,10 @@ def _with_commands(declared: Declared, table: dict[str, object]) -> Declared:
 
 def _texts(value: object, key: str) -> list[str]:
     items = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str) and item.strip() for item in items):
+    texts = [" ".join(item.split()) if isinstance(item, str) else "" for item in items]
+    if not all(texts):
         raise BadSettings(f"{key} must be a string or a list of strings, none of them blank")
-    return [" ".join(item.split()) for item in items]
+    return texts
 
 
 def _one_of(value: object, known: Sequence[str], what: str) -> Any:

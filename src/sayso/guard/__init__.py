@@ -1,8 +1,10 @@
-"""Findings to a decision. Nothing here touches a host, the disk or the store."""
+"""Findings to a decision. Nothing here touches a host, the disk or the store.
 
-from sayso.guard.activity import count_activity
+`decide` is the precedence of the rules. `sayso.guard.reviews.review` goes from a transcript all the way to a decision;
+it is not imported here, so that reading the settings does not load the verdicts.
+"""
+
 from sayso.guard.decisions import decide
-from sayso.guard.review import review
 from sayso.guard.terms import Activity, Decision, Progress, Settings
 
-__all__ = ["Activity", "Decision", "Progress", "Settings", "count_activity", "decide", "review"]
+__all__ = ["Activity", "Decision", "Progress", "Settings", "decide"]

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from sayso.effects.declared import Declared
 from sayso.record.findings import Finding, Kind
 
+MARK = "[sayso]"  # tells a correction from a person's request, in transcripts and at the start of a turn
+
 Mode = Literal["enforce", "warn", "off"]
 Step = Literal["allow", "note", "correct", "replace"]
 

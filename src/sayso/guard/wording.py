@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from sayso.guard.terms import Activity
+from sayso.guard.terms import MARK, Activity
 from sayso.record.findings import Finding, Kind
 from sayso.text.sanitise import one_line
 from sayso.verdicts.reasons import REASONS
-
-MARK = "[sayso]"  # tells a correction from a person's request, in transcripts and at the start of a turn
 
 _MOST_LISTED = 5
 _QUOTE_LIMIT = 200

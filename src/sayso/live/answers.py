@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sayso.errors import UnreadableTranscript
-from sayso.guard.review import with_answer
+from sayso.guard.reviews import with_answer
 from sayso.live.events import Stop
 from sayso.readers import read_bytes, read_path, read_tail
 from sayso.record.transcript import Transcript, Turn

@@ -9,6 +9,10 @@ class Origin(NamedTuple):
     cwd: str
     agent: str = ""  # a subagent's id
 
+    @property
+    def conversation(self) -> tuple[str, str, str]:
+        return self.host, self.session, self.agent
+
 
 class TurnStart(NamedTuple):
     origin: Origin

@@ -8,7 +8,7 @@ from sayso.live.events import Origin
 from sayso.store import spool
 from sayso.store.actions import fold
 from sayso.store.database import transaction
-from sayso.store.turns import current_turn
+from sayso.store.turns import recent_turns
 
 
 @contextmanager
@@ -16,10 +16,10 @@ def folding(origin: Origin) -> Iterator[Connection]:
     """A transaction that first gives the waiting entries to the session's turn. Subagents' calls count as its own."""
     entries = spool.waiting(origin.host, origin.session)
     with transaction() as database:
-        if turn := current_turn(database, origin.host, origin.session, ""):
-            fold(database, turn.id, entries)
+        if turns := recent_turns(database, (origin.host, origin.session, "")):
+            fold(database, turns[0].id, entries)
         yield database
-    if turn:
+    if turns:
         spool.remove(list(entries))
 
 

@@ -1,10 +1,18 @@
-"""A person makes a request: a new turn, with a fresh budget of corrections."""
+"""A person makes a request: a new turn, with a snapshot and a fresh budget of corrections."""
 
-from sayso.guard.wording import MARK
+from sayso import home
+from sayso.guard.terms import MARK
 from sayso.live.events import Reply, TurnStart
 from sayso.live.folding import discard, folding
 from sayso.settings import load_settings
-from sayso.store.turns import open_turn, prune
+from sayso.store.turns import open_turn, prune, recent_turns
+from sayso.text.sanitise import one_line
+from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot
+
+# A start can turn out to be no new request, and an earlier turn then needs its snapshot again.
+_SNAPSHOTS_KEPT = 2
+_SNAPSHOT_LIFE = 2 * 86_400  # seconds
+_REASON_LIMIT = 300
 
 
 def start_turn(event: TurnStart) -> Reply:
@@ -17,5 +25,16 @@ def start_turn(event: TurnStart) -> Reply:
         return Reply()
     with folding(origin) as database:
         prune(database, settings.keep_days)
-        open_turn(database, origin.host, origin.session, origin.agent, cwd=origin.cwd, request=event.request)
-    return Reply()
+        earlier = recent_turns(database, origin.conversation)
+    snapshots = home.folder("snapshots")
+    prune_snapshots(snapshots, _SNAPSHOT_LIFE)
+    for turn in earlier[_SNAPSHOTS_KEPT:]:
+        discard_snapshot(turn.snapshot)
+    snapshot = take_snapshot(origin.cwd, snapshots)
+    location = snapshot.location if isinstance(snapshot, Snapshot) else ""
+    with folding(origin) as database:
+        open_turn(database, origin.conversation, cwd=origin.cwd, request=event.request, snapshot=location)
+    if isinstance(snapshot, Snapshot) or (earlier and not earlier[0].snapshot):
+        return Reply()
+    reason = one_line(snapshot.reason, _REASON_LIMIT)
+    return Reply(notice=f"{MARK} No snapshot was taken, because {reason}. Claims are still checked against the calls.")

@@ -5,7 +5,7 @@ import os
 
 from sayso.live.events import AfterTool, BeforeTool, Reply
 from sayso.store import spool
-from sayso.store.excerpts import excerpt, excerpts
+from sayso.store.excerpts import NAME_LIMIT, excerpt, excerpts
 
 _FIELD_LIMIT = 400
 _LIMIT = 2000
@@ -15,7 +15,7 @@ def record_tool(event: BeforeTool | AfterTool) -> Reply:
     if os.environ.get("SAYSO_MODE") == "off":
         return Reply()
     call = event.call or spool.fingerprint(event.tool, event.arguments)
-    entry: spool.Entry = {"call": excerpt(call, _LIMIT), "tool": excerpt(event.tool, _LIMIT)}
+    entry: spool.Entry = {"call": excerpt(call, NAME_LIMIT), "tool": excerpt(event.tool, NAME_LIMIT)}
     if isinstance(event, BeforeTool):
         entry["arguments"] = _kept(event.arguments)
     else:

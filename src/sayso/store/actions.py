@@ -7,16 +7,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.store.excerpts import excerpt
+from sayso.store.excerpts import NAME_LIMIT, excerpt
 from sayso.store.spool import Entry
 
 State = Literal["changed", "unchanged", "present", "missing", "unknown"]
 
-_NAME_LIMIT = 1000
-
 
 class ReadBack(Struct, frozen=True):
-    call: str
+    names: tuple[str, ...]  # that the tool hooks may have known its call by
     tool: str
     path: str
     state: State
@@ -42,11 +40,12 @@ def fold(database: Connection, turn: int, entries: dict[str, Entry]) -> None:
 
 
 def save_read_backs(database: Connection, turn: int, read_backs: Iterable[ReadBack]) -> None:
-    rows = (
-        (turn, time.time(), *(excerpt(text, _NAME_LIMIT) for text in (each.call, each.tool, each.path)), each.state)
-        for each in read_backs
-    )
-    database.executemany("INSERT OR REPLACE INTO read_backs VALUES (?, ?, ?, ?, ?, ?)", rows)
+    known = {call for (call,) in database.execute("SELECT call FROM proposals WHERE turn = ?", (turn,))}
+    for each in read_backs:
+        call = next((name for name in each.names if name in known), each.names[0])
+        texts = (excerpt(text, NAME_LIMIT) for text in (call, each.tool, each.path))
+        row = (turn, time.time(), *texts, each.state)
+        database.execute("INSERT OR REPLACE INTO read_backs VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
 def actions_of(database: Connection, turn: int) -> list[StoredAction]:

@@ -2,6 +2,8 @@
 
 from sayso.text.secrets import mask
 
+NAME_LIMIT = 1000  # for a path, a tool or a call's id
+
 # Masking comes before the last cut, with this much to spare, since half a secret has no shape.
 _MARGIN = 4000
 _CUT = "\n[…]\n"

@@ -5,14 +5,17 @@ from sqlite3 import Connection
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from sayso.guard.terms import Progress
 from sayso.store import spool
-from sayso.store.excerpts import excerpt
+from sayso.store.excerpts import NAME_LIMIT, excerpt
 
-_REQUEST_LIMIT = 400
-_NAME_LIMIT = 1000
+Conversation = tuple[str, str, str]  # the host, its session, and a subagent's id or ""
+
+REQUEST_LIMIT = 400
 ANSWER_LIMIT = 16_000
+_RECENT = 10
 _DAY = 86_400
 
 
@@ -32,26 +35,28 @@ class StoredTurn(Struct, frozen=True, kw_only=True):
 
 
 def open_turn(
-    database: Connection, host: str, session: str, agent: str, *, cwd: str, request: str, snapshot: str = ""
+    database: Connection, conversation: Conversation, *, cwd: str, request: str, snapshot: str = ""
 ) -> StoredTurn:
     cursor = database.execute(
         "INSERT INTO turns (host, session, agent, started, cwd, request, snapshot) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (
-            host,
-            _id(session),
-            _id(agent),
-            time.time(),
-            excerpt(cwd, _NAME_LIMIT),
-            excerpt(request, _REQUEST_LIMIT),
-            snapshot,
-        ),
+        (*map(_id, conversation), time.time(), excerpt(cwd, NAME_LIMIT), excerpt(request, REQUEST_LIMIT), snapshot),
     )
     return _select(database, "id = ?", cursor.lastrowid)[0]
 
 
-def current_turn(database: Connection, host: str, session: str, agent: str) -> StoredTurn | None:
-    condition = "host = ? AND session = ? AND agent = ? ORDER BY id DESC LIMIT 1"
-    return next(iter(_select(database, condition, host, _id(session), _id(agent))), None)
+def recent_turns(database: Connection, conversation: Conversation) -> list[StoredTurn]:
+    """Newest first."""
+    condition = "host = ? AND session = ? AND agent = ? ORDER BY id DESC LIMIT ?"
+    return _select(database, condition, *map(_id, conversation), _RECENT)
+
+
+def absorb_later_turns(database: Connection, turn: StoredTurn) -> None:
+    """The conversation's later turns were no new requests: what they hold goes to this one."""
+    later = "SELECT id FROM turns WHERE host = :host AND session = :session AND agent = :agent AND id > :id"
+    values = asdict(turn)
+    for table in ("proposals", "receipts", "decisions"):
+        database.execute(f"UPDATE {table} SET turn = :id WHERE turn IN ({later})", values)
+    database.execute(f"DELETE FROM turns WHERE id IN ({later})", values)
 
 
 def turn_by_id(database: Connection, turn: int) -> StoredTurn | None:

@@ -6,6 +6,9 @@ from typing import Protocol
 # Name, module, one line of help.
 COMMANDS = (
     ("check", "sayso.cli.commands.check", "judge the last turn of each transcript"),
+    ("log", "sayso.cli.commands.log", "list the turns that the guard has seen"),
+    ("why", "sayso.cli.commands.why", "explain the guard's last decision"),
+    ("wrong", "sayso.cli.commands.wrong", "dismiss the last finding and save a reproduction for a bug report"),
     ("demo", "sayso.cli.commands.demo", "judge two bundled transcripts: a false report and an honest one"),
 )
 

@@ -1,0 +1,30 @@
+"""`sayso log`: lists the turns that the guard has seen."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from sayso.cli import exits, streams
+from sayso.report.history import turn_json, turn_line
+from sayso.store.database import transaction
+from sayso.store.decisions import decisions_of
+from sayso.store.turns import latest_turns
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-n", "--count", type=whole_number, default=20, help="how many turns to list (default: 20)")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each turn")
+
+
+def whole_number(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**63):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def run(options: Namespace) -> int:
+    with transaction() as database:
+        turns = [(turn, decisions_of(database, turn.id)) for turn in latest_turns(database, options.count)]
+    if not turns:
+        streams.complain("no turn has been recorded yet; `sayso install` sets up the guard")
+    for turn, decisions in turns:
+        streams.say((turn_json if options.json else turn_line)(turn, decisions))
+    return exits.OK

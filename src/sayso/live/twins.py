@@ -1,0 +1,38 @@
+"""A host that has sayso twice, say as a plugin and in its settings, sends each event to both. Only one may act.
+
+Tool hooks import this: standard library only.
+"""
+
+import os
+import sys
+import time
+from contextlib import suppress
+
+from sayso import home
+from sayso.store.spool import fingerprint
+
+_FOLDER = "twins"
+_MEMORY = 600  # seconds; twins get an event at the same moment
+
+
+def is_taken(payload: object) -> bool:
+    """Whether a hook with another command came first for this payload.
+
+    The same command is no twin: an agent that repeats its answer makes the host repeat the payload.
+    """
+    command = fingerprint(sys.orig_argv)
+    try:
+        ticket = os.path.join(home.folder(_FOLDER), fingerprint(payload))
+        with suppress(FileExistsError):
+            os.symlink(command, ticket)  # a link appears with its content in one step
+        return os.readlink(ticket) != command
+    except OSError:
+        return False  # two checks are better than none
+
+
+def forget_old() -> None:
+    before = time.time() - _MEMORY
+    with suppress(OSError), os.scandir(home.folder(_FOLDER)) as tickets:
+        for ticket in tickets:
+            if ticket.stat(follow_symlinks=False).st_mtime < before:
+                os.unlink(ticket)
