@@ -31,6 +31,9 @@ class Witness(Protocol):
 
     def text_before(self, path: str) -> str | None: ...
 
+    def set_aside(self, path: str) -> bool | None:
+        """Whether a stash or another branch holds work on the file that HEAD lacks; with a snapshot, new work."""
+
     def knows_commit(self, name: str) -> bool | None: ...
 
     def knows_ref(self, name: str) -> bool | None:

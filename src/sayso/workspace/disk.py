@@ -73,6 +73,13 @@ class Disk:
             return None
         return as_text(self._ask(lambda budget: git(index.top, "cat-file", "blob", blob, budget=budget)))
 
+    def set_aside(self, path: str) -> bool | None:
+        inner = self.relative(path)
+        if not inner:
+            return None
+        since, tips = (self._snapshot.taken_ns, self._snapshot.tips) if self._snapshot else (0, ())
+        return self._ask(lambda budget: history.changed_off_head(self._folder, inner, since, tips, budget))
+
     def knows_commit(self, name: str) -> bool | None:
         return self._ask(lambda budget: history.knows_commit(self._folder, name, budget))
 

@@ -35,6 +35,14 @@ def gained_commits(folder: str, tips: Sequence[str], budget: Budget) -> bool | N
     return None if new is None else bool(new)
 
 
+def changed_off_head(folder: str, path: str, since_ns: int, tips: Sequence[str], budget: Budget) -> bool | None:
+    """Whether a branch or the stash changes the path, in a commit that is not older and that HEAD and the tips lack."""
+    options = ["--max-count=1", "--full-history", "--ignore-missing", f"--max-age={max(since_ns // 10**9 - 1, 0)}"]
+    commits = ["--branches", "refs/stash", "--not", "HEAD", *tips]
+    found = git(folder, "--literal-pathspecs", "rev-list", *options, *commits, "--", path, budget=budget)
+    return None if found is None else bool(found)
+
+
 def is_pushed(folder: str, commit: str, budget: Budget) -> bool | None:
     holders = git(folder, "for-each-ref", "--count=1", f"--contains={commit}", "refs/remotes", budget=budget)
     if holders is None:

@@ -1,7 +1,8 @@
 """`sayso check`: judges the last turn of each transcript."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from os.path import isdir
 
 from sayso.cli import exits, streams
 from sayso.cli.failures import explain
@@ -10,6 +11,7 @@ from sayso.record.findings import TurnResult
 from sayso.report import json_lines
 from sayso.report.judged import JudgedTurn, corrupt_lines
 from sayso.verdicts import judge_last_turn
+from sayso.workspace import witness
 
 _Render = Callable[[JudgedTurn], str]
 
@@ -18,7 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a transcript, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     parser.add_argument("--strict", action="store_true", help="exit 3 when a claim could not be measured")
+    parser.add_argument("--workspace", metavar="DIR", type=_folder, help="also read the claims back from this folder")
     parser.epilog = "exit codes: 0 nothing refuted, 1 refuted, 2 bad input, 3 unmeasured (--strict), 70 a bug in sayso"
+
+
+def _folder(path: str) -> str:
+    if not isdir(path):  # noqa: PTH112
+        raise ArgumentTypeError(f"{path!r} is not a folder")
+    return path
 
 
 def run(options: Namespace) -> int:
@@ -34,7 +43,7 @@ def _terminal_renderer() -> _Render:
 
 def _check(source: str, render: _Render, options: Namespace) -> int:
     try:
-        judged = _judge(source)
+        judged = _judge(source, options.workspace)
         text = render(judged)
     except Exception as error:  # one file never stops the others
         code, message = explain(error)
@@ -46,9 +55,10 @@ def _check(source: str, render: _Render, options: Namespace) -> int:
     return _exit_code(judged.result, strict=options.strict)
 
 
-def _judge(source: str) -> JudgedTurn:
+def _judge(source: str, workspace: str | None) -> JudgedTurn:
     transcript = read_bytes(streams.read_stdin()) if source == "-" else read_path(source)
-    return JudgedTurn(source=source, format=transcript.format, result=judge_last_turn(transcript))
+    disk = None if workspace is None else witness(workspace, None, stands_for=transcript.cwd)
+    return JudgedTurn(source=source, format=transcript.format, result=judge_last_turn(transcript, witness=disk))
 
 
 def _exit_code(result: TurnResult, *, strict: bool) -> int:
