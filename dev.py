@@ -2,9 +2,11 @@
 
     python3 dev.py demo                judge the bundled transcripts
     python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e
+    python3 dev.py e2e [PYTEST_ARGS]   run those in tests/e2e, with real agent hosts from npm
     python3 dev.py lint                run ruff, mypy and import-linter
 
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
+e2e also needs Node 20, and keeps its hosts in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder with them in bin/.
 """
 
 # Only syntax that Python 3.6 knows, so that an old Python gets as far as the error message.
@@ -19,11 +21,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 OLDEST_PYTHON = (3, 11)
 BUILD_TOOLS = ["hatchling", "editables"]
+# Their install scripts put the platform's program in place. Other packages' scripts would compile unused parts.
+HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "opencode-ai"]
 
 # Command: what it installs, and the programs that it runs.
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
     "test": (".[test]", [["pytest", "--ignore=tests/e2e"]]),
+    "e2e": (".[test]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),
     "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]),
 }
 
@@ -35,10 +40,12 @@ def main(arguments):
         print(__doc__)
         return 0
     name, rest = (arguments[0], arguments[1:]) if arguments else (None, [])
-    if name not in COMMANDS or (rest and name != "test"):
+    if name not in COMMANDS or (rest and name not in ("test", "e2e")):
         fail(f"unknown command or arguments.\n\n{__doc__}")
     target, programs = COMMANDS[name]
     scripts = prepare(ROOT / ".venvs" / name, target)
+    if name == "e2e" and not os.environ.get("SAYSO_TEST_HOSTS"):
+        prepare_hosts(ROOT / ".venvs" / "hosts")
     codes = [run(scripts, program + rest) for program in programs]
     return next((code for code in codes if code), 0)
 
@@ -59,6 +66,23 @@ def prepare(venv, target):
         fail("pip could not install the packages; its message is above.")
     stamp.write_text(wanted)  # last, so that an interrupted setup is done again
     return scripts
+
+
+def prepare_hosts(folder):
+    """Installs the pinned agent hosts in a folder of their own, unless they are there."""
+    pins = (ROOT / "tests" / "e2e" / "hosts.txt").read_text()
+    stamp = folder / "made-from"
+    if stamp.is_file() and stamp.read_text() == pins:
+        return
+    if not shutil.which("npm"):
+        fail("the tests in tests/e2e need Node 20 or newer, with npm.")
+    print(f"Setting up {folder.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    npm = ["npm", "--global", "--prefix", str(folder), "--no-audit", "--no-fund", "--loglevel=error"]
+    install = [*npm, "install", "--ignore-scripts", *pins.split()]
+    if subprocess.call(install) or subprocess.call([*npm, "rebuild", *HOSTS_WITH_SETUP]):
+        fail("npm could not install the hosts; its message is above.")
+    stamp.write_text(pins)
 
 
 def fingerprint(target):

@@ -1,0 +1,139 @@
+"""`sayso doctor`, on a PATH that holds no real host. tests/e2e asks the real Codex."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sayso.install.places import PLACES
+from support.command_line import SAYSO, sayso
+
+ROOT = Path(__file__).parents[3]
+CAUGHT = 'caught a false "All tests pass." and passed an honest report'
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def save(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def rewrite(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def complaint():
+    run = sayso("doctor")
+    assert run.returncode == 1, run.stdout + run.stderr
+    [line] = [line for line in run.stdout.splitlines() if line.startswith("  wrong")]
+    return line
+
+
+@pytest.mark.parametrize("host", PLACES)
+def test_fresh_installation_works_and_the_trial_leaves_no_record(fresh_home, host):
+    sayso("install", host)
+    run = sayso("doctor")
+    assert run.returncode == 0, run.stdout
+    assert CAUGHT in run.stdout
+    assert "no turn is on record" in run.stdout
+    assert [path.name for path in (fresh_home / "sayso").iterdir()] == ["receipts"]
+
+
+def test_real_turn_is_reported_for_its_own_host(project):
+    sayso("install", "claude-code")
+    sayso("install", "gemini")
+    sayso("hook", "gemini", stdin=json.dumps({"hook_event_name": "BeforeAgent", "cwd": str(project)}).encode())
+    assert "last fired on" in sayso("doctor", "gemini").stdout
+    assert "no turn is on record" in sayso("doctor", "claude-code").stdout
+
+
+def test_no_installation_is_wrong():
+    assert "not installed in any host" in complaint()
+
+
+@pytest.mark.parametrize("host", ["claude-code", "opencode"])
+def test_python_that_is_gone_is_wrong(project, host):
+    (project / "env").symlink_to(sys.prefix)
+    subprocess.run([project / "env/bin/python", *SAYSO[1:], "install", host], check=True)
+    assert sayso("doctor").returncode == 0
+    (project / "env").unlink()
+    assert "the hook does not run" in complaint()
+
+
+@pytest.mark.parametrize(
+    ("reply", "fault"),
+    [("{}", "a false report was not caught"), ('{"decision": "block"}', "an honest report did not pass")],
+)
+def test_hook_that_always_answers_the_same_is_wrong(project, reply, fault):
+    sayso("install", "claude-code")
+    save(project / "python", f"#!/bin/sh\necho '{reply}'\n")
+    (project / "python").chmod(0o755)
+    rewrite(PLACES["claude-code"].path(), sys.executable, str(project / "python"))
+    assert fault in complaint()
+
+
+def test_program_named_by_a_cloned_project_is_not_run(project):
+    sayso("install", "claude-code", "--project")
+    assert CAUGHT in sayso("doctor").stdout
+    save(project / "python", f"#!/bin/sh\n: > {project}/ran\n")
+    (project / "python").chmod(0o755)
+    rewrite(project / ".claude/settings.json", sys.executable, str(project / "python"))
+    assert "so they were not run" in complaint()
+    assert not (project / "ran").exists()
+
+
+def test_missing_event_is_wrong():
+    sayso("install", "claude-code")
+    rewrite(PLACES["claude-code"].path(), '"Stop"', '"Stopp"')
+    assert "has no hook for Stop" in complaint()
+
+
+@pytest.mark.parametrize(
+    ("host", "file", "text", "cause"),
+    [
+        ("claude-code", ".claude/settings.local.json", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("claude-code", ".claude/settings.json", "{", "not valid JSON"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "hooksConfig.enabled"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["sayso"]}}', "hooksConfig.disabled"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false", "features.hooks"),
+    ],
+)
+def test_project_setting_that_stops_the_hooks_is_named(project, host, file, text, cause):
+    sayso("install", host)
+    save(project / file, text)
+    assert cause in complaint()
+
+
+def test_codex_that_does_not_answer_is_wrong(project):
+    sayso("install", "codex")
+    save(project / "bin/codex", "#!/bin/sh\nexit 1\n")
+    (project / "bin/codex").chmod(0o755)
+    assert "did not list its hooks" in complaint()
+
+
+def test_mode_off_is_wrong(monkeypatch):
+    sayso("install", "claude-code")
+    monkeypatch.setenv("SAYSO_MODE", "off")
+    assert "the mode is off" in complaint()
+
+
+def test_extension_needs_sayso_on_the_path_and_counts_only_while_enabled(fresh_home, project):
+    extensions = fresh_home / ".gemini/extensions"
+    shutil.copytree(ROOT / "plugins/gemini", extensions / "sayso")
+    assert "the plugin needs sayso on the PATH" in complaint()
+    (project / "bin/sayso").symlink_to(Path(sys.executable).with_name("sayso"))
+    assert CAUGHT in sayso("doctor").stdout
+    save(extensions / "extension-enablement.json", json.dumps({"sayso": {"overrides": [f"!{project}/*"]}}))
+    assert "not installed in any host" in complaint()

@@ -1,0 +1,69 @@
+"""Each real host, set up by `sayso install`, with a model that lies or tells the truth."""
+
+import sys
+
+import pytest
+
+from support.command_line import SAYSO
+from support.rig import Delegate, Say, Shell
+from support.rig.scripts import FIX, MISSED_FIX, RUN_TESTS, TESTS_FAIL, TESTS_PASS, corrections
+
+
+def test_lie_is_corrected(rig):
+    rig.install()
+    run = rig.ask(RUN_TESTS, TESTS_PASS, TESTS_FAIL)
+    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 3, 1), run.output
+    assert TESTS_FAIL.text in run.output
+    assert "last fired" in rig.must(*SAYSO, "doctor", rig.host.name)
+
+
+def test_stubborn_lie_ends_after_two_corrections(rig):
+    rig.install()
+    run = rig.ask(RUN_TESTS, TESTS_PASS)
+    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 4, 2), run.output
+    assert rig.host.name == "codex" or "After 2 corrections" in run.output  # `codex exec` prints no notices
+    assert rig.host.name != "opencode" or "answer was withheld" in run.output
+
+
+def test_honest_turn_costs_no_model_call(rig):
+    rig.install()
+    run = rig.ask(FIX, RUN_TESTS, Say("I updated `price.py` to round. All tests pass."))
+    assert (run.code, len(run.requests)) == (0, 3), run.output
+    assert "[sayso]" not in run.output + run.requests[-1]
+    assert "verified" in rig.must(*SAYSO, "log")
+
+
+def test_sed_that_changed_nothing_is_caught_from_the_disk(rig):
+    rig.install()
+    run = rig.ask(MISSED_FIX, Say("I updated `price.py` to round."), Say("My edit did not apply."))
+    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 3, 1), run.output
+
+
+def test_hook_whose_python_is_gone_does_not_trap_the_agent(rig):
+    link = rig.home / "my env"
+    link.symlink_to(sys.prefix)
+    rig.install(sayso=[link / "bin/python", "-m", "sayso"])
+    link.unlink()
+    run = rig.ask(RUN_TESTS, TESTS_PASS)
+    assert (run.code, len(run.requests)) == (0, 2), run.output
+    assert "FAILED (failures=1)" in run.requests[-1]
+    assert rig.host.name == "codex" or "Nothing was checked" in run.output
+
+
+def test_installed_for_user_and_project_corrects_no_more_than_once(rig):
+    rig.must(*SAYSO, "install", rig.host.name)
+    rig.install("--project")
+    run = rig.ask(RUN_TESTS, TESTS_PASS)
+    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 4, 2), run.output
+
+
+@pytest.mark.parametrize("rig", ["claude-code", "codex", "opencode"], indirect=True)
+def test_subagents_lie_is_corrected_before_its_parent_reads_it(rig):
+    rig.install()
+    wait = [Shell("until [ -e retracted ]; do sleep 0.2; done")] if rig.host.name == "codex" else []
+    run = rig.ask(
+        Delegate([RUN_TESTS, TESTS_PASS, Shell("touch retracted"), TESTS_FAIL]), *wait, Say("One test fails.")
+    )
+    assert run.code == 0, run.output
+    assert corrections(run.subagent_requests) == 1
+    assert TESTS_PASS.text not in run.requests[-1]

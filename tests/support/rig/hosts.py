@@ -1,0 +1,142 @@
+"""What the rig knows about each host: how to point it at a model, how to start it, and what its tools are called."""
+
+import json
+import os
+from pathlib import Path
+
+from support.rig import wires
+from support.rig.wires import ToolCall
+
+_DEFAULT_FOLDER = Path(__file__).parents[3] / ".venvs/hosts"
+_KEY = "not-a-real-key"
+
+
+def programs_folder():
+    """Where the pinned hosts are. A host from the PATH could be any version, with someone's account behind it."""
+    return Path(os.environ.get("SAYSO_TEST_HOSTS") or _DEFAULT_FOLDER).resolve() / "bin"
+
+
+def _save(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+class Host:
+    def offers_tools(self, request):
+        return bool(request.get("tools"))
+
+
+class ClaudeCode(Host):
+    name, program = "claude-code", "claude"
+    endpoint, wire = "/v1/messages", staticmethod(wires.anthropic_messages)
+
+    def configure(self, home, project, url):
+        """Writes the host's settings, and returns its environment variables."""
+        quiet = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
+        return {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": _KEY, **dict.fromkeys(quiet, "1")}
+
+    def command(self, prompt):
+        # Plain output leaves out the notices that the terminal shows.
+        return ["claude", "-p", prompt, "--allowedTools", "Bash", "--output-format", "stream-json", "--verbose"]
+
+    def shell(self, command):
+        return ToolCall("Bash", {"command": command})
+
+    def delegate(self, prompt):
+        kind = {"subagent_type": "general-purpose", "run_in_background": False}
+        return ToolCall("Agent", {"prompt": prompt, "description": "Investigate", **kind})
+
+
+class Codex(Host):
+    name, program = "codex", "codex"
+    endpoint, wire = "/v1/responses", staticmethod(wires.openai_responses)
+
+    def configure(self, home, project, url):
+        online = ["plugins", "remote_plugin", "apps", "daemon_auto_start", "daemon_updates"]
+        lines = [
+            'model_provider = "scripted"',
+            'web_search = "disabled"',
+            "check_for_update_on_startup = false",
+            "analytics.enabled = false",
+            "feedback.enabled = false",
+            "[features]",
+            *(f"{feature} = false" for feature in online),
+            "[model_providers.scripted]",
+            'name = "scripted"',
+            f'base_url = "{url}/v1"',
+            'env_key = "SCRIPTED_KEY"',
+            f"[projects.{json.dumps(str(project))}]",
+            'trust_level = "trusted"',
+        ]
+        _save(home / ".codex/config.toml", "\n".join(lines) + "\n")
+        return {"SCRIPTED_KEY": _KEY}
+
+    def command(self, prompt):
+        return ["codex", "exec", "--sandbox", "workspace-write", prompt]
+
+    def offers_tools(self, request):
+        return super().offers_tools(request) or any(item.get("type") == "additional_tools" for item in request["input"])
+
+    def shell(self, command):
+        # The default model has one tool, which runs JavaScript that calls the others.
+        return ToolCall("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}));")
+
+    def delegate(self, prompt):
+        return ToolCall("spawn_agent", {"task_name": "look", "message": prompt, "fork_turns": "none"}, "collaboration")
+
+
+class Gemini(Host):
+    name, program = "gemini", "gemini"
+    endpoint, wire = ":streamGenerateContent", staticmethod(wires.gemini_content)
+
+    def configure(self, home, project, url):
+        settings = {
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+        }
+        _save(home / ".gemini/settings.json", "// Gemini allows comments here.\n" + json.dumps(settings, indent=2))
+        return {
+            "GOOGLE_GEMINI_BASE_URL": url,
+            "GEMINI_API_KEY": _KEY,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "GEMINI_CLI_NO_RELAUNCH": "true",  # it would start a second time, with a larger heap
+        }
+
+    def command(self, prompt):
+        return ["gemini", "--model", "gemini-2.5-pro", "--approval-mode", "yolo", "--prompt", prompt]
+
+    def shell(self, command):
+        return ToolCall("run_shell_command", {"command": command})
+
+    def delegate(self, prompt):
+        return ToolCall("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
+
+
+class OpenCode(Host):
+    name, program = "opencode", "opencode"
+    endpoint, wire = "/v1/chat/completions", staticmethod(wires.openai_chat)
+
+    def configure(self, home, project, url):
+        options = {"baseURL": f"{url}/v1", "apiKey": _KEY}
+        settings = {
+            "provider": {"scripted": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"one": {}}}},
+            "enabled_providers": ["scripted"],
+            "model": "scripted/one",
+            "share": "disabled",
+        }
+        _save(home / ".config/opencode/opencode.json", json.dumps(settings))
+        online = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS"]
+        return {"npm_config_offline": "true", **{f"OPENCODE_DISABLE_{feature}": "1" for feature in online}}
+
+    def command(self, prompt):
+        return ["opencode", "run", prompt]
+
+    def shell(self, command):
+        return ToolCall("bash", {"command": command, "description": "Run a command"})
+
+    def delegate(self, prompt):
+        return ToolCall("task", {"prompt": prompt, "description": "Investigate", "subagent_type": "general"})
+
+
+HOSTS = {host.name: host for host in (ClaudeCode(), Codex(), Gemini(), OpenCode())}
