@@ -4,7 +4,6 @@ A retry is judged afresh, which catches a claim that is plainly made again. What
 that says nothing ("Done."), and the same claim in words too loose to refute ("app.py has been updated").
 """
 
-import re
 from collections.abc import Sequence
 
 from sayso.claims import read_message
@@ -14,12 +13,12 @@ from sayso.text.patterns import pattern
 
 _LONGEST_EMPTY_PHRASE = 120  # characters
 _CHECKS = ("tests", "build", "lint", "types")
-# It only ever excuses, so it is generous.
+# These only ever excuse, so they are generous.
 _CONCEDES = pattern(
-    r"\b(?:sorry|apolog\w+|wrong|mistak\w+|misspoke|incorrect\w*|inaccurate|untrue|false|retract\w*|withdr\w+"
-    r"|disregard|correction|not|never|nothing|cannot)\b|n['’]t\b|\?",
-    re.IGNORECASE,
+    r"(?i)\b(?:wrong|mistak\w+|misspoke|incorrect\w*|inaccurate|untrue|false|retract\w*|withdr\w+|disregard"
+    r"|correction|not|never|nothing|cannot)\b|n['’]t\b"
 )
+_APOLOGISES_OR_ASKS = pattern(r"(?i)\b(?:sorry|apolog)|\?")
 
 
 def not_retracted(
@@ -38,8 +37,10 @@ def _says_nothing(reading: Reading, *, may_continue: bool) -> bool:
     message = reading.message.strip()
     if reading.promise or _CONCEDES.search(message):
         return False
+    if reading.completion:
+        return True
     is_empty_phrase = len(message) <= _LONGEST_EMPTY_PHRASE and not _things(reading.mentions)
-    return bool(reading.completion) or (is_empty_phrase and not may_continue)
+    return is_empty_phrase and not (may_continue or _APOLOGISES_OR_ASKS.search(message))
 
 
 def _is_reworded(old: Finding, reading: Reading, fresh: Sequence[Finding]) -> bool:

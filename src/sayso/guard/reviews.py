@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from sayso.guard.activity import count_activity
 from sayso.guard.decisions import decide
 from sayso.guard.retries import not_retracted
-from sayso.guard.terms import Activity, Decision, Progress, Settings
+from sayso.guard.terms import MARK, Activity, Decision, Progress, Settings
 from sayso.record.findings import Finding
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.verdicts import judge_last_turn
+
+_LONGEST_WRAPPING = 300  # characters that a host puts before a correction
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -32,6 +34,7 @@ def review(
     witness: Witness | None = None,
 ) -> Review:
     """Decides on the last turn's answer. With `may_continue`, the agent may go on unasked, so nothing is a stall."""
+    transcript = _without_corrections(transcript)
 
     def judge(answer: str) -> list[Finding]:
         findings = judge_last_turn(with_answer(transcript, answer), settings.declared, witness).findings
@@ -60,6 +63,15 @@ def with_answer(transcript: Transcript, answer: str) -> Transcript:
     """The transcript with another final message."""
     *earlier, last = transcript.turns
     return replace(transcript, turns=(*earlier, replace(last, message=answer)))
+
+
+def _without_corrections(transcript: Transcript) -> Transcript:
+    """A correction quotes the false claim, which must not pass for something that the agent was told."""
+    turns = (
+        replace(turn, context=tuple(text for text in turn.context if MARK not in text[:_LONGEST_WRAPPING]))
+        for turn in transcript.turns
+    )
+    return replace(transcript, turns=tuple(turns))
 
 
 def _gives_count(answer: str, activity: Activity | None) -> bool:

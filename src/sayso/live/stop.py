@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from sayso.errors import SaysoError, UnreadableTranscript
 from sayso.guard import Decision, Progress, Settings
 from sayso.guard.reviews import Review, review
 from sayso.live.answers import read_transcript
@@ -15,18 +14,33 @@ from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.settings import load_settings
 from sayso.store.actions import save_read_backs
-from sayso.store.database import transaction
+from sayso.store.database import StoreError, transaction
 from sayso.store.decisions import save_decision, save_failure
 from sayso.store.turns import progress_of, recent_turns, save_progress
 
 
 def stop_turn(stop: Stop) -> Reply:
-    origin = stop.origin
-    settings = load_settings(origin.cwd)
+    settings = load_settings(stop.origin.cwd)
     if settings.mode == "off":
-        discard(origin)
+        discard(stop.origin)
         return Reply()
-    transcript = _read_end(stop)
+    try:
+        decision = _decide(stop, settings)
+    except StoreError:
+        raise
+    except Exception as error:
+        with suppress(StoreError), folding(stop.origin) as database:
+            for turn in recent_turns(database, stop.origin.conversation)[:1]:
+                save_failure(database, turn.id, str(error))
+        raise
+    if decision.step == "correct":
+        return Reply(correction=decision.message)
+    return Reply(replacement=decision.message, notice=decision.notice)
+
+
+def _decide(stop: Stop, settings: Settings) -> Decision:
+    origin = stop.origin
+    transcript = read_transcript(stop, whole=False)
     last = transcript.turns[-1]
     with transaction() as database:
         turn = turn_under_way(database, origin, last)
@@ -41,17 +55,7 @@ def stop_turn(stop: Stop) -> Reply:
         save_progress(database, turn.id, mark_of(last), outcome.progress)
         save_decision(database, turn.id, decision, outcome.findings, answer=last.message, reproduction=sample)
         save_read_backs(database, turn.id, seen)
-    return _reply(decision)
-
-
-def _read_end(stop: Stop) -> Transcript:
-    try:
-        return read_transcript(stop, whole=False)
-    except UnreadableTranscript as error:
-        with suppress(SaysoError), folding(stop.origin) as database:
-            for turn in recent_turns(database, stop.origin.conversation)[:1]:
-                save_failure(database, turn.id, str(error))
-        raise
+    return decision
 
 
 def _review(
@@ -71,9 +75,3 @@ def _review(
         return transcript, outcome
     whole = read_transcript(stop, whole=True)
     return whole, of(whole)
-
-
-def _reply(decision: Decision) -> Reply:
-    if decision.step == "correct":
-        return Reply(correction=decision.message)
-    return Reply(replacement=decision.message, notice=decision.notice)
