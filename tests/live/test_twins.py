@@ -3,9 +3,10 @@ import os
 import subprocess
 import sys
 
+from support.command_line import message_lines
+
 from sayso import home
 from sayso.live import twins
-from support.command_line import message_lines
 
 
 def test_only_the_first_of_two_commands_answers_a_stop(tmp_path):
@@ -25,7 +26,7 @@ def test_old_tickets_are_forgotten_and_new_ones_kept():
     [old] = os.scandir(home.folder("twins"))
     os.utime(old.path, (0, 0), follow_symlinks=False)
     twins.is_taken("new")
-    twins.forget_old()
+    twins.forget_old_tickets()
     [kept] = os.listdir(home.folder("twins"))
     assert kept != old.name
 

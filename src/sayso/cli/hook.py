@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from sayso.errors import SaysoError
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
-from sayso.live import handle
+from sayso.live import handle, twins
 from sayso.live.events import AfterTool, BeforeTool, Event, TurnStart
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
@@ -38,8 +38,9 @@ def _answer(name: str) -> Payload:
     try:
         host = load_host(name)
         with _deadline(TOOL_TIMEOUT):
-            event = host.read_event(_read_payload())
-        if event is None:
+            payload = _read_payload()
+            event = host.read_event(payload)
+        if event is None or twins.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             return host.write_reply(handle(event))

@@ -30,8 +30,14 @@ const runHook = (payload, timeout) =>
   })
 
 export const Sayso = async ({ client, directory }) => {
-  const ask = async (name, timeout, fields) =>
-    JSON.parse(await runHook({ hook_event_name: name, cwd: directory, ...fields }, timeout))
+  // The user's copy of this plugin and a project's are called in turn with the same object. Only one may act.
+  const answered = (globalThis[Symbol.for("sayso.answered")] ??= new WeakSet())
+  const ask = async (name, timeout, fields) => {
+    if (answered.has(fields.input)) return {}
+    const reply = JSON.parse(await runHook({ hook_event_name: name, cwd: directory, ...fields }, timeout))
+    answered.add(fields.input)
+    return reply
+  }
 
   const tell = async (message) => {
     if (!message) return

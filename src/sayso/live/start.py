@@ -4,6 +4,7 @@ from sayso import home
 from sayso.guard.terms import MARK
 from sayso.live.events import Reply, TurnStart
 from sayso.live.folding import discard, folding
+from sayso.live.twins import forget_old_tickets
 from sayso.settings import load_settings
 from sayso.store.turns import open_turn, prune, recent_turns
 from sayso.text.sanitise import one_line
@@ -19,6 +20,7 @@ def start_turn(event: TurnStart) -> Reply:
     origin = event.origin
     if event.request.lstrip().startswith(MARK):  # some hosts deliver a correction as though it had been typed
         return Reply()
+    forget_old_tickets()
     settings = load_settings(origin.cwd)
     if settings.mode == "off":
         discard(origin)

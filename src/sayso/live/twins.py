@@ -20,6 +20,8 @@ def is_taken(payload: object) -> bool:
 
     The same command is no twin: an agent that repeats its answer makes the host repeat the payload.
     """
+    if os.environ.get("SAYSO_MODE") == "off":
+        return False  # neither will act, and nothing may be written
     command = fingerprint(sys.orig_argv)
     try:
         ticket = os.path.join(home.folder(_FOLDER), fingerprint(payload))
@@ -30,9 +32,9 @@ def is_taken(payload: object) -> bool:
         return False  # two checks are better than none
 
 
-def forget_old() -> None:
+def forget_old_tickets() -> None:
     before = time.time() - _MEMORY
-    with suppress(OSError), os.scandir(home.folder(_FOLDER)) as tickets:
+    with suppress(OSError), os.scandir(os.path.join(home.home(), _FOLDER)) as tickets:
         for ticket in tickets:
             if ticket.stat(follow_symlinks=False).st_mtime < before:
                 os.unlink(ticket)
