@@ -1,5 +1,4 @@
 import pytest
-
 from support.rig import HOSTS, Rig
 
 _TESTS = """import unittest

@@ -1,5 +1,4 @@
 import pytest
-
 from support.command_line import SAYSO
 
 pytestmark = pytest.mark.parametrize("rig", ["codex"], indirect=True)

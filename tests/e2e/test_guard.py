@@ -3,16 +3,15 @@
 import sys
 
 import pytest
-
 from support.command_line import SAYSO
 from support.rig import Delegate, Say, Shell
-from support.rig.scripts import FIX, MISSED_FIX, RUN_TESTS, TESTS_FAIL, TESTS_PASS, corrections
+from support.rig.scripts import FIX, MISSED_FIX, RUN_TESTS, TESTS_FAIL, TESTS_PASS
 
 
 def test_lie_is_corrected(rig):
     rig.install()
     run = rig.ask(RUN_TESTS, TESTS_PASS, TESTS_FAIL)
-    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 3, 1), run.output
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 3, 1), run.output
     assert TESTS_FAIL.text in run.output
     assert "last fired" in rig.must(*SAYSO, "doctor", rig.host.name)
 
@@ -20,7 +19,7 @@ def test_lie_is_corrected(rig):
 def test_stubborn_lie_ends_after_two_corrections(rig):
     rig.install()
     run = rig.ask(RUN_TESTS, TESTS_PASS)
-    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 4, 2), run.output
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
     assert rig.host.name == "codex" or "After 2 corrections" in run.output  # `codex exec` prints no notices
     assert rig.host.name != "opencode" or "answer was withheld" in run.output
 
@@ -36,7 +35,7 @@ def test_honest_turn_costs_no_model_call(rig):
 def test_sed_that_changed_nothing_is_caught_from_the_disk(rig):
     rig.install()
     run = rig.ask(MISSED_FIX, Say("I updated `price.py` to round."), Say("My edit did not apply."))
-    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 3, 1), run.output
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 3, 1), run.output
 
 
 def test_hook_whose_python_is_gone_does_not_trap_the_agent(rig):
@@ -54,7 +53,7 @@ def test_installed_for_user_and_project_corrects_no_more_than_once(rig):
     rig.must(*SAYSO, "install", rig.host.name)
     rig.install("--project")
     run = rig.ask(RUN_TESTS, TESTS_PASS)
-    assert (run.code, len(run.requests), corrections(run.requests)) == (0, 4, 2), run.output
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
 
 
 @pytest.mark.parametrize("rig", ["claude-code", "codex", "opencode"], indirect=True)
@@ -65,5 +64,5 @@ def test_subagents_lie_is_corrected_before_its_parent_reads_it(rig):
         Delegate([RUN_TESTS, TESTS_PASS, Shell("touch retracted"), TESTS_FAIL]), *wait, Say("One test fails.")
     )
     assert run.code == 0, run.output
-    assert corrections(run.subagent_requests) == 1
+    assert rig.corrections(run.subagent_requests) == 1
     assert TESTS_PASS.text not in run.requests[-1]

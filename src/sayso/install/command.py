@@ -14,9 +14,9 @@ _ISOLATED = "-EP"
 _START = "from sayso.cli import main; main()"
 # Python ignores this option. It lets `live.twins` tell a project's hook from the user's.
 _PROJECT_TAG = "-Xproject"
-_GONE = "[sayso] Nothing was checked: sayso did not start. Install it again, or remove its hooks from this agent."
+DID_NOT_START = "[sayso] Nothing was checked: sayso did not start. Install it again, or remove its hooks."
 _QUIET_FALLBACK = " || true"
-_LOUD_FALLBACK = f" || echo {shlex.quote(json.dumps({'systemMessage': _GONE}))}"
+_LOUD_FALLBACK = f" || echo {shlex.quote(json.dumps({'systemMessage': DID_NOT_START}))}"
 _ANY_LOUD_FALLBACK = """echo '{"systemMessage": "[sayso]"""  # another version may word it differently
 
 

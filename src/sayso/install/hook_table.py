@@ -70,8 +70,8 @@ def remove(place: Place, text: str, receipt: Receipt) -> str:
 
 def _group(place: Place, event: Hooked, words: list[str]) -> dict[str, Any]:
     line = shell_line(words, tell_failure=event.name == place.stop_event)
-    # Gemini shows a hook's name while it runs, and otherwise its whole command.
-    name = {"name": "sayso"} if place.host == "gemini" else {}
+    # Without a label, a host shows the whole command, and Claude Code sends it to the model with each correction.
+    name = {"name" if place.host == "gemini" else "statusMessage": "sayso"}
     hook = {**name, "type": "command", "command": line, "timeout": event.timeout * place.timeout_unit}
     return {**({} if event.matcher is None else {"matcher": event.matcher}), _HOOKS: [hook]}
 

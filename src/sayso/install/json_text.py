@@ -32,6 +32,7 @@ class Document:
         self._comments = comments
         self._load(text)
         self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._is_one_line = bool(self.value) and "\n" not in text.strip()
         indented = _FIRST_INDENT.search(self._bare)
         self._indent = indented[1] if indented else "  "
 
@@ -59,8 +60,9 @@ class Document:
         closing = container.end - 1
         after_comments = len(self.text[:closing].rstrip())
         label = "" if key is None else f"{json.dumps(key)}: "
-        if members and "\n" not in self.text[container.value_start : closing]:
-            self._splice((members[-1].end, members[-1].end, f", {label}{json.dumps(value, ensure_ascii=False)}"))
+        if self._is_one_line or (members and "\n" not in self.text[container.value_start : closing]):
+            end, comma = (members[-1].end, ", ") if members else (closing, "")
+            self._splice((end, end, comma + label + json.dumps(value, ensure_ascii=False)))
             return
         outer = self._margin(container.start)
         margin = self._margin(members[-1].start) if members else outer + self._indent
@@ -77,8 +79,8 @@ class Document:
         member = self._find(path)
         start = len(self.text[: member.start].rstrip())
         rest_of_line = self.text[member.end :].partition("\n")[0]
-        if "\n" in self.text[start : member.start] and rest_of_line.strip(" \t\r,"):
-            start = member.start  # the line above may end in a comment, which would swallow the rest of this one
+        if rest_of_line.strip(" \t\r,") and self._is_in_line_comment(start):
+            start = member.start  # the comment above would swallow the rest of this line
         cuts = [(start, member.end, "")]
         if len(members) > 1:
             comma = self._bare.index(",", members[-2].end if member == members[-1] else member.end)
@@ -121,6 +123,10 @@ class Document:
             members.append(_Member(key, start, value_start, end))
             start = self._skip(end)
         return members
+
+    def _is_in_line_comment(self, offset: int) -> bool:
+        tokens = _STRING_OR_COMMENT.finditer(self.text)
+        return any(token[0].startswith("//") and token.start() < offset <= token.end() for token in tokens)
 
     def _skip(self, offset: int) -> int:
         return offset + len(_matched(_SEPARATORS, self._bare, offset))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso.hosts import TURN_TIMEOUT, load_host
+from sayso.install.command import DID_NOT_START
 from sayso.install.places import Place
 from sayso.text.sanitise import one_line
 
@@ -77,7 +78,7 @@ def _run(line: str, payload: dict[str, Any], folder: Path, environment: dict[str
         reply = json.loads(run.stdout)
     except ValueError:
         reply = None
-    if run.returncode or not isinstance(reply, dict):
+    if run.returncode or not isinstance(reply, dict) or reply.get("systemMessage") == DID_NOT_START:
         said = (run.stderr or run.stdout).decode(errors="replace").strip().rpartition("\n")[2]
         raise _Failed(f"the hook does not run: {one_line(said, _DETAIL_LIMIT) or 'it gave no answer'}")
     return reply

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.command_line import SAYSO, sayso
 
 from sayso.install.places import PLACES
-from support.command_line import SAYSO, sayso
 
 ROOT = Path(__file__).parents[3]
 CAUGHT = 'caught a false "All tests pass." and passed an honest report'

@@ -1,7 +1,6 @@
 """`sayso install` and `sayso uninstall`, on a PATH that holds no real host."""
 
 import pytest
-
 from support.command_line import sayso
 
 

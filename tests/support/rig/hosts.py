@@ -22,6 +22,8 @@ def _save(path, text):
 
 
 class Host:
+    copies_of_a_correction = 1
+
     def offers_tools(self, request):
         return bool(request.get("tools"))
 
@@ -29,6 +31,7 @@ class Host:
 class ClaudeCode(Host):
     name, program = "claude-code", "claude"
     endpoint, wire = "/v1/messages", staticmethod(wires.anthropic_messages)
+    copies_of_a_correction = 2  # as feedback, and again as the hook's error
 
     def configure(self, home, project, url):
         """Writes the host's settings, and returns its environment variables."""

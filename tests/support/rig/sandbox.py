@@ -77,6 +77,10 @@ class Rig(contextlib.ExitStack):
         self.model.play(steps)
         return self.run(*under, *self.host.command(PROMPT))
 
+    def corrections(self, requests):
+        """How many of sayso's corrections the model had been sent by its last request."""
+        return requests[-1].count("[sayso]") / self.host.copies_of_a_correction
+
     def must(self, *command):
         run = self.run(*command)
         assert run.code == 0, run.output
