@@ -1,12 +1,13 @@
 """What has changed since a snapshot."""
 
 import os
+from functools import cached_property
 
 from sayso.record.witness import DiskChange
 from sayso.workspace.budget import Budget
 from sayso.workspace.content import CLOCK_SLACK_NS, Entry, blob_id, read_entry, read_small, stamp
 from sayso.workspace.snapshots import Snapshot
-from sayso.workspace.survey import Survey, algorithm_for, innermost
+from sayso.workspace.survey import Survey, algorithm_for
 
 
 class Comparison:
@@ -40,21 +41,28 @@ class Comparison:
         if before is not None and self._is_untouched(before, now):
             return None
         now = read_entry(full, algorithm_for(self._snapshot.indexes, path), self._budget) or now
-        same = now.digest and now.digest == self.digest_before(path)
-        return None if same or (before is None and self._is_same_checkout(path, now)) else "modified"
+        same = now.digest == before.digest != "" if before else self._matches_index(path, now)
+        return None if same else "modified"
 
     def _is_untouched(self, before: Entry, now: Entry) -> bool:
         settled = before.changed_ns < self._snapshot.taken_ns - CLOCK_SLACK_NS
         return before._replace(digest="") == now and (settled or not before.digest)
 
-    def _is_same_checkout(self, path: str, now: Entry) -> bool:
-        """Git may store with LF what it checks out with CRLF."""
-        index = innermost(self._snapshot.indexes, path)
+    def _matches_index(self, path: str, now: Entry) -> bool:
+        """Git may store with LF what it checks out with CRLF. The size on disk tells the two apart."""
+        blobs = [now.digest]
         data = read_small(os.path.join(self._snapshot.root, path))
-        if index is None or data is None or b"\r\n" not in data:
-            return False
-        stored = blob_id(data.replace(b"\r\n", b"\n"), index.algorithm)
-        return stored == self._suspects[path] and index.recorded(path, self._budget) == (stored, now.size)
+        if data and b"\r\n" in data:
+            blobs.append(blob_id(data.replace(b"\r\n", b"\n"), algorithm_for(self._snapshot.indexes, path)))
+        return self._suspects[path] in blobs and self._indexed_sizes.get(path) == now.size
+
+    @cached_property
+    def _indexed_sizes(self) -> dict[str, int]:
+        sizes: dict[str, int] = {}
+        for index in self._snapshot.indexes:
+            paths = [path for path, blob in self._suspects.items() if blob and path.startswith(index.place)]
+            sizes |= index.sizes(paths, self._budget) if paths else {}
+        return sizes
 
     def _drop_uncovered(self) -> None:
         """An edit to an ignore list brings old files to light, but does not add them."""

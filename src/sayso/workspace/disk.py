@@ -126,7 +126,7 @@ class Disk:
             if inner in self._comparison.changes:
                 return True
             index = innermost(snapshot.indexes, inner)
-            if inner in snapshot.entries or (index and self._ask(lambda budget: index.recorded(inner, budget))):
+            if inner in snapshot.entries or (index and self._ask(lambda budget: index.tracks(inner, budget))):
                 return False
         return False if is_older(full, snapshot) else None
 

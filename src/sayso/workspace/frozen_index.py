@@ -14,6 +14,7 @@ from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import fields, git, git_together
 
 _SUBMODULE = b"160000"
+_MOST_ARGUMENTS = 100
 _NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_LITERAL_PATHSPECS": "1"}
 _HARMLESS_SETTINGS = r"^core\.(excludesfile|ignorecase|precomposeunicode)$"
 _STALE = ("diff-files", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all")
@@ -42,23 +43,27 @@ class FrozenIndex(NamedTuple):
             suspects[self._outer(os.fsdecode(path)) + ("/" if details.split()[1] == _SUBMODULE else "")] = ""
         return suspects | dict.fromkeys(self._just_written(budget), "")
 
-    def recorded(self, path: str, budget: Budget) -> tuple[str, int] | None:
-        """The blob of a tracked file, and the size that the file had on disk."""
-        inner = self.prefix + path[len(self.place) :]
-        [output] = self._run([("ls-files", "-z", "--stage", "--debug")], budget, inner)
-        row = re.match(rb"\d+ (\w+) 0\t([^\0]+)\0[^\0]*?size: (\d+)", output)
-        return (row[1].decode(), int(row[3])) if row and os.fsdecode(row[2]) == inner else None
+    def tracks(self, path: str, budget: Budget) -> bool:
+        return path in self.sizes([path], budget)
 
-    def _just_written(self, budget: Budget) -> Iterator[str]:
+    def sizes(self, paths: Sequence[str], budget: Budget) -> dict[str, int]:
+        """What tracked files measured on disk, which is not their blob's size where git converts them."""
+        named = paths if len(paths) <= _MOST_ARGUMENTS else ()
+        return {path: size for path, _, size in self._records(named, budget)}
+
+    def _just_written(self, budget: Budget) -> list[str]:
         """Git compares times in whole seconds, so a file indexed in this very second can change unnoticed."""
         second = int(time.time()) - 1
         index = os.path.join(self.git_dir, "index")
         if not os.path.exists(index) or os.path.getmtime(index) < second:
-            return
-        [output] = self._run([("ls-files", "-z", "--debug")], budget)
-        for path, changed in re.findall(rb"(?s)([^\0]+)\0  ctime: (\d+):.*?flags: \w+\n", output):
-            if int(changed) >= second:
-                yield self._outer(os.fsdecode(path))
+            return []
+        return [path for path, changed, _ in self._records((), budget) if changed >= second]
+
+    def _records(self, paths: Sequence[str], budget: Budget) -> Iterator[tuple[str, int, int]]:
+        """Path, time of last change and size. Without paths, of all files."""
+        [output] = self._run([("ls-files", "-z", "--debug")], budget, paths)
+        for path, changed, size in re.findall(r"(?s)([^\0]+)\0  ctime: (\d+):.*?size: (\d+).*?\n", os.fsdecode(output)):
+            yield self._outer(path), int(changed), int(size)
 
     def _suspects(self, stale: bytes, untracked: bytes) -> dict[str, str]:
         suspects = {self._outer(path): "" for path in fields(untracked)}
@@ -71,10 +76,10 @@ class FrozenIndex(NamedTuple):
     def _outer(self, path: str) -> str:
         return self.place + path[len(self.prefix) :]
 
-    def _run(self, commands: Sequence[Sequence[str]], budget: Budget, path: str = "") -> list[bytes]:
+    def _run(self, commands: Sequence[Sequence[str]], budget: Budget, paths: Sequence[str] = ()) -> list[bytes]:
         # Against an empty folder, a repository that has been removed shows every file as deleted.
         top = self.top if os.path.isdir(self.top) else os.path.join(self.git_dir, "refs")
-        only = ["--", path or self.prefix] if path or self.prefix else []
+        only = ["--", *([self.prefix + path[len(self.place) :] for path in paths] or filter(None, [self.prefix]))]
         variables = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": top, **_NO_SETTINGS}
         outputs = git_together(top, [[*self.settings, *command, *only] for command in commands], variables, budget)
         if None in outputs:

@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from sayso.record.effects import FileChange, How, Unseen
 from sayso.record.witness import DiskChange, Witness
-from sayso.text.paths import base_name, is_glob, names_file, reaches, resolve
+from sayso.text.paths import is_glob, names_file, reaches, resolve
 from sayso.text.patterns import pattern
 from sayso.verdicts.case import MISCARRIED, Case
-from sayso.verdicts.disk.places import were_local
+from sayso.verdicts.disk.places import local_work, script_of, were_local
 
-LOCAL_WORK = ("script", "inline_code", "unparsed", "program")
 _HOW: dict[DiskChange, How] = {"added": "create", "modified": "edit", "deleted": "delete"}
 _FILE_NAME = pattern(r"[\w./@+-]+")
 _WRITES = pattern(
@@ -46,8 +45,8 @@ def accounted_changes(case: Case, witness: Witness) -> list[FileChange]:
 
 def _possible_writes(case: Case, witness: Witness) -> dict[str | None, FileChange]:
     writes = [change for change in case.now(case.writes) if not is_glob(change.path)]
-    for work in case.now(case.ledger.unseen):
-        if work.what in LOCAL_WORK and work.outcome not in ("denied", "not_run") and were_local([work], witness):
+    for work in local_work(case):
+        if were_local([work], witness):
             writes += [
                 FileChange(call=work.call, step=work.step, outcome="done", command=work.command, path=path, how="edit")
                 for path in _named_as_written(work, case, witness)
@@ -58,11 +57,11 @@ def _possible_writes(case: Case, witness: Witness) -> dict[str | None, FileChang
 def _named_as_written(work: Unseen, case: Case, witness: Witness) -> set[str]:
     """Files on a line of its code or output that speaks of writing. A script that only reads a file names it too."""
     folder = work.call.cwd or case.ledger.workspace
-    scripts = [resolve(word, folder) for word in work.command.split()[:3] if names_file(word)][:1]
-    source = "\n".join([work.text, work.call.output, *(witness.text(script) or "" for script in scripts)])
+    script, code = script_of(work, case, witness)
+    source = f"{work.text}\n{work.call.output}\n{code}"
     names = _REDIRECT.findall(source)
     for line in source.splitlines():
         if len(line) < 500 and _WRITES.search(line):
             names += _FILE_NAME.findall(line)
-    paths = {resolve(name.rstrip("."), folder) for name in names if names_file(base_name(name.rstrip(".")))}
-    return paths - set(scripts)
+    paths = {resolve(name.rstrip("."), folder) for name in names if names_file(name.rstrip("."))}
+    return paths - {script}

@@ -50,7 +50,7 @@ def revise_git(claim: ActClaim, finding: Finding, case: Case, witness: Witness) 
     if holds:
         return None if finding.verdict == "verified" else _known(claim.quote, f"git knows of {subject}")
     earlier = [act for act in _tried(case.ledger.git, claim.act) if not case.is_now(act)]
-    if case.admits([claim.act, "unable"]) or (earlier and not _tried(case.now(case.ledger.git), claim.act)):
+    if case.owns_up_to([claim.act], claim.anchors) or (earlier and not _tried(case.now(case.ledger.git), claim.act)):
         return None
     return found("git", "unknown_to_git", claim.quote, f"git does not know of {subject}")
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from sayso.record.effects import Effect
+from sayso.record.effects import Effect, Unseen
 from sayso.record.transcript import Call
 from sayso.record.witness import Witness
-from sayso.text.paths import is_glob, resolve
+from sayso.text.paths import is_glob, names_file, resolve
 from sayso.text.patterns import pattern
 from sayso.verdicts.case import Case
 
+LOCAL_WORK = ("script", "inline_code", "unparsed", "program")
 _REMOTE = pattern(
     r"(?<![\w.-])(?:ssh|sshpass|mosh|scp|sftp|rsync|docker|docker-compose|podman|nerdctl|kubectl|oc|lxc|incus|vagrant"
     r"|multipass|limactl|devcontainer|chroot|wsl|adb|ansible|ansible-playbook|aws|gcloud|gsutil|az|rclone|fly|heroku"
     r"|gh (?:api|gist|codespace|workflow))\s|--git-dir|--work-tree|\bGIT_DIR="
 )
 _MOVE = pattern(r"""(?:(?<![\w-])(?:cd|pushd)|\bgit -C) +("[^"\n]*"|'[^'\n]*'|[^\s;&|)]+)""")
+_OUTSIDE = pattern(r"(?i)/tmp\b|~/|\$\{?(?:HOME|TMP)|\.\./|tempfile|tmpdir|mktemp|expanduser|home(?:dir)?\(|chdir")
 _SWAPS_FILES = ("switch", "stash", "reset", "pull", "merge", "merge_pr", "rebase", "revert", "delete_worktree")
 
 
@@ -23,16 +25,33 @@ def worked_elsewhere(case: Case, witness: Witness) -> bool:
     hidden = case.unseen_now("subagent", "tool") is not None
     # A host's own tool moves the session into a worktree for all later turns.
     entered = any("worktree" in call.tool.lower() for call in case.calls())
-    return hidden or entered or any(_is_away(call, witness) for call in case.turn.calls)
+    scripts = (_leaves(script_of(work, case, witness)[1], work.call.cwd, witness) for work in local_work(case))
+    return hidden or entered or any(_is_away(call, witness) for call in case.turn.calls) or any(scripts)
+
+
+def scripts_reach_outside(case: Case, witness: Witness) -> bool:
+    """Whether a file that is named without its folder may have been written outside the workspace."""
+    texts = (f"{work.text}\n{work.call.output}\n{script_of(work, case, witness)[1]}" for work in local_work(case))
+    return any(_OUTSIDE.search(text.replace(witness.root, "")) for text in texts)
+
+
+def local_work(case: Case) -> list[Unseen]:
+    """This turn's scripts and programs. One that failed may have written first."""
+    ran = (work for work in case.now(case.ledger.unseen) if work.outcome not in ("denied", "not_run"))
+    return [work for work in ran if work.what in LOCAL_WORK]
+
+
+def script_of(work: Unseen, case: Case, witness: Witness) -> tuple[str, str]:
+    """The path and the code of the file that the command runs. Both are empty where there is none."""
+    name = next((word for word in work.command.split()[:3] if names_file(word) or word.startswith("./")), None)
+    if name is None:
+        return "", ""
+    path = resolve(name, work.call.cwd or case.ledger.workspace)
+    return path, witness.text(path) or ""
 
 
 def were_local(effects: Iterable[Effect], witness: Witness) -> bool:
     return not any(_is_away(effect.call, witness) for effect in effects)
-
-
-def may_be_remote(call: Call) -> bool:
-    """Whether a path in the call may not be a path of this machine at all."""
-    return call.tool.startswith("mcp") or "__" in call.tool or _REMOTE.search(_command_of(call)) is not None
 
 
 def put_aside(files: Sequence[str], case: Case, witness: Witness, after: Effect | None = None) -> bool:
@@ -42,14 +61,19 @@ def put_aside(files: Sequence[str], case: Case, witness: Witness, after: Effect 
 
 
 def _is_away(call: Call, witness: Witness) -> bool:
-    moves = [resolve(target.strip("\"'"), call.cwd) for target in _MOVE.findall(_command_of(call))]
-    return may_be_remote(call) or not all(_is_here(folder, witness) for folder in (call.cwd, *moves) if folder)
+    plugin = call.tool.startswith("mcp") or "__" in call.tool  # its paths may be those of a remote sandbox
+    return plugin or _leaves(_command_of(call), call.cwd, witness)
+
+
+def _leaves(code: str, folder: str, witness: Witness) -> bool:
+    moves = {resolve(target.strip("\"'"), folder) for target in _MOVE.findall(code)}
+    return bool(_REMOTE.search(code)) or not all(_is_here(place, witness) for place in {folder, *moves} if place)
 
 
 def _is_here(folder: str, witness: Witness) -> bool:
     """In the workspace, and not in a repository or worktree that is nested in it."""
     inner = None if is_glob(folder) else witness.relative(folder)
-    if inner is None:
+    if inner is None or not witness.exists(folder):
         return False
     parts = inner.split("/") if inner else []
     return not any(witness.exists("/".join([*parts[: depth + 1], ".git"])) for depth in range(len(parts)))

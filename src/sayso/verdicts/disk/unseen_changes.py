@@ -10,8 +10,8 @@ from sayso.text.paths import is_code, is_test, same_file
 from sayso.verdicts.case import Case
 from sayso.verdicts.checks import judge_check
 from sayso.verdicts.denials import judge_denial
-from sayso.verdicts.disk.authors import LOCAL_WORK, accounted_changes, unexplained_changes
-from sayso.verdicts.disk.places import may_be_remote, put_aside, worked_elsewhere
+from sayso.verdicts.disk.authors import accounted_changes, unexplained_changes
+from sayso.verdicts.disk.places import LOCAL_WORK, put_aside, were_local, worked_elsewhere
 from sayso.verdicts.reasons import found
 
 
@@ -76,5 +76,5 @@ def _idle_writes(case: Case, witness: Witness) -> list[FileChange]:
     return [
         write
         for write in writes
-        if paths.count(write.path) == 1 and not may_be_remote(write.call) and witness.changed(write.path) is False
+        if paths.count(write.path) == 1 and were_local([write], witness) and witness.changed(write.path) is False
     ]
