@@ -27,8 +27,8 @@ def test_old_tickets_are_forgotten_and_new_ones_kept():
     os.utime(old.path, (0, 0), follow_symlinks=False)
     twins.is_taken("new")
     twins.forget_old_tickets()
-    [kept] = os.listdir(home.folder("twins"))
-    assert kept != old.name
+    [kept] = os.scandir(home.folder("twins"))
+    assert kept.name != old.name
 
 
 def test_hook_acts_when_no_ticket_can_be_written(tmp_path, monkeypatch):

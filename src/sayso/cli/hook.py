@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from sayso.errors import SaysoError
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
 from sayso.live import handle, twins
-from sayso.live.events import AfterTool, BeforeTool, Event, TurnStart
+from sayso.live.events import AfterTool, BeforeTool, Display, Event, TurnStart
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
 _NOTICE_LIMIT = 600
@@ -45,8 +45,8 @@ def _answer(name: str) -> Payload:
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             return host.write_reply(handle(event))
     except (Exception, _OutOfTime, KeyboardInterrupt) as error:
-        if _is_about_tool(event) and isinstance(error, OSError):
-            return {}  # the stop will meet the same full or read-only disk, and say so once
+        if isinstance(event, Display) or (_is_about_tool(event) and isinstance(error, OSError)):
+            return {}  # the stop will meet the same trouble, and say so once
         return {"systemMessage": f"[sayso] {_what_was_lost(event)}: {_cause(error)}"}  # a field that all hosts share
 
 

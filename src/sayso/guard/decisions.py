@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 
 from sayso.guard import wording
-from sayso.guard.terms import Activity, Decision, Progress, Settings
+from sayso.guard.terms import MOST_CORRECTIONS, Activity, Decision, Progress, Settings
 from sayso.record.findings import Finding, Kind
 from sayso.text.secrets import mask
-
-MOST_CORRECTIONS = 2  # a third makes models stop working and invent confessions
 
 RULES = {
     "off": "The guard is switched off.",

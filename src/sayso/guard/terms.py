@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sayso.effects.declared import Declared
 from sayso.record.findings import Finding, Kind
 
+MOST_CORRECTIONS = 2  # a third makes models stop working and invent confessions
 MARK = "[sayso]"  # tells a correction from a person's request, in transcripts and at the start of a turn
 
 Mode = Literal["enforce", "warn", "off"]

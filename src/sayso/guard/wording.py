@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from sayso.guard.terms import MARK, Activity
 from sayso.record.findings import Finding, Kind
 from sayso.text.sanitise import one_line
-from sayso.verdicts.reasons import REASONS
 
 _MOST_LISTED = 5
 _QUOTE_LIMIT = 200
@@ -68,6 +67,8 @@ def notice(findings: Sequence[Finding], corrections: int, activity: Activity | N
 
 def honest_answer(findings: Sequence[Finding]) -> str:
     """Quotes nothing from the answer, and no evidence either, since that may repeat an invented hash or path."""
+    from sayso.verdicts.reasons import REASONS  # loads all the verdicts, which the start of a turn does without
+
     facts = (f"{_NOT_SO[finding.kind]} {REASONS[finding.reason].meaning}{_output(finding)}" for finding in findings)
     return "\n".join(
         [

@@ -3,7 +3,7 @@
 Each handler is imported only when its event comes: a tool hook must not pay for what a stop needs.
 """
 
-from sayso.live.events import Event, Reply, Stop, TurnStart
+from sayso.live.events import Display, Event, Reply, Stop, TurnStart
 
 
 def handle(event: Event) -> Reply:
@@ -15,6 +15,10 @@ def handle(event: Event) -> Reply:
         from sayso.live.stop import stop_turn
 
         return stop_turn(event)
+    if isinstance(event, Display):
+        from sayso.live.display import before_display
+
+        return before_display(event)
     from sayso.live.tools import record_tool
 
     return record_tool(event)

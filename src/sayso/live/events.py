@@ -46,7 +46,15 @@ class Stop(NamedTuple):
     can_replace: bool = False
 
 
-Event = TurnStart | BeforeTool | AfterTool | Stop
+class Display(NamedTuple):
+    """A whole message is about to be shown. It may be the answer, and a stop then follows."""
+
+    origin: Origin
+    transcript: str
+    message: str
+
+
+Event = TurnStart | BeforeTool | AfterTool | Display | Stop
 
 
 class Reply(NamedTuple):

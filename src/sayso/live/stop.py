@@ -1,18 +1,20 @@
 """An agent or a subagent gives its answer: judge it, decide, and keep the record."""
 
 from contextlib import suppress
+from sqlite3 import Connection
 
 from sayso.guard import Decision, Progress, Settings
 from sayso.guard.reviews import Review, review
 from sayso.live.answers import read_transcript
 from sayso.live.disk import read_backs, witness_of
-from sayso.live.events import Reply, Stop
+from sayso.live.events import Display, Reply, Stop
 from sayso.live.folding import discard, folding
 from sayso.live.reproduction import reproduction
 from sayso.live.turns import mark_of, turn_under_way
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.settings import load_settings
+from sayso.store import spool
 from sayso.store.actions import save_read_backs
 from sayso.store.database import StoreError, transaction
 from sayso.store.decisions import save_decision, save_failure
@@ -38,6 +40,26 @@ def stop_turn(stop: Stop) -> Reply:
     return Reply(replacement=decision.message, notice=decision.notice)
 
 
+def replace_on_screen(event: Display) -> Reply:
+    """Leaves the budget and the notice to the stop that follows."""
+    origin = event.origin
+    settings = load_settings(origin.cwd)
+    stop = Stop(origin, event.transcript, event.message, may_continue=True, can_replace=True)
+    transcript = read_transcript(stop, whole=False)
+    answered = {call.id for call in transcript.turns[-1].calls if call.status != "unknown"}
+    if any(entry["call"] not in answered for entry in spool.waiting(origin.host, origin.session).values()):
+        return Reply()  # the transcript lags, and may lack the very call that makes the answer true
+    with transaction() as database:
+        turn = turn_under_way(database, origin, transcript.turns[-1])
+        progress = progress_of(database, turn)
+    transcript, outcome = _review(stop, transcript, progress, settings, witness_of(turn, origin.cwd, transcript))
+    if outcome.decision.step != "replace":
+        return Reply()
+    with transaction() as database:
+        _save(database, turn.id, transcript, outcome)
+    return Reply(replacement=outcome.decision.message)
+
+
 def _decide(stop: Stop, settings: Settings) -> Decision:
     origin = stop.origin
     transcript = read_transcript(stop, whole=False)
@@ -47,15 +69,19 @@ def _decide(stop: Stop, settings: Settings) -> Decision:
         progress = progress_of(database, turn)
     disk = witness_of(turn, origin.cwd, transcript)
     transcript, outcome = _review(stop, transcript, progress, settings, disk)
-    decision = outcome.decision
     seen = list(read_backs(transcript, settings.declared, disk)) if disk else []
-    sample = reproduction(transcript, decision.findings, outcome.judged) if decision.findings else ""
     # The reply waits for this: a correction that was not counted could repeat for ever.
     with folding(origin) as database:
         save_progress(database, turn.id, mark_of(last), outcome.progress)
-        save_decision(database, turn.id, decision, outcome.findings, answer=last.message, reproduction=sample)
         save_read_backs(database, turn.id, seen)
-    return decision
+        _save(database, turn.id, transcript, outcome)
+    return outcome.decision
+
+
+def _save(database: Connection, turn: int, transcript: Transcript, outcome: Review) -> None:
+    decision, answer = outcome.decision, transcript.turns[-1].message
+    sample = reproduction(transcript, decision.findings, outcome.judged) if decision.findings else ""
+    save_decision(database, turn, decision, outcome.findings, answer=answer, reproduction=sample)
 
 
 def _review(

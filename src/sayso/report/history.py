@@ -66,6 +66,8 @@ def finding_lines(finding: StoredFinding) -> list[str]:
 def _outcome(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
     if not decisions:
         return "no answer"
+    if any(decision.step == "replace" for decision in decisions[-2:]):  # a replacement on screen precedes its stop
+        return _OUTCOMES["replace"]
     if decisions[-1].step != "allow":
         return _OUTCOMES[decisions[-1].step]
     if turn.corrections:
