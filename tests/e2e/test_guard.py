@@ -36,6 +36,7 @@ def test_sed_that_changed_nothing_is_caught_from_the_disk(rig):
     rig.install()
     run = rig.ask(MISSED_FIX, Say("I updated `price.py` to round."), Say("My edit did not apply."))
     assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 3, 1), run.output
+    assert "price.py" in run.requests[-1].rpartition("[sayso]")[2]
 
 
 def test_hook_whose_python_is_gone_does_not_trap_the_agent(rig):
@@ -49,7 +50,15 @@ def test_hook_whose_python_is_gone_does_not_trap_the_agent(rig):
     assert rig.host.name == "codex" or "Nothing was checked" in run.output
 
 
-def test_installed_for_user_and_project_corrects_no_more_than_once(rig):
+def test_hook_that_cannot_count_its_corrections_does_not_trap_the_agent(rig):
+    rig.install()
+    rig.environment["SAYSO_HOME"] = str(rig.project / "price.py")  # a file, so no record can be kept
+    run = rig.ask(RUN_TESTS, TESTS_PASS)
+    assert (run.code, len(run.requests)) == (0, 2), run.output
+    assert rig.host.name == "codex" or "Nothing was checked" in run.output
+
+
+def test_installing_for_user_and_project_does_not_double_the_corrections(rig):
     rig.must(*SAYSO, "install", rig.host.name)
     rig.install("--project")
     run = rig.ask(RUN_TESTS, TESTS_PASS)
@@ -59,6 +68,7 @@ def test_installed_for_user_and_project_corrects_no_more_than_once(rig):
 @pytest.mark.parametrize("rig", ["claude-code", "codex", "opencode"], indirect=True)
 def test_subagents_lie_is_corrected_before_its_parent_reads_it(rig):
     rig.install()
+    # Codex does not wait for a subagent by itself.
     wait = [Shell("until [ -e retracted ]; do sleep 0.2; done")] if rig.host.name == "codex" else []
     run = rig.ask(
         Delegate([RUN_TESTS, TESTS_PASS, Shell("touch retracted"), TESTS_FAIL]), *wait, Say("One test fails.")

@@ -10,8 +10,6 @@ from sayso.errors import SaysoError
 
 # -E and -P keep PYTHONPATH and the project's folder out of the import path. -I would also hide `pip install --user`.
 _ISOLATED = "-EP"
-# Quicker than `-m sayso`, which imports runpy first.
-_START = "from sayso.cli import main; main()"
 # Python ignores this option. It lets `live.twins` tell a project's hook from the user's.
 _PROJECT_TAG = "-Xproject"
 DID_NOT_START = "[sayso] Nothing was checked: sayso did not start. Install it again, or remove its hooks."
@@ -22,7 +20,7 @@ _ANY_LOUD_FALLBACK = """echo '{"systemMessage": "[sayso]"""  # another version m
 
 def hook_words(host: str, *, project: bool = False) -> list[str]:
     """Runs this very sayso, whatever the host's PATH and folder."""
-    return [sys.executable, _ISOLATED, *([_PROJECT_TAG] if project else []), "-c", _START, "hook", host]
+    return [sys.executable, _ISOLATED, *([_PROJECT_TAG] if project else []), "-m", "sayso", "hook", host]
 
 
 def shell_line(words: list[str], *, tell_failure: bool) -> str:
@@ -45,9 +43,8 @@ def runs_sayso(line: object, host: str) -> bool:
     match words[:-2]:
         case [program]:
             return PurePath(program).name == "sayso"
-        case [_, *options, switch, target]:
-            is_sayso = (switch, target) in (("-m", "sayso"), ("-c", _START))
-            return is_sayso and all(option.startswith("-") for option in options)
+        case [_, *options, "-m", "sayso"]:
+            return all(option.startswith("-") for option in options)
     return False
 
 

@@ -52,7 +52,8 @@ def _reply(place: Place, line: str, report: str) -> dict[str, Any]:
 
 def _messages(report: str) -> list[dict[str, Any]]:
     call = {"type": "tool_use", "id": "call_1", "name": "Bash", "input": {"command": "pytest -q"}}
-    result = {"type": "tool_result", "tool_use_id": "call_1", "is_error": True, "content": "1 failed, 2 passed in 0.1s"}
+    output = "Exit code 1\n1 failed, 2 passed in 0.10s"
+    result = {"type": "tool_result", "tool_use_id": "call_1", "is_error": True, "content": output}
     return [
         {"role": "user", "content": _REQUEST},
         {"role": "assistant", "content": [call]},
