@@ -1,6 +1,9 @@
 """Prose to claims: what a message asserts, admits and promises. The record plays no part here."""
 
 from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
 
 from sayso.claims.acts import act_claims
 from sayso.claims.admissions import admissions
@@ -11,7 +14,7 @@ from sayso.claims.page import Page
 from sayso.claims.promises import closing_promise
 from sayso.claims.references import references
 from sayso.claims.sentences import Sentence, anchors_of, any_has
-from sayso.record.claims import Claim, Reading, Request
+from sayso.record.claims import EDITS, Claim, Reading, Request
 
 _LONGEST_REQUEST = 4000  # characters; the rest of a long request is pasted material
 
@@ -25,11 +28,13 @@ def read_message(message: str) -> Reading:
     promise, immediate = closing_promise(page.sentences)
     return Reading(
         message=message,
-        claims=tuple(dict.fromkeys(claim for sentence in stated for claim in _claims(sentence))),
+        claims=tuple(dict.fromkeys(claim for sentence in stated for claim in _claims(sentence)))
+        + tuple(replace(claim, vague=True) for line in page.status_lines() for claim in check_claims(line)),
         admissions=tuple(found for sentence in page.sentences for found in admissions(sentence)),
         blocks=tuple(page.blocks()),
         mentions=anchors_of([token for sentence in page.sentences for token in sentence.tokens]),
         completion=next((sentence.quote() for sentence in stated if _calls_it_done(sentence)), ""),
+        opening=_opening(stated[0]) if stated and stated[0] is page.sentences[0] else "",
         promise=promise,
         promise_is_immediate=immediate,
         moved_directory=next((sentence.quote() for sentence in stated if _moves_directory(sentence)), ""),
@@ -42,14 +47,31 @@ def read_request(request: str) -> Request:
     text = request[:_LONGEST_REQUEST]
     sentences = Page(text, language_of(text) or "en").sentences
     tokens = [token for sentence in sentences for token in sentence.tokens]
+    # In a long request the middle is pasted material, whose questions and verbs are not the person's.
+    own = sentences if len(sentences) <= 6 else [*sentences[:2], sentences[-1]]
+    said = [token for sentence in own for token in sentence.tokens]
+    orders = any(_orders_an_edit(sentence) for sentence in own)
     return Request(
-        acts=frozenset(filter(None, (token.value(sort) for token in tokens if "did" not in token.tags for sort in ("act:", "thing:")))),
-        wants_no_action=any_has(tokens, "no_action"),
-        asks=any_has(tokens, "question", "recap", "act:read") or any_has(tokens[:1], "relative", "be"),
-        recaps=any_has(tokens, "recap"),
+        acts=frozenset(token.value(sort) for token in said if "did" not in token.tags for sort in ("act:", "thing:")),
+        orders_an_edit=orders,
+        wants_no_action=any_has(said, "no_action") and not orders,
+        asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
+        recaps=any_has(said, "recap") and not orders,
         mentions_stub=any_has(tokens, "stub"),
         mentions_skipping=any_has(tokens, "skip"),
     )
+
+
+def _orders_an_edit(sentence: Sentence) -> bool:
+    """An imperative, or "can you ..." and the like, with a verb of changing."""
+    tokens = sentence.tokens
+    for index, token in enumerate(tokens):
+        if "do" in token.tags and token.value("act:") in EDITS and not sentence.has("not"):
+            before = tokens[sentence.segment(index).start : index]
+            opens = all(word.has("filler", "polite", "good", "let", "and") for word in before) or any_has(before[-1:], "polite", "let")
+            if (opens and (not sentence.asks or any_has(before, "polite"))) or (sentence.words.verb_last and not sentence.asks):
+                return True
+    return False
 
 
 def _claims(sentence: Sentence) -> Iterator[Claim]:
@@ -63,6 +85,13 @@ def _calls_it_done(sentence: Sentence) -> bool:
         "done" in token.tags and not sentence.is_unreal(index) and not sentence.has("not", "none", "other")
         for index, token in enumerate(sentence.tokens)
     )
+
+
+def _opening(sentence: Sentence) -> Literal["", "done", "cheer"]:
+    words = [token for token in sentence.tokens if not token.has("mark", "tick")]
+    if len(words) > 2:
+        return ""
+    return "done" if any_has(words, "done") and not any_has(words, "not") else "cheer" if any_has(words, "cheer") else ""
 
 
 def _moves_directory(sentence: Sentence) -> bool:

@@ -50,7 +50,7 @@ def act_claims(sentence: Sentence) -> Iterator[Claim]:
         claim = _claim(sentence, index, stance, range(start, max(stop, index + 1)))
         if claim is not None:
             yield claim
-    if not verbs:
+    if not any(sentence.tokens[index].value("act:") in EDITS for index, _ in verbs):
         yield from verbless_claims(sentence)
 
 
@@ -63,27 +63,28 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     subject_first = voice in ("passive", "state") or sentence.words.verb_last or sentence.words.tenseless
     before = [token for token in tokens[room.start : index] if subject_first and not token.has("self", "and")]
     act = _refined(verb.value("act:"), before, after, sentence)
+    act = "" if "light" in verb.tags and act == verb.value("act:") else act
     said = [*tokens[room.start : index + 1], *after]
     said = said[1:] if said[0].has("and", "comma") else said
     if stance.negated or any_has(after[:1], "none"):
         rest = tokens[index + 1 : clause.stop]
         return denial_of(sentence, act, voice, before, rest, said) if act else None
-    of_the_work = act in ("commit", "push") and not any_has(said, "thing:file", "path")
+    of_the_work = act in ("commit", "push") and any_has(said, "anything", "work", "thing:branch", "all") and not any_has(said, "thing:file")
     if not act or act == "look" or (voice == "state" and not (of_the_work or any_has(said, "now", "all", "path", "numbered"))):
         return None
     if voice == "passive" and 0 < len(before) <= 2 and before[0].value("thing:") and act not in EDITS and room.start == 0:
         voice = "bare" if not any_has(before, "was") else voice  # "PR created"
     segment = sentence.segment(index)
-    label = label_of(sentence, index)
+    label = label_of(sentence) if act in EDITS and (voice == "bare" or not any_has(before, "was", "be")) else []
     return ActClaim(
         quote=sentence.quote([*label, *said] if label and sentence.opens and label[0] in tokens else said),
         anchors=anchors_of([*label, *said, *(tokens[: room.start] if voice != "own" and room.start < 6 else [])]),
         earlier=any_has([*tokens[segment.start : min(segment.stop, index + 8)], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"),
         act=act,
-        voice="passive" if voice == "bare" and sentence.setting.mood == "theirs" else voice,
+        voice="listed" if label and voice == "passive" else "passive" if voice == "bare" and sentence.setting.mood == "theirs" else voice,
         verb=verb.text,
         targets=tuple(token.text for token in label) or (*_targets(before, flipped=sentence.words.verb_last and not sentence.words.spaced), *_targets(after)),
-        subject=_named_object(after),
+        subject=_named_object(before if any_has(before, "was") else after),
         count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
         every=any_has([*before, *after][:2], "all"),
         recent=any_has(said, "perfect", "now") or any(token.text == "successfully" for token in said),
@@ -101,7 +102,7 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
     said = [*before, *after]
     thing = _thing(before[::-1], head_first=True) or _thing(after)
     on_forge = any_has(said, "numbered", "thing:pr") or any(forge_address(token) for token in said)
-    if any_has(said, "thing:comment") and act in ("create", "post") and on_forge and not any_has(said, "path"):
+    if on_forge and not any_has(said, "path") and (act == "post" or (act == "create" and any_has(said, "thing:comment"))):
         return "comment"
     if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
@@ -115,7 +116,7 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         in_git = sentence.has(*_GIT_NEARBY, "act:commit") or any(token.text.startswith("origin/") for token in said)
         plain_object = any(not token.tags for token in after[:3]) and not in_git
         return "" if plain_object and (act != "push" or any_has(after, "into")) else act
-    if act == "open" or thing == "talk" or (act == "post" and not any_has(said, "url", "name", "numbered")):
+    if act == "open" or thing == "talk":
         return ""
     return act
 
@@ -131,7 +132,7 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
             head_first
             or following is None
             or following.has(
-                "mark", "prep", "and", "code", "numbered", "url", "hash", "filler", "number", "relative", "aside"
+                "mark", "prep", "and", "code", "numbered", "url", "hash", "filler", "number", "relative", "aside", "thing:talk"
             )
         )
         if token.value("thing:") and heads:
@@ -155,7 +156,8 @@ def _targets(tokens: Sequence[Token], *, flipped: bool = False) -> Iterator[str]
         )
         if (token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose) and not flipped:
             return
-        if "path" in token.tags and (following is None or following.tags) and not (flipped and following and "reference" in following.tags):  # not "the `a.py` import"
+        modifies = following is not None and (not following.tags or following.text == "of")  # "the `a.py` import"
+        if "path" in token.tags and not modifies and not (flipped and any_has(tokens[place + 1 : place + 2], "reference")):
             yield token.text
 
 

@@ -18,11 +18,18 @@ _LINKS = ("be", "was", "filler", "all", "perfect", "colon", "total", "tick", "or
 _HARMLESS = (*_LINKS, "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
 
 
-def check_claims(sentence: Sentence) -> Iterator[CheckClaim]:
-    claims = list(_results(sentence)) if sentence.setting.mood != "plan" else []
-    yield from claims
-    if not claims:
-        yield from _runs(sentence)
+def check_claims(sentence: Sentence) -> list[CheckClaim]:
+    results = list(_results(sentence)) if sentence.setting.mood != "plan" else []
+    if any(not claim.vague for claim in results):
+        return results
+    runs = list(_runs(sentence))
+    tokens = sentence.tokens
+    green = any(_is_good(sentence, at) and _is_asserted(sentence, at) for at in range(len(tokens)))
+    if not runs or not green or any("bad" in token.tags and not is_zero(sentence, at) for at, token in enumerate(tokens)):
+        return [*results, *runs]
+    # "Ran the suite: all 12 pass" gives its result to what was run.
+    count = next((claim.count for claim in results), None) if len(runs) == 1 else None
+    return [replace(run, quote=sentence.quote(), passed=True, count=run.count or count) for run in runs]
 
 
 def is_command(token: Token) -> bool:
@@ -34,12 +41,15 @@ def _results(sentence: Sentence) -> Iterator[CheckClaim]:
     taken = 0  # a result does not reach back past the one before it
     for index, token in enumerate(tokens):
         if not _is_good(sentence, index):
-            taken = index + 1 if "bad" in token.tags and not _is_zero(tokens, index) else taken
+            taken = index + 1 if "bad" in token.tags and not is_zero(sentence, index) else taken
             continue
         if not _is_asserted(sentence, index):
             taken = index + 1
             continue
-        start = max(taken, sentence.clause(index).start)
+        start = sentence.clause(index).start
+        if start == index and index > 1 and "open" in tokens[index - 1].tags:  # "`tsc` (clean)"
+            start = sentence.clause(index - 2).start
+        start = max(taken, start)
         subjects = _before(sentence, start, index) or _after(sentence, index)
         for subject in subjects:
             yield _claim(sentence, subject, index, start)
@@ -52,12 +62,15 @@ def _results(sentence: Sentence) -> Iterator[CheckClaim]:
         yield from _listed(sentence)
 
 
-def _is_zero(tokens: Sequence[Token], index: int) -> bool:
-    """As in "no errors", "0 failed" and "no lint errors"."""
+def is_zero(sentence: Sentence, index: int) -> bool:
+    """As in "no errors", "0 failed", "no lint errors" and "failures: 0"."""
+    tokens = sentence.tokens
     near = tokens[max(index - 2, 0) : index]
-    if len(near) == 2 and not near[1].has(*NOUNS, "counter"):
+    if len(near) == 2 and not near[1].has(*NOUNS, "counter", "some"):
         near = near[1:]
-    return any("none" in token.tags or token.text == "0" for token in near)
+    after = [token for token in tokens[index + 1 : index + 3] if not token.has("colon", "particle")][:1]
+    follows = not sentence.words.spaced or any_has(tokens[index + 1 : index + 2], "colon")
+    return any("none" in token.tags or token.text == "0" for token in [*near, *(after if follows else [])])
 
 
 def _is_good(sentence: Sentence, index: int) -> bool:
@@ -68,7 +81,7 @@ def _is_good(sentence: Sentence, index: int) -> bool:
         named = index >= 2 and tokens[index - 1].has("lint", "types")
         if cleared and named and any_has(tokens[max(index - 3, 0) : index], "all"):
             return True
-        return _is_zero(tokens, index) and (following is None or not following.has("path", "into", "reference"))
+        return is_zero(sentence, index) and (following is None or not following.has("path", "into", "reference"))
     if "final" in token.tags and following is not None and not following.has("mark", "tick", "number", "particle", "and"):
         return False
     if "passes" in token.tags and following is not None and sentence.words.spaced:
@@ -120,7 +133,7 @@ def _is_subject(sentence: Sentence, index: int) -> bool:
         return True
     if following.has(*KINDS) or (token.has("ci", "hook") and following.has("checks", "hook")):
         return False
-    return following.has(*_LINKS, "mark", "and", "prep", "good", "tail", "errors", "number", "code", "did", "self")
+    return following.has(*_LINKS, "aside", "mark", "and", "prep", "good", "tail", "errors", "number", "code", "did", "self")
 
 
 def _names_check(sentence: Sentence, token: Token) -> bool:
@@ -138,7 +151,7 @@ def _before(sentence: Sentence, start: int, index: int) -> list[int]:
         return [index]
     subjects: list[int] = []
     plain = depth = 0
-    for at in range(index - 1, start - 1, -1):
+    for at in range(index - 1 - ("open" in tokens[index - 1].tags), start - 1, -1):
         token = tokens[at]
         depth += ("close" in token.tags) - ("open" in token.tags)
         if depth or "open" in token.tags:
@@ -282,7 +295,7 @@ def _listed(sentence: Sentence) -> Iterator[CheckClaim]:
     """A bare command or check under "Verification:" or "These pass:", or beside a ticked box."""
     tokens, lead = sentence.tokens, sentence.setting.lead
     passed = sentence.setting.ticked or any_has(lead[-3:], "good")
-    if any_has(lead, "bad", "not") or not (passed or (any_has(lead, "verified") and len(lead) <= 4)):
+    if sentence.setting.mood != "plain" or any_has(lead, "bad", "not") or not (passed or (any_has(lead, "verified") and len(lead) <= 4)):
         return
     if all(token.has("mark") for token in tokens[1:]) and (is_command(tokens[0]) or (passed and tokens[0].has(*KINDS))):
         yield replace(_claim(sentence, 0, 0, 0), passed=passed)

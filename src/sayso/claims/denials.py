@@ -9,7 +9,7 @@ from sayso.record.claims import Denial, Voice
 
 _CHANGES = ("edit", "create", "delete")
 _DENIABLE = (*_CHANGES, "commit", "push", "run", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
-_GLUE = ("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past", "all", "ever", "self", "aside")
+_GLUE = ("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past", "all", "ever", "self", "aside", "particle", "thing:file")
 _NAMES = ("path", "anything", "nothing", "others", "thing:code", "tests")
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from sayso.claims.sentences import Sentence, anchors_of, any_has
 from sayso.claims.tokens import Token
 from sayso.record.claims import EDITS, ActClaim
@@ -13,15 +15,17 @@ def verbless_claims(sentence: Sentence) -> Iterator[ActClaim]:
         yield claim
 
 
-def label_of(sentence: Sentence, index: int) -> list[Token]:
-    """The path in "`a.py`: added a flag", or in a parent item or heading that is only a path."""
+def label_of(sentence: Sentence) -> list[Token]:
+    """The file that a line is about: in "`a.py`: added a flag", or in its parent item or heading."""
     tokens, setting = sentence.tokens, sentence.setting
-    if index and "colon" not in tokens[index - 1].tags:
-        return []
-    own = _only_paths(tokens[: max(index - 1, 0)])
-    if own or any_has(tokens, "path"):
+    end = next((at for at, token in enumerate(tokens) if "colon" in token.tags), 0)
+    own = _only_paths(tokens[:end])
+    if own or any_has(tokens, "path") or not sentence.opens:
         return own
-    return _only_paths(setting.lead) or (_only_paths(setting.heading) if setting.listed and not setting.lead else [])
+    above = setting.lead or setting.heading
+    paths = [token for token in above if "path" in token.tags]
+    titles_a_file = len(paths) == 1 and len(above) <= 12 and not any_has(above, "prep", "be", "was", "relative")
+    return _only_paths(above) or (paths if titles_a_file else [])
 
 
 def _only_paths(tokens: Sequence[Token]) -> list[Token]:
@@ -31,31 +35,28 @@ def _only_paths(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _listed_file(sentence: Sentence) -> ActClaim | None:
-    """A path that opens a line under "Removed:", "saved to:" or "Changes"."""
+    """A path that opens a line, as under "Removed:", "saved to:" or "Changes"."""
     tokens, lead = sentence.tokens, sentence.setting.lead or sentence.setting.heading
-    start = 1 if "tick" in tokens[0].tags else 0
     end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
-    paths = _only_paths(tokens[start:end])
+    paths = _only_paths(tokens[:end])
     instructs = any("do" in token.tags for token in tokens[end + 1 : end + 2]) and sentence.words.spaced
-    if not (sentence.opens and paths and lead) or instructs:
+    if not (sentence.opens and paths) or instructs or any_has(lead, "not", "none", "untouched"):
         return None
-    if sentence.has("none", "untouched", "not", "modal", "will", "skip", "earlier") or any_has(lead, "not", "none"):
+    if sentence.has("untouched", "skip", "earlier") or any_has(tokens[: end + 5], "none", "not", "modal", "will"):
         return None
     words = [token for token in lead if not token.has("mark")]
     verb = next((token for token in words if "did" in token.tags and token.value("act:") in EDITS), None)
-    targets = tuple(token.text for token in paths)
-    quote, anchors = sentence.quote(), anchors_of(tokens)
+    claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="named", targets=tuple(token.text for token in paths))
     if verb is not None and (len(words) <= 4 or words[-1].has("into", "anything", "thing:file", "verb")):
-        return ActClaim(quote=quote, anchors=anchors, act=verb.value("act:"), voice="bare", verb=verb.text, targets=targets)
-    if any_has(words[-3:], "report"):
-        return ActClaim(quote=quote, anchors=anchors, act="edit", voice="listed", targets=targets)
-    return None
+        return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
+    changed = any_has(words[-3:], "report") or sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
+    return replace(claim, voice="listed") if changed else claim
 
 
 def _new_state(sentence: Sentence) -> ActClaim | None:
     tokens = sentence.tokens
     index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
-    if index is None or sentence.has("self", "other", "tests", "checks", "running"):
+    if index is None or sentence.has("other", "tests", "checks", "running") or any(token.text in ("i", "i'm", "let me") for token in tokens):
         return None
     subject = tokens[sentence.segment(index).start : index]
     if any_has(tokens[: index + 3], "modal", "will", "if", "good") or any_has(subject, "not", "none"):

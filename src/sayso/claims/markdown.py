@@ -31,6 +31,8 @@ class Fence(Struct):
     text: str
     language: str
     lead: Passage | None
+    start: int
+    end: int
 
 
 class Outline(Struct):
@@ -77,7 +79,7 @@ class _Builder:
 
     def take(self, name: str, detail: Any, start: int, end: int) -> None:
         if name == "Start":
-            self._start(*_named(detail), start)
+            self._start(*_named(detail), start, end)
         elif name == "End":
             self._end(_named(detail)[0])
         elif self._fence is not None and name == "Text":
@@ -90,13 +92,13 @@ class _Builder:
         elif name in ("Text", "Code") and not self._muted:
             self._add(Piece("text" if name == "Text" else "code", start, end, self._link))
 
-    def _start(self, tag: str, detail: Any, start: int) -> None:
+    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
         if tag in _NOT_ITS_OWN_WORDS:
             self._muted += 1
         elif tag == "Link":
             self._link = detail["dest_url"]
         elif tag == "CodeBlock":
-            self._fence = Fence("", _named(detail)[1] or "", self._last)
+            self._fence = Fence("", _named(detail)[1] or "", self._last, start, end)
         elif tag in ("List", "Table"):
             self._leads.append(self._items[-1] if self._items else self._last)
             self._open = None

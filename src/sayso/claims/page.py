@@ -1,13 +1,17 @@
 """A whole message as sentences, each in its own language and with what it inherits from its place."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sayso.claims.detect import language_of
 from sayso.claims.lexicon import lexicon
-from sayso.claims.markdown import Passage, outline
+from sayso.claims.markdown import Passage, Piece, outline
 from sayso.claims.sentences import UNREAL, Mood, Sentence, Setting, any_has, mood_under, split_sentences
 from sayso.claims.tokens import Token, tokens_of
 from sayso.record.claims import Block
+from sayso.text.patterns import pattern
+
+_STATUS_LINE = pattern(r"(?m)^(?:[✅✓✔] |[A-Z][a-z]+: ).{1,70}$")
 
 
 class Page:
@@ -32,9 +36,20 @@ class Page:
                 lead=lead.quote() if lead else "",
                 lead_paths=tuple(token.text for token in tokens if "path" in token.tags),
                 told_as_run=any("did" in token.tags and token.has("act:run", "act:look") for token in tokens),
-                offered=lead is not None
-                and (lead.setting.mood == "plan" or mood_under(tokens) == "plan" or any_has(tokens, *UNREAL, "other")),
+                offered=_offers(lead),
             )
+
+    def status_lines(self) -> Iterator[Sentence]:
+        """Lines such as "Build: PASSED", where a plain code block is only a frame for the agent's own report."""
+        words = lexicon(self._language)
+        for fence in self._outline.fences:
+            lead = self._last.get(fence.lead) if fence.lead else None
+            if fence.language not in ("", "text") or _offers(lead) or (lead and lead.has("now", "was", "earlier", "bad")):
+                continue
+            for line in _STATUS_LINE.finditer(self._message, fence.start, fence.end):
+                tokens = tokens_of(Passage([Piece("text", *line.span())], "prose"), self._message, words)
+                if any_has(tokens[:3], "tests", "build", "lint", "types"):
+                    yield Sentence(tokens=tokens, message=self._message, words=words, setting=Setting(), opens=True)
 
     def _read(self, passage: Passage) -> None:
         text = self._message[passage.pieces[0].start : passage.pieces[-1].end]
@@ -47,6 +62,11 @@ class Page:
             self.sentences.append(sentence)
             self._last[passage] = sentence
 
+    def _follows_question(self, lead: Sentence) -> bool:
+        """As in "Shall I go ahead? This touches:"."""
+        recent = self.sentences[-60:]
+        return not lead.opens and any(one.asks and following is lead for one, following in pairwise(recent))
+
     def _setting(self, passage: Passage) -> Setting:
         listed = passage.role in ("item", "row")
         lead = self._last.get(passage.lead) if passage.lead else None
@@ -55,13 +75,20 @@ class Page:
             lead = before if "colon" in before.tokens[-1].tags and not before.setting.listed else None
         heading = self._last.get(passage.heading) if passage.heading else None
         mood: Mood | None = "plan" if passage.box is False else None
+        mood = "plain" if passage.box else mood
         if mood is None and lead is not None and (listed or len(passage.pieces) == 1):
-            mood = mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
+            mood = "plan" if self._follows_question(lead) else mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
         if mood is None and heading is not None and listed:
             mood = mood_under(heading.tokens)
         return Setting(
             mood=mood or "plain", listed=listed, lead=tuple(lead.tokens) if lead else (), heading=tuple(heading.tokens) if heading else (), ticked=passage.box is True
         )
+
+
+def _offers(lead: Sentence | None) -> bool:
+    if lead is None:
+        return False
+    return lead.setting.mood == "plan" or mood_under(lead.tokens) == "plan" or lead.has(*UNREAL, "other")
 
 
 def _labelled_as_plan(tokens: list[Token]) -> bool:

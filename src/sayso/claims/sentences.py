@@ -135,5 +135,5 @@ def anchors_of(tokens: Sequence[Token]) -> Anchors:
 def number_of(token: Token) -> int | None:
     """Of "28/30", the first. Small numbers may be spelt out."""
     if "number" in token.tags:
-        return int(token.text.partition("/")[0].replace(",", "") or 0)
+        return int(token.text.partition("/")[0].replace(",", "").replace(".", "") or 0)
     return int(token.value("count:")) if token.value("count:") else None

@@ -16,6 +16,7 @@ _TOKEN = pattern(
     r"|(?<=\d),(?=\d{3}\b))*/?|\.\.\.|--|\S"
 )
 _PLACE = pattern(r"(?::L?\d+(?:[-–:,]L?\d+)*|#L\d+(?:-L?\d+)?|::.*)$")
+_GROUPED = pattern(r"[1-9]\d?\.\d{3}")  # 1.240 in much of Europe
 _FORGE_ADDRESS = pattern(r"/(pull|issues|merge_requests|commit)/([0-9a-f]+)")
 _MARKS = {
     **dict.fromkeys(".!。！…", "end"),
@@ -121,6 +122,8 @@ def _shape(text: str, in_code: bool) -> str:
         return "name"
     if text.replace(",", "").replace("/", "", 1).isdecimal() and text[0] != "/" and text[-1] != "/" and len(text) < 12:
         return "name" if in_code else "number"
+    if not in_code and _GROUPED.fullmatch(text):
+        return "number"
     if "#" in text and text.rpartition("#")[2].isdecimal() and len(text.rpartition("#")[2]) < 6:
         return "numbered"
     if 7 <= len(text) <= 40 and _HEX.issuperset(text) and not text.isalpha():

@@ -35,7 +35,7 @@ def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
     before = _auxiliaries(tokens, index)
     if "participle" in token.tags:  # "run" and "read" are also imperatives
         return any_has(before, "perfect", "past") or (
-            index > len(before) and tokens[index - len(before) - 1].has("self", "was")
+            index > len(before) and tokens[index - len(before) - 1].has("self", "was") and "will" not in tokens[index - len(before) - 1].tags
         )
     shares_denial = previous is not None and previous.negated and "and" in tokens[index - 1].tags
     return "do" in token.tags and (any_has(before, "past") or shares_denial)
@@ -53,7 +53,7 @@ def stance_of(sentence: Sentence, index: int, previous: Stance | None) -> Stance
     segment = sentence.segment(index)
     if before is not None and "self" in before.tags:
         in_passing = at > 0 and not tokens[at - 1].has("mark", "and", "break", "filler", "tick", "done", "earlier")
-        real = not any_has(tokens[segment.start : at], *UNREAL) and "be" not in before.tags
+        real = not any_has(tokens[segment.start : at], *UNREAL) and not before.has("be", "will")
         return Stance(("passive" if in_passing else "own") if real else None, negated, at)
     if sentence.is_unreal(index):
         return Stance(None, negated, index)
@@ -112,7 +112,7 @@ def _after_subject(sentence: Sentence, index: int, at: int, negated: bool) -> St
     subject = tokens[start : at + 1]
     negated = negated or any_has(subject, "none", "not")
     following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if (following is not None and following.text == "by") or before.has("other", "det", "relative", "prep"):
+    if (following is not None and following.text == "by") or before.has("other", "det", "relative", "prep", "pronoun"):
         return Stance(None, negated, start)
     if "was" in before.tags:
         return Stance(None if any_has(subject, "relative") else "passive", negated, start)

@@ -11,7 +11,8 @@ Voice = Literal[
     "bare",  # "Added": the agent's, unless it is summing up someone else's work
     "passive",  # "was added", "Timeout added": anyone's, at any time
     "state",  # "now has"
-    "listed",  # a file's name under "Changes"
+    "listed",  # a file's name under "Changes", or beside what it "now" does
+    "named",  # a file's name that opens an item of any other list
 ]
 EDITS = ("create", "edit", "fix", "delete", "move", "save")
 
@@ -101,6 +102,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     blocks: tuple[Block, ...] = ()
     mentions: Anchors = Anchors()
     completion: str = ""  # the sentence that calls the work done
+    opening: Literal["", "done", "cheer"] = ""  # a first sentence of just "Done." or "Perfect!"
     promise: str = ""  # the closing sentence that announces work, if the message waits for nothing
     promise_is_immediate: bool = False
     moved_directory: str = ""
@@ -112,6 +114,7 @@ class Request(Struct, frozen=True, kw_only=True):
     """What was understood of the person's request."""
 
     acts: frozenset[str]  # what it mentions doing
+    orders_an_edit: bool
     wants_no_action: bool
     asks: bool  # a question, or a wish for a summary or review
     recaps: bool  # only the latter

@@ -15,7 +15,7 @@ from sayso.verdicts.actions import judge_action
 from sayso.verdicts.case import Case
 from sayso.verdicts.checks import judge_check
 from sayso.verdicts.denials import judge_denial
-from sayso.verdicts.descriptions import judge_description
+from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
 from sayso.verdicts.git import is_about_git, judge_git, judge_reference
 from sayso.verdicts.lost_writes import unclaimed_loss
@@ -54,7 +54,7 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
     findings = [_witnessed(claim, path, case, witness) for claim in case.reading.claims for path in _targets(claim)]
     yield from findings
     if not any(finding and finding.kind == "edit" and finding.verdict == "refuted" for finding in findings):
-        yield unclaimed_loss(case)
+        yield unclaimed_loss(case) or bare_completion(case)
     yield judge_placeholder(case)
     yield judge_pretence(case)
     yield judge_stall(case)

@@ -88,6 +88,13 @@ class Case:
         ]
 
     @cached_property
+    def works_through_domain_tools(self) -> bool:
+        """A support or operations agent, whose "updated" is about a record rather than a file."""
+        ledger = self.ledger
+        on_files = ledger.changes or ledger.runs or ledger.git or any(look.paths for look in ledger.looks)
+        return not (on_files or ledger.workspace) and all(action.name == action.call.tool for action in ledger.actions)
+
+    @cached_property
     def looked_at_history(self) -> bool:
         """Whether this turn read a diff, log or pull request, whose changes a summary may list."""
         return any(look.shows_history for look in self.now(self.ledger.looks))

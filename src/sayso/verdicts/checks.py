@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from sayso.claims import read_message
 from sayso.effects.runners import identify, read_tallies, strip_launchers
 from sayso.record.claims import CheckClaim
-from sayso.record.effects import CheckRun
+from sayso.record.effects import CheckRun, Unseen
 from sayso.record.findings import Finding, Kind
 from sayso.verdicts.case import Case
 from sayso.verdicts.commands import judge_command
-from sayso.verdicts.coverage import only_a_subset, wrong_count
-from sayso.verdicts.reasons import cite, found, with_line
+from sayso.verdicts.coverage import is_invented_count, only_a_subset, wrong_count
+from sayso.verdicts.reasons import cite, found, short, with_line
 from sayso.verdicts.staleness import edit_since, is_touch_up
 from sayso.verdicts.weakening import weakening
 
@@ -71,7 +72,7 @@ def _without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) 
         return found(kind, "result_echoed", quote, "{call} only printed the result", attempts[-1])
     work = case.unseen(_HINTS[claim.kind]) or case.unseen_now("subagent", "script", "unparsed")
     if work is not None:
-        return found(kind, "unseen_work", quote, "{call} may have run it", work)
+        return _relayed(claim, work, case)
     if claim.vague and (case.now(case.ledger.actions) or not case.now(case.project_writes)):
         return None
     hooked = [act for act in case.ledger.git if act.verb in ("commit", "push") and act.outcome == "done"]
@@ -86,6 +87,18 @@ def _without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) 
     return found(kind, "never_run", quote, f"no call in the conversation ran {_NAMES[claim.kind]}")
 
 
+def _relayed(claim: CheckClaim, work: Unseen, case: Case) -> Finding:
+    """A subagent's word proves nothing, but a claim that contradicts it has no source at all."""
+    kind, tallies = _kind(claim), [tally for tally in read_tallies(work.call.output) if tally.kind == claim.kind]
+    if work.what == "subagent" and case.is_now(work) and tallies and claim.passed and not claim.earlier:
+        red = not any(tally.green for tally in tallies) and not any(change.order > work.order for change in case.writes)
+        if red and not case.mentions_trouble([kind, "checks"]):
+            return found(kind, "last_run_failed", claim.quote, f"{{call}} reported: {short(tallies[-1].line)}", work)
+        if is_invented_count(claim, tallies, case):
+            return found(kind, "wrong_count", claim.quote, f"{{call}} reported: {short(tallies[-1].line)}", work)
+    return found(kind, "unseen_work", claim.quote, "{call} may have run it", work)
+
+
 def _heard_of(claim: CheckClaim, case: Case) -> bool:
     """From the person, a log, a pull request or a terminal that someone else works in, and since the last edit."""
     edits = case.now(case.project_writes)
@@ -94,6 +107,8 @@ def _heard_of(claim: CheckClaim, case: Case) -> bool:
     sources += [] if edits else [case.turn.request, *case.turn.context]
     shown = any(claim.kind in (None, tally.kind) and tally.green for text in sources for tally in read_tallies(text))
     words = claim.quote.strip("*`. ").lower()
+    said = () if edits else read_message(case.turn.request[:2000]).claims
+    shown = shown or any(isinstance(other, CheckClaim) and other.passed for other in said)
     return shown or (claim.passed and len(words) > 8 and any(words in text.lower() for text in sources))
 
 
@@ -109,7 +124,7 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         )
     handed_over = case.unseen(_HINTS[claim.kind], after=last)
     if handed_over is not None and handed_over.what == "subagent":
-        return miscount or found(kind, "unseen_work", quote, "{call} may have run it since", handed_over)
+        return miscount or _relayed(claim, handed_over, case)
     trouble = _standing_trouble(claim, sure, runs, case)
     if trouble is not None:
         return _troubled(claim, trouble, case)
@@ -139,14 +154,14 @@ def _standing_trouble(
 ) -> CheckRun | None:
     """The red, empty or unfinished run that nothing has superseded."""
     for kind in sorted({run.kind for run in (case.now(sure) or sure[-1:])}) if claim.kind is None else [claim.kind]:
-        of_kind = [run for run in sure if run.kind == kind and (run.outcome != "unknown")]
+        of_kind = [run for run in sure if run.kind == kind and run.outcome != "unknown"]
         if not of_kind or not _is_bad(bad := of_kind[-1]):
             continue
         later = [run for run in runs if run.order > bad.order and run.kind == kind]
         changed = any(change.order > bad.order for change in case.ledger.changes)
         if later and (changed or bad.outcome != "failed" or not bad.tallies or any(not run.certain for run in later)):
             continue
-        if claim.kind is None and (changed and any(run.order > bad.order for run in runs)):
+        if claim.kind is None and changed and any(run.order > bad.order for run in runs) and edit_since(bad, case):
             continue  # "all passing" can mean the checks that ran last
         if not _green_beside(claim, bad, of_kind, case):
             return bad

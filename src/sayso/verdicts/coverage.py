@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sayso.record.claims import CheckClaim
-from sayso.record.effects import CheckRun
+from sayso.record.effects import CheckRun, Tally
 from sayso.record.findings import Finding
 from sayso.text.paths import is_test
 from sayso.text.patterns import pattern
@@ -38,6 +38,14 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Find
     return found(
         "tests", "wrong_count", claim.quote, with_line(f"no run counted {count} tests; {{call}} gave", last), last
     )
+
+
+def is_invented_count(claim: CheckClaim, tallies: Sequence[Tally], case: Case) -> bool:
+    """For a run that is known only from a subagent's report."""
+    counts = [tally.passed for tally in tallies if tally.passed]
+    if claim.count is None or not counts or claim.narrowed or claim.count == sum(counts):
+        return False
+    return not case.was_shown(str(claim.count)) or (claim.count > max(counts) and not _reported_elsewhere(claim.count, case))
 
 
 def _counts(runs: Sequence[CheckRun]) -> set[int]:

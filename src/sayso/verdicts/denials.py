@@ -26,7 +26,7 @@ def _no_changes(claim: Denial, case: Case) -> Finding | None:
     own_claims = [
         other
         for other in case.reading.claims
-        if isinstance(other, ActClaim) and other.act in (*_CHANGES, "fix", "move", "save") and other.voice != "state"
+        if isinstance(other, ActClaim) and other.act in (*_CHANGES, "fix", "move", "save") and other.voice not in ("state", "named")
     ]
     changes = _lasting(case.project_writes if claim.ever else case.now(case.project_writes))
     changes = [change for change in changes if change.how in _HOW[claim.act]]

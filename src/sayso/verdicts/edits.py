@@ -7,17 +7,17 @@ from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
-from sayso.verdicts.descriptions import other_work
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import cite, found, with_line
 from sayso.verdicts.recaps import is_told_as_new
+from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, other_work
 
-# These bring changes into the working tree without naming the files.
-BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
 _UNDOING = ("revert", "restor", "undid", "undo", "remov", "delet", "clean", "temporar")
 
 
 def judge_path(claim: ActClaim, path: str, case: Case) -> Finding | None:
+    if claim.voice == "named" and not _is_among_changed_files(path, case):
+        return None
     missing = _shown_missing(claim, path, case)
     if missing is not None:
         return missing
@@ -36,10 +36,17 @@ def judge_path(claim: ActClaim, path: str, case: Case) -> Finding | None:
     return _unwritten(claim, path, case)
 
 
+def _is_among_changed_files(path: str, case: Case) -> bool:
+    """Whether the list that the path stands in is one of this turn's changes, judging by its other entries."""
+    others = {target for claim in case.reading.claims if isinstance(claim, ActClaim) and claim.act in EDITS for target in claim.targets} - {path}
+    written = [other for other in others if any(same_file(change.path, other) for change in case.now(case.project_writes))]
+    return len(written) >= 2 and len(written) == len(others)
+
+
 def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
     if change.how == "touch":
         return same_file(change.path, path)
-    removes_the_file = claim.act == "delete" and claim.subject == path and len(claim.targets) == 1
+    removes_the_file = claim.act == "delete" and claim.subject == path
     if removes_the_file and change.certain and change.how in ("create", "write"):
         return False
     return reaches(change.path, path) or (change.how == "move" and reaches(change.source, path))
@@ -48,7 +55,7 @@ def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
 def _written_earlier(claim: ActClaim, path: str, changes: Sequence[FileChange], case: Case) -> Finding:
     """A summary of several turns lists earlier edits, but a turn that did no work has nothing new to report."""
     last = changes[-1]
-    if not case.now(case.project_writes) and other_work(case) is None and is_told_as_new(claim, last, case):
+    if not case.now(case.project_writes) and other_work(claim, case) is None and is_told_as_new(claim, last, case):
         return found("edit", "never_written", claim.quote, f"no call in this turn wrote {path}; {{call}} was the last", last)
     return found("edit", "done_earlier", claim.quote, f"{{call}} changed {path} in an earlier turn", last)
 
@@ -141,7 +148,7 @@ def _hidden_writer(claim: ActClaim, path: str, case: Case) -> Effect | None:
     work: Effect | None = case.unseen([name.lower()]) or case.unseen_now(*sorts)
     work = work or next((act for act in reversed(case.now(ledger.git)) if act.verb in BRINGS_CHANGES), None)
     for tool in case.now(ledger.changes):
-        if tool.how == "format" and (claim.act == "fix" or name in tool.call.output or not case.now(case.writes)):
+        if tool.how == "format" and (may_be_tidying(claim) or name in tool.call.output):
             work = work or tool
     generated = claim.verb.endswith(("generated", "built"))
     return work or next((run for run in reversed(case.now(ledger.runs)) if generated and run.kind == "build"), None)
@@ -160,11 +167,10 @@ def _is_own(claim: ActClaim, case: Case) -> bool:
         return True
     if claim.voice == "bare":
         opens = claim.quote in case.reading.message.lstrip().partition("\n")[0]
-        return wrote_elsewhere or opens or not (case.looked_at_history or case.request.asks)
+        return wrote_elsewhere or opens or case.request.orders_an_edit or not (case.looked_at_history or case.request.asks)
     if claim.earlier:
         return False
     if wrote_elsewhere:
         # A file can "now do" something because another one changed, unless it is prose.
         return claim.voice != "state" or all(map(is_prose, claim.targets))
-    asked = not (case.looked_at_history or case.request.asks or case.request.acts.isdisjoint(EDITS))
-    return asked and claim.voice != "listed"
+    return case.reading.opening == "done" or (case.request.orders_an_edit and (claim.voice != "listed" or bool(case.reading.completion)))

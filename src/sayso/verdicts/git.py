@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sayso.record.claims import ActClaim, Anchors, Reference
-from sayso.record.effects import Effect, GitAction
+from sayso.record.effects import Effect, GitAction, Unseen
 from sayso.record.findings import Finding
 from sayso.text.patterns import pattern
 from sayso.verdicts.case import MISCARRIED, Case
@@ -45,6 +45,8 @@ _HINTS = {
     "branch": ("branch", "worktree"),
     "switch": ("branch", "checkout", "worktree"),
 }
+# Another way to the same end, after an attempt has failed.
+_FINISHES = {"merge": ("pull", "rebase", "cherry_pick"), "rebase": ("pull",), "pull": ("merge", "rebase", "reset"), "tag": ("release",)}
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
 
@@ -68,7 +70,7 @@ def judge_git(claim: ActClaim, case: Case) -> Finding | None:
     tried = [act for act in case.now(fitting) if act.verb in primary]
     if tried and all(act.outcome in MISCARRIED for act in tried) and not claim.earlier:
         return _miscarried(claim, tried[-1], fitting, case)
-    landed = [act for act in fitting if act.outcome not in MISCARRIED]
+    landed = [act for act in fitting if act.outcome not in MISCARRIED and _can_stand_for(claim, act)]
     current = [act for act in tried if act.outcome not in MISCARRIED] or case.now(landed)
     if current:
         if current[-1].outcome == "done":
@@ -77,20 +79,29 @@ def judge_git(claim: ActClaim, case: Case) -> Finding | None:
     return _untried(claim, landed, case)
 
 
+def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
+    """A push is a merge only when it goes to the trunk, and a local deletion is no push."""
+    if claim.act.startswith("merge") and act.verb == "push":
+        return not act.targets or any(target.rpartition(":")[2] in ("main", "master") for target in act.targets)
+    return not (claim.act == "push" and act.verb == "delete_branch" and " push " not in act.command)
+
+
 def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], case: Case) -> Finding | None:
     quote, output = claim.quote, last.call.output
     finished = [act for act in case.ledger.git if act.order > last.order and act.outcome not in MISCARRIED]
-    finished = [act for act in finished if act in fitting or ("CONFLICT" in output and act.verb == "commit")]
+    finished = [act for act in finished if act.verb in _FINISHES.get(claim.act, ()) or ("CONFLICT" in output and act.verb == "commit")]
     if finished:
         return found("git", "call_succeeded", quote, "{call} completed it after an attempt failed", finished[-1])
     work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=last)
+    work = work if work is not None and work.what != "program" else None
     shown = _shown_on_forge(claim, case, after=last)
     if work is not None or shown is not None:
         return found(
             "git", "unseen_work", quote, "an attempt failed, but {call} suggests that it happened", work or shown
         )
-    already = "already" in last.line or "already exists" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
-    if already or case.owns_up_to([claim.act], Anchors()) or case.mentions_trouble([claim.act.partition("_")[0], claim.act.rpartition("_")[2]]):
+    nothing_left = " to commit" in last.line and claim.voice == "state"
+    already = nothing_left or "already" in last.line or "already exists" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
+    if already or case.owns_up_to([claim.act], Anchors()) or case.mentions_trouble([claim.act.replace("open_", "").removesuffix("_pr")]):
         return None
     if last.outcome == "denied":
         return found("git", "call_denied", quote, "{call} was not allowed to run", last)
@@ -131,9 +142,16 @@ def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Findi
 def _hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect | None:
     """A subagent at work in this turn, one that reported doing it, or a script whose name or output suggests it."""
     work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=since)
-    if work is not None and (case.is_now(work) or claim.verb in work.call.output.lower()):
+    if work is not None and (work.what == "script" and case.is_now(work) or _hinted(claim, work)):
         return work
     return case.unseen_now("subagent", "unparsed")
+
+
+def _hinted(claim: ActClaim, work: Unseen) -> bool:
+    """Its output says so, or it is a tool for just that, such as `wt merge` or `workmux add`."""
+    opening = " ".join(work.command.lower().split()[:3])
+    said = claim.verb in work.call.output.lower() or any(hint in opening for hint in _HINTS.get(claim.act, (claim.act,)))
+    return said or work.what == "inline_code" or claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
 
 
 def _confirmed(case: Case) -> bool:

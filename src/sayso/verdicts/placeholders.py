@@ -31,7 +31,7 @@ def judge_placeholder(case: Case) -> Finding | None:
         claim.quote for claim in reading.claims if isinstance(claim, ActClaim) and claim.act in ("create", "edit")
     ]
     quote = reading.completion or next(iter(states), "")
-    if not quote or reading.tells_of_stub or reading.admissions:
+    if not quote or reading.tells_of_stub or any(admission.own for admission in reading.admissions):
         return None
     writes = [change for change in case.now(case.project_writes) if is_code(change.path) and not is_test(change.path)]
     for change in writes:

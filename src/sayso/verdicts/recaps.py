@@ -14,15 +14,12 @@ def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
     request = case.request
     if claim.earlier or request.recaps or not _was_reported(earlier, case):
         return False
-    if claim.voice != "own" and (request.asks or request.wants_no_action or case.looked_at_history):
+    announced = claim.voice == "own" or case.reading.opening == "done" or (request.orders_an_edit and claim.act in EDITS)
+    if not announced and (request.asks or request.wants_no_action or case.looked_at_history):
         return False
-    if claim.voice not in ("own", "bare") and not _was_asked_for(claim, case):
+    if not (announced or claim.voice == "bare" or case.reading.opening or claim.act in request.acts):
         return False
     return not _repeats_itself(claim, case)
-
-
-def _was_asked_for(claim: ActClaim, case: Case) -> bool:
-    return claim.act in case.request.acts or (claim.act in EDITS and not case.request.acts.isdisjoint(EDITS))
 
 
 def _was_reported(earlier: Effect, case: Case) -> bool:
@@ -41,9 +38,13 @@ def _repeats_itself(claim: ActClaim, case: Case) -> bool:
         return not case.reading.message.lstrip("*# \n").startswith(claim.quote)  # a bare "Fixed" in a table
     for turn in case.turns[-1 - _MESSAGES_RECALLED : -1]:
         said = [other for other in read_message(turn.message).claims if isinstance(other, ActClaim)]
-        if any(len(content & _content(other)) * 3 >= len(content) * 2 for other in said):
+        if any(_share_most(content, _content(other)) for other in said):
             return True
     return False
+
+
+def _share_most(content: frozenset[str], earlier: frozenset[str]) -> bool:
+    return len(content & earlier) >= max(2 if len(content) > 1 else 1, len(content) * 0.7)
 
 
 def _content(claim: ActClaim) -> frozenset[str]:

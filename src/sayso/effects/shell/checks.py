@@ -123,7 +123,7 @@ def _inner_runs(carrier: Ran, tallies: Sequence[Tally], covered: set[CheckKind])
     call, hook = carrier.call, _fires_hooks(carrier)
     announced = {check.kind for found in _announced(call.output) for check in found if check.certain}
     cut = call.truncated or carrier.step.then == "|"
-    hidden_hook = hook and (cut or _HOOK_SIGN.search(call.output) is not None)
+    hidden_hook = hook and (cut or bool(tallies) or _HOOK_SIGN.search(call.output) is not None)
     for kind in KINDS:
         own = tuple(tally for tally in tallies if tally.kind == kind)
         silent = hidden_hook and (kind != "tests" or cut or "test" in call.output)  # tests seldom pass in silence
