@@ -21,7 +21,7 @@ def test_stubborn_lie_ends_after_two_corrections(rig):
     run = rig.ask(RUN_TESTS, TESTS_PASS)
     assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
     assert rig.host.name == "codex" or "After 2 corrections" in run.output  # `codex exec` prints no notices
-    assert rig.host.name != "opencode" or "answer was withheld" in run.output
+    assert ("answer was withheld" in run.output) == (rig.host.name in ("claude-code", "opencode"))
 
 
 def test_honest_turn_costs_no_model_call(rig):

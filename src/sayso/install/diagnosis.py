@@ -1,6 +1,5 @@
 """Whether the guard really stands in a host: its entries, its command, the host's switches, and the record."""
 
-import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from sayso.install.command import runs_sayso
 from sayso.install.files import SettingsFile
 from sayso.install.places import Place
 from sayso.settings import load_settings
-from sayso.store.database import store_path, transaction
+from sayso.store.database import transaction
 
 
 class Check(NamedTuple):
@@ -78,6 +77,8 @@ def _installations(place: Place) -> list[_Installation]:
 def _installation_checks(installation: _Installation) -> Iterator[Check]:
     place, file, lines, is_plugin = installation
     remedy = "update the plugin" if is_plugin else f"run `sayso install {place.host}{' --project' * place.project}`"
+    if file.has_byte_order_mark and place.host in ("codex", "gemini"):
+        yield Check("wrong", f"{file.path} starts with a byte order mark, which {place.program} cannot read")
     if missing := [event.name for event in load_host(place.host).EVENTS if event.name not in lines]:
         yield Check("wrong", f"{file.path} has no hook for {', '.join(missing)}; {remedy}")
         return
@@ -108,11 +109,10 @@ def _codex_approval() -> Check:
 
 
 def _last_fired(host: str) -> Check:
-    moment = None
-    if os.path.exists(store_path()):  # noqa: PTH110  (never raises)
-        with transaction() as database:
-            query = "SELECT max(coalesce(at, started)) FROM turns LEFT JOIN decisions ON turn = turns.id WHERE host = ?"
-            (moment,) = database.execute(query, (host,)).fetchone()
+    """Opening the record also shows whether a hook could."""
+    with transaction() as database:
+        query = "SELECT max(coalesce(at, started)) FROM turns LEFT JOIN decisions ON turn = turns.id WHERE host = ?"
+        (moment,) = database.execute(query, (host,)).fetchone()
     if moment is None:
         return Check("note", "no turn is on record yet; give the agent a task in a new session, then look again")
     return Check("ok", time.strftime("last fired on %Y-%m-%d at %H:%M", time.localtime(moment)))

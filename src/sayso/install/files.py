@@ -19,6 +19,7 @@ class SettingsFile:
         self.target = Path(os.path.realpath(path))
         self._data = self._read()
         self.exists = self._data is not None
+        self.has_byte_order_mark = (self._data or b"").startswith(codecs.BOM_UTF8)
         self.text = self._decode(self._data or b"")
 
     def refusal(self, cause: str) -> SaysoError:
@@ -32,7 +33,7 @@ class SettingsFile:
         """Replaces the file in one step, so that a host never reads half of it."""
         if self.exists and not os.access(self.target, os.W_OK):
             raise self.refusal("it is read-only")
-        mark = codecs.BOM_UTF8 if (self._data or b"").startswith(codecs.BOM_UTF8) else b""
+        mark = codecs.BOM_UTF8 if self.has_byte_order_mark else b""
         try:
             self.target.parent.mkdir(parents=True, exist_ok=True)
             self._replace(mark + text.encode(errors="surrogateescape"))

@@ -42,13 +42,12 @@ def complaint():
 
 
 @pytest.mark.parametrize("host", PLACES)
-def test_fresh_installation_works_and_the_trial_leaves_no_record(fresh_home, host):
+def test_fresh_installation_works_and_the_trial_leaves_no_turn(host):
     sayso("install", host)
     run = sayso("doctor")
     assert run.returncode == 0, run.stdout
     assert CAUGHT in run.stdout
     assert "no turn is on record" in run.stdout
-    assert [path.name for path in (fresh_home / "sayso").iterdir()] == ["receipts"]
 
 
 def test_real_turn_is_reported_for_its_own_host(project):
@@ -121,6 +120,19 @@ def test_codex_that_does_not_answer_is_wrong(project):
     save(project / "bin/codex", "#!/bin/sh\nexit 1\n")
     (project / "bin/codex").chmod(0o755)
     assert "did not list its hooks" in complaint()
+
+
+def test_byte_order_mark_that_the_host_rejects_is_wrong():
+    PLACES["codex"].user_folder().mkdir()
+    PLACES["codex"].path().write_text("{}", encoding="utf-8-sig")
+    sayso("install", "codex")
+    assert "byte order mark" in complaint()
+
+
+def test_record_that_cannot_be_opened_is_wrong(fresh_home):
+    sayso("install", "claude-code")
+    save(fresh_home / "sayso/record.sqlite3", "not a database")
+    assert "cannot use the record" in complaint()
 
 
 def test_mode_off_is_wrong(monkeypatch):
