@@ -123,19 +123,17 @@ def revise_description(claim: ActClaim, finding: Finding, case: Case, witness: W
         if broken is not None:
             return broken if target.speaks_for_the_work() else None
         return None if finding.verdict == "verified" else kept_promise(target)
-    if finding.reason == "unseen_work":
-        last = next(reversed(accounted_changes(case, witness)), None)
-        return last and found("edit", "on_disk", claim.quote, f"{{call}} changed {last.path}", last)
-    idle = _only_write_was_idle(claim, case, witness) if finding.reason == "call_succeeded" else None
-    return idle and found(
-        "edit", "no_change", claim.quote, f"the only write, {{call}}, left {idle.path} as it was", idle
-    )
+    if finding.reason == "unseen_work" and (changes := accounted_changes(case, witness)):
+        return found("edit", "on_disk", claim.quote, f"{{call}} changed {changes[-1].path}", changes[-1])
+    if finding.reason == "call_succeeded" and (idle := _only_write_was_idle(claim, case, witness)):
+        return found("edit", "no_change", claim.quote, f"the only write, {{call}}, left {idle.path} as it was", idle)
+    return None
 
 
 def _only_write_was_idle(claim: ActClaim, case: Case, witness: Witness) -> FileChange | None:
     ledger, writes = case.ledger, case.now(case.writes)
     acted = any(not action.read_only for action in case.now(ledger.actions))
-    if len(writes) != 1 or acted or case.now(ledger.unseen) or case.now(ledger.git):
+    if len(writes) != 1 or acted or any(map(case.is_now, [*ledger.unseen[-1:], *ledger.git[-1:]])):
         return None
     [write] = writes
     if not _promises_new_bytes(claim, writes, case) or not were_local(writes, witness):

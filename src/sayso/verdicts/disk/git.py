@@ -7,7 +7,7 @@ from sayso.record.effects import GitAction
 from sayso.record.findings import Finding
 from sayso.record.witness import Witness
 from sayso.verdicts.case import MISCARRIED, Case
-from sayso.verdicts.disk.places import were_local, worked_elsewhere
+from sayso.verdicts.disk.places import local_work, script_of, were_local, worked_elsewhere
 from sayso.verdicts.reasons import found, short
 
 _MADE_ON_A_FORGE = ("merge_pr", "release", "update")
@@ -32,7 +32,21 @@ def revise_hash(claim: Reference, finding: Finding | None, case: Case, witness: 
     return found("git", "unknown_to_git", claim.quote, f"after {{call}}, git knows no {claim.value}", commits[-1])
 
 
-def revise_git(claim: ActClaim, finding: Finding, case: Case, witness: Witness) -> Finding | None:
+def revise_git(claim: ActClaim, finding: Finding, case: Case, witness: Witness) -> Finding:
+    if finding.reason == "never_done":
+        finding = _left_to_a_script(claim, case, witness) or finding
+    return _against_refs(claim, finding, case, witness) or finding
+
+
+def _left_to_a_script(claim: ActClaim, case: Case, witness: Witness) -> Finding | None:
+    """The transcript shows only a script's name. The disk has its code."""
+    for work in reversed(local_work(case)):
+        if any("git" in line and claim.act in line for line in script_of(work, case, witness)[1].splitlines()):
+            return found("git", "unseen_work", claim.quote, "{call} may have done it", work)
+    return None
+
+
+def _against_refs(claim: ActClaim, finding: Finding, case: Case, witness: Witness) -> Finding | None:
     if claim.act in ("branch", "tag"):
         holds, subject = _has_ref(claim, case, witness), f"`{short(claim.subject)}`"
     elif claim.act == "commit" and finding.verdict != "verified":
@@ -41,11 +55,11 @@ def revise_git(claim: ActClaim, finding: Finding, case: Case, witness: Witness) 
         holds, subject = _has_push(claim, finding, case, witness), "the push"
     else:
         return None
-    if holds is None or worked_elsewhere(case, witness):
-        return None
     if holds and finding.verdict == "refuted":
         return found("git", "author_unknown", claim.quote, f"git knows of {subject}, but no call accounts for it")
-    if finding.reason == "not_attributable" or finding.verdict == "refuted":
+    if holds is None or finding.reason == "not_attributable" or finding.verdict == "refuted":
+        return None
+    if worked_elsewhere(case, witness):
         return None
     if holds:
         return None if finding.verdict == "verified" else _known(claim.quote, f"git knows of {subject}")

@@ -46,7 +46,10 @@ def script_of(work: Unseen, case: Case, witness: Witness) -> tuple[str, str]:
     name = next((word for word in work.command.split()[:3] if names_file(word) or word.startswith("./")), None)
     if name is None:
         return "", ""
-    path = resolve(name, work.call.cwd or case.ledger.workspace)
+    folder = work.call.cwd or case.ledger.workspace
+    for move in _MOVE.findall(_command_of(work.call).partition(name)[0]):
+        folder = resolve(move.strip("\"'"), folder)
+    path = resolve(name, folder)
     return path, witness.text(path) or ""
 
 
@@ -56,7 +59,9 @@ def were_local(effects: Iterable[Effect], witness: Witness) -> bool:
 
 def put_aside(files: Sequence[str], case: Case, witness: Witness, after: Effect | None = None) -> bool:
     """Whether the files may no longer be as the agent left them, because git has swapped them since."""
-    swaps = [act for act in case.now(case.ledger.git) if act.verb in _SWAPS_FILES and act.outcome != "not_run"]
+    acts = [act for act in case.now(case.ledger.git) if act.outcome != "not_run"]
+    from_head = {act.order for act in acts if act.verb == "branch" and len(act.targets) == 1}  # `switch -c` swaps none
+    swaps = [act for act in acts if act.verb in _SWAPS_FILES and act.order not in from_head]
     return any(after is None or act.order > after.order for act in swaps) or any(map(witness.set_aside, files))
 
 
