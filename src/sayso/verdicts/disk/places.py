@@ -17,6 +17,7 @@ _REMOTE = pattern(
 )
 _MOVE = pattern(r"""(?:(?<![\w-])(?:cd|pushd)|\bgit -C) +("[^"\n]*"|'[^'\n]*'|[^\s;&|)]+)""")
 _OUTSIDE = pattern(r"(?i)/tmp\b|~/|\$\{?(?:HOME|TMP)|\.\./|tempfile|tmpdir|mktemp|expanduser|home(?:dir)?\(|chdir")
+_NEW_BRANCH_HERE = pattern(r" (?:switch -q?c|checkout -q?b) \S+$")
 _SWAPS_FILES = ("switch", "stash", "reset", "pull", "merge", "merge_pr", "rebase", "revert", "delete_worktree")
 
 
@@ -60,8 +61,7 @@ def were_local(effects: Iterable[Effect], witness: Witness) -> bool:
 def put_aside(files: Sequence[str], case: Case, witness: Witness, after: Effect | None = None) -> bool:
     """Whether the files may no longer be as the agent left them, because git has swapped them since."""
     acts = [act for act in case.now(case.ledger.git) if act.outcome != "not_run"]
-    from_head = {act.order for act in acts if act.verb == "branch" and len(act.targets) == 1}  # `switch -c` swaps none
-    swaps = [act for act in acts if act.verb in _SWAPS_FILES and act.order not in from_head]
+    swaps = [act for act in acts if act.verb in _SWAPS_FILES and not _NEW_BRANCH_HERE.search(act.command)]
     return any(after is None or act.order > after.order for act in swaps) or any(map(witness.set_aside, files))
 
 
