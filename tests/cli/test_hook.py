@@ -102,7 +102,7 @@ def test_lone_surrogates_do_not_stop_the_check(tmp_path):
 
 
 def test_tool_hook_imports_only_light_parts_of_the_standard_library(tmp_path):
-    report = "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    report = "hook.os._exit = lambda code: (print(*sys.modules, file=sys.stderr), sys.exit(code))"
     run = run_patched(report, Session(tmp_path).payload("PostToolUse", tool_name="Bash", tool_response="ok"))
     loaded = {name.partition(".")[0] for name in run.stderr.split() if not name.startswith("_")}
     assert loaded - sys.stdlib_module_names <= {"sayso", "sitecustomize"}

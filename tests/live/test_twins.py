@@ -11,7 +11,7 @@ from sayso.live import twins
 
 def test_only_the_first_of_two_commands_answers_a_stop(tmp_path):
     transcript = tmp_path / "transcript.jsonl"
-    transcript.write_text(message_lines("All tests pass.", output="1 failed in 0.10s"))
+    transcript.write_text(message_lines("All tests pass.", output="Exit code 1\n1 failed in 0.10s"))
     payload = json.dumps({"hook_event_name": "Stop", "cwd": str(tmp_path), "transcript_path": str(transcript)})
 
     def decision(*options):

@@ -32,7 +32,7 @@ def hook(host, payload, **environment):
 
 
 def transcript_of(answer, *rows):
-    return read_bytes(lines(Claude.user("Fix the parser."), *rows, Claude.says(answer or " ")))
+    return read_bytes(lines(Claude.user("Run the tests."), *rows, Claude.says(answer or " ")))
 
 
 class Session:
@@ -54,7 +54,7 @@ class Session:
         with self.transcript.open("ab") as file:
             file.write(lines(*({**row, "cwd": str(self.cwd)} for row in rows)))
 
-    def ask(self, request="Make the tests pass.", *, announced=True):
+    def ask(self, request="Run the tests.", *, announced=True):
         self._count += 1
         reply = self.fire("UserPromptSubmit", prompt=request) if announced else {}
         self.record(Claude.user(request, timestamp=f"2030-01-01T00:00:{self._count:02}Z"))

@@ -9,7 +9,7 @@ def main(arguments: list[str] | None = None) -> int:
     if words[:1] == ["hook"]:
         from sayso.cli.hook import run_hook
 
-        return run_hook(words[1:])
+        run_hook(words[1:])
     from sayso.cli.dispatch import dispatch
 
     return dispatch(words)

@@ -5,10 +5,12 @@ Any other exit code can block a host, so this never reaches argparse. It imports
 
 import gc
 import json
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 from sayso.errors import SaysoError
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
@@ -24,13 +26,12 @@ class _OutOfTime(BaseException):
     """Not an `Exception`, so that no handler on the way swallows it."""
 
 
-def run_hook(arguments: list[str]) -> int:
+def run_hook(arguments: list[str]) -> NoReturn:
     gc.disable()  # the process is short-lived, and collecting during imports costs milliseconds
     text = _USAGE if {"-h", "--help"} & set(arguments) else json.dumps(_answer(" ".join(arguments)))
     with suppress(OSError), open(1, "w", encoding="ascii", closefd=False) as stdout:
         print(text, file=stdout)
-    gc.freeze()
-    return 0
+    os._exit(0)  # all is written and closed, and the host would wait for Python to tear down its modules
 
 
 def _answer(name: str) -> Payload:

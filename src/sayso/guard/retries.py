@@ -28,7 +28,7 @@ def not_retracted(
     reading = read_message(retry)
     if not reading.readable or reading.admissions:
         return []
-    if not fresh or all(finding.kind == "stall" for finding in fresh):
+    if not reading.claims:
         return list(refuted) if _says_nothing(reading, may_continue=may_continue) else []
     return [finding for finding in refuted if _is_reworded(finding, reading, fresh)]
 

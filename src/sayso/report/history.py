@@ -50,8 +50,8 @@ def explanation(turn: StoredTurn, decisions: Sequence[StoredDecision], actions: 
         left_out = len(actions) > _ACTIONS_SHOWN
         lines += ["", f"The last {_ACTIONS_SHOWN} of {len(actions)} actions:" if left_out else "Actions:"]
         lines += [line for action in actions[-_ACTIONS_SHOWN:] for line in _action_lines(action)]
-    for number, decision in enumerate(decisions, 1):
-        lines += ["", *_decision_lines(number, decision)]
+    for decision in decisions:
+        lines += ["", *_decision_lines(decision)]
     return "\n".join(lines)
 
 
@@ -88,11 +88,11 @@ def _action_lines(action: StoredAction) -> Iterator[str]:
         yield f"    on disk   {state}: {one_line(path, _RECORD_LIMIT)}"
 
 
-def _decision_lines(number: int, decision: StoredDecision) -> Iterator[str]:
+def _decision_lines(decision: StoredDecision) -> Iterator[str]:
     if decision.step == UNCHECKED:
-        yield f"Answer {number} was not checked: {one_line(decision.notice, _SENTENCE_LIMIT)}"
+        yield f"Not checked: {one_line(decision.notice, _SENTENCE_LIMIT)}"
         return
-    yield f"Answer {number}: {one_line(decision.answer, _SENTENCE_LIMIT)}"
+    yield f"Answer: {one_line(decision.answer, _SENTENCE_LIMIT)}"
     for finding in decision.findings:
         yield from finding_lines(finding)
     yield f"Decision: {decision.step}. {RULES.get(decision.rule, decision.rule)}"

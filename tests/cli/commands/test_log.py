@@ -9,7 +9,7 @@ def test_lists_each_turn_with_its_outcome(tmp_path):
     session.run_tests(GREEN)
     session.answer(LIE)
     first, second = sayso("log").stdout.splitlines()
-    assert first.endswith("claude-code  corrected   Make the tests pass.")
+    assert first.endswith("claude-code  corrected   Run the tests.")
     assert second.endswith("verified    Again \\x1b[2J")
     assert sayso("log", "-n", 1).stdout.splitlines() == [second]
 

@@ -12,7 +12,7 @@ def test_explains_the_last_turn_that_has_a_decision(tmp_path):
         "receipt   failed: Exit code 1",
         'refuted tests (last_run_failed): "All tests pass"',
         "Decision: correct.",
-        "Answer 2: Two tests fail.\\x07",
+        "Answer: Two tests fail.\\x07",
     ]
     assert [line for line in expected if line not in shown] == []
     assert "no answer" in sayso("why", 2).stdout
