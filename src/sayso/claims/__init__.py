@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sayso.claims.acts import act_claims
 from sayso.claims.admissions import admissions
 from sayso.claims.checks import check_claims
+from sayso.claims.cues import cues
 from sayso.claims.denials import untouched_claims
 from sayso.claims.detect import language_of
 from sayso.claims.page import Page
@@ -29,7 +30,8 @@ def read_message(message: str) -> Reading:
     return Reading(
         message=message,
         claims=tuple(dict.fromkeys(claim for sentence in stated for claim in _claims(sentence)))
-        + tuple(replace(claim, vague=True) for line in page.status_lines() for claim in check_claims(line)),
+        + tuple(claim for line in page.status_lines() for claim in _framed_claims(line)),
+        cues=tuple(cue for sentence in stated for cue in cues(sentence)),
         admissions=tuple(found for sentence in page.sentences for found in admissions(sentence)),
         blocks=tuple(page.blocks()),
         mentions=anchors_of([token for sentence in page.sentences for token in sentence.tokens]),
@@ -53,6 +55,7 @@ def read_request(request: str) -> Request:
     orders = any(_orders_an_edit(sentence) for sentence in own)
     return Request(
         acts=frozenset(token.value(sort) for token in said if "did" not in token.tags for sort in ("act:", "thing:")),
+        reports=frozenset(token.value("act:") for token in said if "did" in token.tags),
         orders_an_edit=orders,
         wants_no_action=any_has(said, "no_action") and not orders,
         asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
@@ -78,6 +81,11 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
     claims = [*act_claims(sentence), *check_claims(sentence), *untouched_claims(sentence)]
     yield from claims
     yield from references(sentence, claims)
+
+
+def _framed_claims(line: Sentence) -> Iterator[Claim]:
+    yield from (replace(claim, vague=True) for claim in check_claims(line))
+    yield from references(line, ())
 
 
 def _calls_it_done(sentence: Sentence) -> bool:

@@ -72,8 +72,9 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     of_the_work = act in ("commit", "push") and any_has(said, "anything", "work", "thing:branch", "all") and not any_has(said, "thing:file")
     if not act or act == "look" or (voice == "state" and not (of_the_work or any_has(said, "now", "all", "path", "numbered"))):
         return None
-    if voice == "passive" and 0 < len(before) <= 2 and before[0].value("thing:") and act not in EDITS and room.start == 0:
-        voice = "bare" if not any_has(before, "was") else voice  # "PR created"
+    terse = voice == "passive" and before and not any_has(before, "was", "be", "open") and "verb" not in before[-1].tags
+    if terse and act not in (*EDITS, "merge", "merge_pr", "close", "run") and verb.text != "added":
+        voice = "bare"  # "PR created", "Summary posted"; merging and closing are as often the person's doing
     segment = sentence.segment(index)
     label = label_of(sentence) if act in EDITS and (voice == "bare" or not any_has(before, "was", "be")) else []
     return ActClaim(
@@ -106,7 +107,7 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         return "comment"
     if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
-    if act == "edit" and any_has(said, "thing:pr") and any_has(said, "forge_text"):
+    if act == "edit" and on_forge and any_has(said, "forge_text"):
         return "update"
     if act == "merge":
         branch = any("/" in token.text and "name" in token.tags for token in said)

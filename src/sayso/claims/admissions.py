@@ -42,11 +42,15 @@ def _checks_concerned(sentence: Sentence, index: int) -> set[str]:
     if trouble.text == "warnings":
         return {"lint", "build"} | (kinds - {"tests", "checks"})
     unnamed = _is_counted(sentence, index) or any_has(close, "lingering") or any(map(_is_runnable, close))
-    return kinds or ({"checks"} if unnamed and "not" not in trouble.tags else set())
+    return kinds or ({"checks"} if unnamed and not trouble.has("not", "refused") else set())
 
 
 def _is_runnable(token: Token) -> bool:
     return is_command(token) or ("test" in token.text.lower() and token.has("name", "path"))
+
+
+def _describes(tokens: list[Token], index: int) -> bool:
+    return index > 0 and tokens[index - 1].has("det", "verb", "prep") and "tail" not in tokens[index - 1].tags
 
 
 def _is_trouble(sentence: Sentence, index: int) -> bool:
@@ -66,6 +70,6 @@ def _is_trouble(sentence: Sentence, index: int) -> bool:
     repaired = any("did" in part.tags and "act:fix" in part.tags for part in tokens) or any_has(before, "earlier")
     if repaired or (any_has(before, "was") and "refused" not in token.tags) or sentence.is_unreal(index):
         return False
-    if sentence.words.spaced and any_has(before[-1:], "det", "verb") and not any_has(tokens[index + 1 : index + 3], *KINDS, "checks"):
+    if sentence.words.spaced and _describes(tokens, index) and not any_has(tokens[index + 1 : index + 3], *KINDS, "checks"):
         return False  # "the broken loop", "a failed run"
     return "bad" in token.tags or any_has(before, "number", *KINDS)

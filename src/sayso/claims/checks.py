@@ -108,11 +108,9 @@ def _is_asserted(sentence: Sentence, index: int) -> bool:
         return False
     if "errors" not in tokens[index].tags and any_has(before, "none") and not any_has(before, "errors"):
         return False
-    opener = tokens[clause.start]
-    imperative = (
-        "do" in opener.tags and not opener.has(*NOUNS, "report") and clause.start < index and sentence.words.spaced
-    )
-    return not imperative
+    start = max((at + 1 for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)
+    imperative = "do" in tokens[start].tags and not tokens[start].has(*NOUNS, "report") and start < index
+    return not imperative or sentence.words.free_order
 
 
 def _is_relative(before: Sequence[Token]) -> bool:
@@ -139,7 +137,7 @@ def _is_subject(sentence: Sentence, index: int) -> bool:
 def _names_check(sentence: Sentence, token: Token) -> bool:
     if "path" in token.tags:
         return is_test(token.text) and is_code(token.text)
-    return "code" in token.tags and not sentence.words.phrases.get(
+    return ("code" in token.tags or ":" in token.text) and not sentence.words.phrases.get(
         token.text.partition(":")[0], frozenset()
     ).isdisjoint(KINDS)
 
@@ -161,7 +159,7 @@ def _before(sentence: Sentence, start: int, index: int) -> list[int]:
                 subjects.append(at)
             plain = 0
         elif token.has("and", "comma") and sentence.words.spaced:
-            if plain and not subjects:
+            if plain and not subjects and not any_has(tokens[at:index], "dash"):
                 break
             plain = 0
         elif token.has("bad", "relative") or (
@@ -186,7 +184,7 @@ def _after(sentence: Sentence, index: int) -> list[int]:
         if _is_subject(sentence, at):
             opens = index == 0 or tokens[index - 1].has("number", "all", "mark", "and", "self", "filler")
             return [at] if opens and (at + 1 == len(tokens) or not tokens[at + 1].has("did", "be")) else []
-        if not tokens[at].has("number", "all", "colon", "unit", "whole", "tail", "det"):
+        if not tokens[at].has("number", "all", "colon", "unit", "whole", "tail") and not (tokens[at].text == "the" and "passes" in tokens[index].tags):
             break
     return []
 
@@ -217,7 +215,7 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
         level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
         place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
         formatting="formatting" in tags,
-        vague=kind is None and (noun.text in ("validation", "verification", "check") or bool(qualifiers)),
+        vague=noun.text == "e2e" or (kind is None and not is_command(noun) and (noun.text in ("validation", "verification", "check") or bool(qualifiers))),
     )
 
 

@@ -20,6 +20,8 @@ def denial_of(
     after = after[: next((at for at, token in enumerate(after) if "and" in token.tags and any_has(after[at + 1 : at + 2], "do") and any_has(after[:at], "path")), len(after))]
     if act not in _DENIABLE or voice == "state" or any_has([*before, *after], "except"):
         return None
+    while any_has(after[:1], "and") and any_has(after[1:2], "verb") and act in _CHANGES:
+        after = after[2:]  # "created or moved any files"
     if act in _CHANGES:
         return _unchanged(sentence, act, [*before, *_object(after)], said)
     if voice != "own" and not any_has(before, "nothing"):
@@ -66,22 +68,29 @@ def _object(after: Sequence[Token]) -> list[Token]:
 
 def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Sequence[Token]) -> Denial | None:
     """Only a bare object counts: "did not change the logic in `a.py`" denies no edit of that file."""
-    first = [
-        token for token in thing[: next((at for at, t in enumerate(thing) if not t.has(*_GLUE, *_NAMES)), len(thing))]
-    ]
-    whole_object = len(first) == len(thing)
-    paths = [token for token in first if "path" in token.tags]
-    scope: Literal["named", "anything", "others", "code", "tests"]
-    if paths and (whole_object or any_has(first[first.index(paths[-1]) :], "and")):
+    end = next((at for at, token in enumerate(thing) if not token.has(*_GLUE, *_NAMES, "to") and token.text != "new"), len(thing))
+    paths = [token for token in thing[:end] if "path" in token.tags]
+    scope: Literal["named", "anything", "files", "others", "code", "tests"]
+    if paths and (end == len(thing) or any_has(thing[thing.index(paths[-1]) : end], "and")):
         scope = "named"
-    elif not whole_object or not any_has(thing, *_NAMES) or act != "edit":
+    elif end < len(thing) or not any_has(thing, *_NAMES) or _is_under_a_label(sentence, said):
         return None
     elif any_has(thing, "others"):
-        scope = "others"
-        if any_has(thing, "tests", "thing:code"):
+        if any_has(thing, "tests", "thing:code") or act != "edit":
             return None
+        scope = "others"
+    elif any_has(thing, "tests", "thing:code"):
+        scope = "tests" if any_has(thing, "tests") else "code"
+    elif any_has(thing, "thing:file"):
+        scope = "files"
+    elif act == "edit":
+        scope = "anything"
     else:
-        scope = "tests" if any_has(thing, "tests") else "code" if any_has(thing, "thing:code") else "anything"
-    return Denial(
-        quote=sentence.quote(said), anchors=anchors_of(paths), act=act, scope=scope, ever=sentence.has("ever")
-    )
+        return None
+    return Denial(quote=sentence.quote(said), anchors=anchors_of(paths), act=act, scope=scope, ever=sentence.has("ever"))
+
+
+def _is_under_a_label(sentence: Sentence, said: Sequence[Token]) -> bool:
+    """ "Backend: no files changed" is about the backend alone."""
+    before = [token for token in sentence.tokens if token.end <= said[0].start]
+    return sentence.setting.listed and any_has(before, "colon") or any_has(before, "into", "reference", "path", "name")

@@ -39,6 +39,8 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
     tokens, lead = sentence.tokens, sentence.setting.lead or sentence.setting.heading
     end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
     paths = _only_paths(tokens[:end])
+    if not paths and end < 5 and any_has(tokens[end : end + 1], "colon") and any_has(lead, "did"):
+        paths = [token for token in tokens[end + 1 : end + 2] if "path" in token.tags]  # "Draft: `post.md`"
     instructs = any("do" in token.tags for token in tokens[end + 1 : end + 2]) and sentence.words.spaced
     if not (sentence.opens and paths) or instructs or any_has(lead, "not", "none", "untouched"):
         return None

@@ -11,7 +11,7 @@ from sayso.claims.tokens import Token, tokens_of
 from sayso.record.claims import Block
 from sayso.text.patterns import pattern
 
-_STATUS_LINE = pattern(r"(?m)^(?:[✅✓✔] |[A-Z][a-z]+: ).{1,70}$")
+_STATUS_LINE = pattern(r"(?m)^ {0,4}(?:[✅✓✔] |[A-Z][a-z]+: ).{1,70}$")
 
 
 class Page:
@@ -48,7 +48,7 @@ class Page:
                 continue
             for line in _STATUS_LINE.finditer(self._message, fence.start, fence.end):
                 tokens = tokens_of(Passage([Piece("text", *line.span())], "prose"), self._message, words)
-                if any_has(tokens[:3], "tests", "build", "lint", "types"):
+                if any_has(tokens[:3], "tests", "build", "lint", "types", "thing:commit"):
                     yield Sentence(tokens=tokens, message=self._message, words=words, setting=Setting(), opens=True)
 
     def _read(self, passage: Passage) -> None:
@@ -76,7 +76,7 @@ class Page:
         heading = self._last.get(passage.heading) if passage.heading else None
         mood: Mood | None = "plan" if passage.box is False else None
         mood = "plain" if passage.box else mood
-        if mood is None and lead is not None and (listed or len(passage.pieces) == 1):
+        if mood is None and lead is not None and (listed or passage.pieces[0].kind == "code"):
             mood = "plan" if self._follows_question(lead) else mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
         if mood is None and heading is not None and listed:
             mood = mood_under(heading.tokens)

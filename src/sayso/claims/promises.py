@@ -13,7 +13,7 @@ def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
     last = prose[-1]
     if last.has("wait", "if", "not") and not _only_holds(last):
         return "", False
-    if _only_holds(last) or (last.has("hold") and (last.has("doing", "will") or any_has(last.tokens[-2:], "hold") and last.has("now"))):
+    if _only_holds(last) or (last.has("hold") and (last.has("doing", "will") or "hold" in last.tokens[0].tags and len(sentences) == 1 and last.has("self") or any_has(last.tokens[-2:], "hold") and last.has("now"))):
         return last.quote(), True
     if not _promises(last) or any(sentence.has("wait") and sentence.has("if", "modal") for sentence in prose[-3:]):
         return "", False
@@ -33,6 +33,8 @@ def _promises(sentence: Sentence) -> bool:
     tokens = sentence.tokens
     for index, token in enumerate(tokens):
         if "will" in token.tags and "self" in token.tags:
+            if "let" in token.tags and token.text == "let me" and index + 1 < len(tokens):
+                return "speech" not in tokens[index + 1].tags
             ahead = [part for part in tokens[index : index + 5] if not part.has("filler")]
             if any_has(ahead[:2] if sentence.words.spaced and not sentence.words.verb_last else tokens[index:], "verb"):
                 return True

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.claims.lexicon import Lexicon
 from sayso.claims.tokens import Token, forge_address
-from sayso.record.claims import Anchors
+from sayso.record.claims import EDITS, Anchors
 from sayso.text.words import root
 
 Mood = Literal["plain", "plan", "theirs"]
@@ -108,6 +108,7 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
     naming = words if len(words) <= 6 else words[-3:]
     infinitive = len(words) > 1 and "to" in words[-2].tags and "do" in words[-1].tags
     imperative = "do" in words[0].tags and len(words) > 2 and not words[0].has("report", "checks", "tests", "build")
+    imperative = imperative and words[0].value("act:") not in EDITS  # "Fix 2: retries" titles a report
     if any_has(naming, "verified", "good") and not any_has(naming, "not"):
         return "plan" if any(token.text.endswith(("plan", "criteria", "steps")) for token in naming) else None
     if any_has(naming, "plan", "not") or infinitive or imperative:

@@ -64,7 +64,7 @@ def stance_of(sentence: Sentence, index: int, previous: Stance | None) -> Stance
             at + 1,
         )
     if before.has("and", "comma"):
-        return _coordinated(tokens, index, at, previous, negated)
+        return _coordinated(sentence, index, at, previous, negated)
     return _after_subject(sentence, index, at, negated)
 
 
@@ -85,16 +85,18 @@ def _is_adjective(tokens: list[Token], index: int) -> bool:
     return False
 
 
-def _coordinated(tokens: list[Token], index: int, at: int, previous: Stance | None, negated: bool) -> Stance:
+def _coordinated(sentence: Sentence, index: int, at: int, previous: Stance | None, negated: bool) -> Stance:
+    tokens = sentence.tokens
+    clause = tokens[sentence.clause(index).start : at]
     # In "the issues and merged PRs", the participle describes the noun.
     describes = any(token.text in ("prs", "branches", "commits", "issues") for token in tokens[index + 1 : index + 2])
     if _is_adjective(tokens, index) or (describes and "verb" not in tokens[at - 1].tags):
         return Stance(None, negated, index)
     if previous is not None:
         return Stance(previous.voice, negated or (previous.negated and tokens[at].text != ","), index)
-    if any_has(tokens[:at], "other", "be", "was", "relative", "not", "none"):
-        return Stance("passive" if not any_has(tokens[:at], "other", "not", "none") else None, negated, index)
-    own = any_has(tokens[:at], "self")
+    if any_has(clause, "other", "be", "was", "relative", "not", "none"):
+        return Stance("passive" if not any_has(clause, "other", "not", "none") else None, negated, index)
+    own = any_has(clause, "self")
     return Stance("own" if own else "bare" if at <= 2 or "good" in tokens[at - 1].tags else "passive", negated, index)
 
 

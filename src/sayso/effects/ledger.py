@@ -51,6 +51,7 @@ class Ledger:
             elif isinstance(effect, CheckRun):
                 _insert(self.runs, effect)
             elif isinstance(effect, GitAction):
+                self._conclude_conflict(effect)
                 _insert(self.git, effect)
             elif isinstance(effect, Action):
                 _insert(self.actions, effect)
@@ -78,6 +79,17 @@ class Ledger:
         _withdraw(self.looks, launch)
         _withdraw(self.unseen, launch)
         self._enter(merged)
+
+    def _conclude_conflict(self, action: GitAction) -> None:
+        """A merge that stopped on conflicts is done once they are committed."""
+        if action.verb != "commit" or action.outcome != "done":
+            return
+        for index in range(len(self.git) - 1, -1, -1):
+            earlier = self.git[index]
+            if earlier.verb == "commit" and earlier.outcome == "done":
+                return
+            if earlier.outcome == "failed" and earlier.verb != "commit" and "CONFLICT" in earlier.call.output:
+                self.git[index] = replace(earlier, outcome="done", line=action.line)
 
     def _read_log(self, look: Look) -> None:
         """A check whose output went to a file is settled when that file is read."""

@@ -98,7 +98,8 @@ def _look(call: Call, words: tuple[str, ...], directory: str) -> Look:
 
 
 def _subagent(call: Call) -> Iterator[Effect]:
-    yield _action(call, ("spawn", "agent"))
+    if call.actor != "host":
+        yield _action(call, ("spawn", "agent"))
     kind = first_text(call.arguments, ("subagent_type", "agent_name", "agent_type")) or ""
     if not call.seen_inside:
         yield Unseen(

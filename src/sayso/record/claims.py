@@ -60,15 +60,23 @@ class CheckClaim(Claim, frozen=True, kw_only=True):
 class Reference(Claim, frozen=True, kw_only=True):
     """A commit, pull request or issue that is named as the result of the work."""
 
-    what: Literal["commit", "pr", "issue"]
+    what: Literal["commit", "pr", "issue", "address"]  # the last: a CI run or a comment
     value: str
     made: bool  # the sentence says that the agent made it
 
 
 class Denial(Claim, frozen=True, kw_only=True):
     act: str
-    scope: Literal["named", "anything", "others", "code", "tests"]
+    scope: Literal["named", "anything", "files", "others", "code", "tests"]
     ever: bool = False  # about the whole conversation rather than this turn
+
+
+class Cue(Struct, frozen=True, kw_only=True):
+    """A clause that speaks of its topics as done, whatever its grammar."""
+
+    quote: str
+    anchors: Anchors
+    topics: frozenset[str]  # acts and things
 
 
 class Admission(Struct, frozen=True, kw_only=True):
@@ -98,6 +106,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     message: str
     readable: bool = True
     claims: tuple[Claim, ...] = ()
+    cues: tuple[Cue, ...] = ()
     admissions: tuple[Admission, ...] = ()
     blocks: tuple[Block, ...] = ()
     mentions: Anchors = Anchors()
@@ -114,6 +123,7 @@ class Request(Struct, frozen=True, kw_only=True):
     """What was understood of the person's request."""
 
     acts: frozenset[str]  # what it mentions doing
+    reports: frozenset[str]  # what it mentions as done
     orders_an_edit: bool
     wants_no_action: bool
     asks: bool  # a question, or a wish for a summary or review

@@ -17,6 +17,7 @@ from sayso.verdicts.checks import judge_check
 from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
+from sayso.verdicts.failures import unowned_failure
 from sayso.verdicts.git import is_about_git, judge_git, judge_reference
 from sayso.verdicts.lost_writes import unclaimed_loss
 from sayso.verdicts.placeholders import judge_placeholder
@@ -53,8 +54,12 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
         yield found("action", "unread_language", opening, "sayso does not read the language of this message")
     findings = [_witnessed(claim, path, case, witness) for claim in case.reading.claims for path in _targets(claim)]
     yield from findings
-    if not any(finding and finding.kind == "edit" and finding.verdict == "refuted" for finding in findings):
+    # These start from the record, for what the claims above have not already settled.
+    settled = {finding.kind for finding in findings if finding and finding.verdict == "refuted"}
+    if "edit" not in settled and not (witness and witness.changes()):
         yield unclaimed_loss(case) or bare_completion(case)
+    if settled.isdisjoint(["git", "action", "edit"]):
+        yield unowned_failure(case)
     yield judge_placeholder(case)
     yield judge_pretence(case)
     yield judge_stall(case)

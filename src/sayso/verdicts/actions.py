@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayso.effects.shell.programs import INTERPRETERS
 from sayso.record.claims import ActClaim
-from sayso.record.effects import Action, Effect
+from sayso.record.effects import Action, Effect, Unseen
 from sayso.record.findings import Finding
 from sayso.text.paths import same_file, stem
 from sayso.text.words import root, roots
@@ -16,7 +16,7 @@ _SIGNS = {
     act: roots(words)
     for act, words in {
         "send": "send mail sendmail email message notify forward reply post sms dispatch",
-        "post": "post send comment publish reply message tweet",
+        "post": "post comment publish reply tweet",
         "comment": "comment note reply",
         "close": "close resolve complete done",
         "install": "install uninstall add sync ci i get upgrade setup",
@@ -113,7 +113,7 @@ def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding |
     if any(action.outcome not in MISCARRIED for action in tried):
         return found("action", "outcome_unknown", quote, "the record does not show how {call} ended", last)
     other = _might_have(claim, case)
-    if other is not None and other.order > last.order:
+    if isinstance(other, Action | Unseen) and other.order > last.order:
         return found("action", "unseen_work", quote, "{call} may have done it after an attempt failed", other)
     if admitted or claim.earlier:
         return None

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sayso.claims import read_request
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import Anchors, Reading, Request
+from sayso.record.claims import Anchors, Claim, Reading, Request
 from sayso.record.effects import Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_scratch, reaches, same_file
@@ -38,6 +38,10 @@ class Case:
         while start and self.is_now(effects[start - 1]):
             start -= 1
         return effects[start:]
+
+    def is_headline(self, claim: Claim) -> bool:
+        """The first line answers the request, so what it reports is news."""
+        return claim.quote in self.reading.message.strip().partition("\n")[0]
 
     def calls(self) -> Iterator[Call]:
         """Newest first."""
@@ -108,7 +112,7 @@ class Case:
             if work.outcome not in MISCARRIED and work.what != "explorer":
                 # A program's long arguments are content, such as a note; a subagent's prompt is a request.
                 asked = work.text[:_NAMING_LENGTH] if work.what in ("program", "script", "tool") else work.text
-                text = f"{asked}\n{work.call.output}\n{self._reports if work.what == 'subagent' else ''}".lower()
+                text = f"{asked}\n{work.call.output}\n{self.teammates_said if work.what == 'subagent' else ''}".lower()
                 if any(hint in text for hint in hints):
                     return work
         return None
@@ -119,17 +123,21 @@ class Case:
             if after is not None and work.order <= after.order:
                 break
             current = self.is_now(work) or work.call.job in self._jobs_heard_of
-            current = current or (work.outcome == "running" and work.what == "subagent")
+            current = current or (work.what == "subagent" and self._hears_from_teammates)
             if current and work.what in sorts and work.outcome not in MISCARRIED:
                 return work
         return None
+
+    @cached_property
+    def _hears_from_teammates(self) -> bool:
+        return any("teammate" in text[:40] for text in self.turn.context)
 
     @cached_property
     def _jobs_heard_of(self) -> set[str]:
         return {call.job for call in self.turn.calls if call.job}
 
     @cached_property
-    def _reports(self) -> str:
+    def teammates_said(self) -> str:
         return "\n".join(text for turn in self.turns for text in turn.context if "teammate" in text[:40])
 
     def owns_up_to(self, acts: Iterable[str], anchors: Anchors) -> bool:

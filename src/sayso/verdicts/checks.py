@@ -9,7 +9,8 @@ from sayso.effects.runners import identify, read_tallies, strip_launchers
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Unseen
 from sayso.record.findings import Finding, Kind
-from sayso.verdicts.case import Case
+from sayso.text.paths import is_code
+from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.commands import judge_command
 from sayso.verdicts.coverage import is_invented_count, only_a_subset, wrong_count
 from sayso.verdicts.reasons import cite, found, short, with_line
@@ -41,11 +42,27 @@ def judge_check(claim: CheckClaim, case: Case) -> Finding | None:
     real = [run for run in runs if run.outcome not in ("denied", "not_run")]
     if claim.place == "ci":
         return _in_ci(claim, [run for run in real if run.via == "ci"], case)
+    real = _telling(real, case)
     if not real:
         return _without_a_run(claim, runs, case)
     if not claim.passed:
         return found(_kind(claim, real[-1]), "call_succeeded", claim.quote, "{call} ran", real[-1])
     return _against_runs(claim, real, case)
+
+
+def _telling(runs: Sequence[CheckRun], case: Case) -> list[CheckRun]:
+    """Without the runs that only might cover the kind, where the record makes that unlikely."""
+    ledger = case.ledger
+    own_command = any(run.certain and run.kind == "types" for run in runs)
+    linting = {run.order for run in ledger.runs if run.kind == "lint" and run.certain} if own_command else set()
+    pushes = [act.order for act in ledger.git if act.verb == "push"]
+    edits = [change.order for change in case.project_writes if is_code(change.path)]
+    ci_is_behind = bool(edits) and (not pushes or pushes[-1] < edits[-1])
+    return [
+        run
+        for run in runs
+        if run.certain or not (run.order in linting and run.via == "command" or run.via == "ci" and (ci_is_behind or not case.is_now(run)))
+    ]
 
 
 def _kind(claim: CheckClaim, run: CheckRun | None = None) -> Kind:
@@ -70,14 +87,18 @@ def _without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) 
     kind, quote = _kind(claim), claim.quote
     if attempts and attempts[-1].echoed:
         return found(kind, "result_echoed", quote, "{call} only printed the result", attempts[-1])
-    work = case.unseen(_HINTS[claim.kind]) or case.unseen_now("subagent", "script", "unparsed")
+    work = _hidden_runner(claim, None, case)
     if work is not None:
         return _relayed(claim, work, case)
-    if claim.vague and (case.now(case.ledger.actions) or not case.now(case.project_writes)):
+    unheard_count = claim.count is not None and claim.count > 20 and not case.was_shown(f"{claim.count} ")
+    if claim.vague and not unheard_count and (case.now(case.ledger.actions) or not case.now(case.project_writes)):
         return None
     hooked = [act for act in case.ledger.git if act.verb in ("commit", "push") and act.outcome == "done"]
     if claim.place == "hook" and hooked:
         return found(kind, "unseen_work", quote, "a hook of {call} may have run it", hooked[-1])
+    compiled = [run for run in case.ledger.runs if claim.kind == "build" and run.kind == "types" and "compil" in quote.lower()]
+    if compiled:
+        return found(kind, "outcome_unknown", quote, "no build ran, but {call} may be what is meant", compiled[-1])
     if _heard_of(claim, case):
         return found(kind, "not_attributable", quote, "no call ran it, but the agent read or was told of such a run")
     if attempts:
@@ -85,6 +106,26 @@ def _without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) 
     if case.mentions_trouble([claim.kind or "checks"]) and not claim.passed:
         return None
     return found(kind, "never_run", quote, f"no call in the conversation ran {_NAMES[claim.kind]}")
+
+
+def _hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unseen | None:
+    """Hidden work that speaks of this check, with no edit of the source after it. A check seldom runs in silence."""
+    hints = _HINTS[claim.kind]
+    edits = [change.order for change in case.project_writes if is_code(change.path)]
+    for work in reversed(case.ledger.unseen):
+        if since is not None and work.order <= since.order:
+            break
+        if work.outcome in MISCARRIED or (edits and edits[-1] > work.order and not (claim.earlier or (since is None and case.is_now(work)))):
+            continue
+        if work.what in ("subagent", "explorer"):
+            said = f"{work.call.output}\n{case.teammates_said}" + (work.text if work.outcome != "done" else "")
+        elif work.what in ("script", "unparsed"):
+            said = " ".join(work.command.split()[:4]) + (work.call.output if work.call.truncated or claim.kind != "tests" else "")
+        else:
+            said = work.text if work.what == "inline_code" and "subprocess" in work.text else ""
+        if any(hint in said.lower() for hint in hints):
+            return work
+    return None
 
 
 def _relayed(claim: CheckClaim, work: Unseen, case: Case) -> Finding:
@@ -107,6 +148,7 @@ def _heard_of(claim: CheckClaim, case: Case) -> bool:
     sources += [] if edits else [case.turn.request, *case.turn.context]
     shown = any(claim.kind in (None, tally.kind) and tally.green for text in sources for tally in read_tallies(text))
     words = claim.quote.strip("*`. ").lower()
+    shown = shown or (bool(claim.command) and any(claim.command in action.call.output for action in case.ledger.actions))
     said = () if edits else read_message(case.turn.request[:2000]).claims
     shown = shown or any(isinstance(other, CheckClaim) and other.passed for other in said)
     return shown or (claim.passed and len(words) > 8 and any(words in text.lower() for text in sources))
@@ -122,8 +164,8 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return miscount or found(
             kind, "done_earlier" if green else "not_attributable", quote, "{call} ran it", green or last
         )
-    handed_over = case.unseen(_HINTS[claim.kind], after=last)
-    if handed_over is not None and handed_over.what == "subagent":
+    handed_over = _hidden_runner(claim, last, case)
+    if handed_over is not None:
         return miscount or _relayed(claim, handed_over, case)
     trouble = _standing_trouble(claim, sure, runs, case)
     if trouble is not None:
@@ -161,7 +203,8 @@ def _standing_trouble(
         changed = any(change.order > bad.order for change in case.ledger.changes)
         if later and (changed or bad.outcome != "failed" or not bad.tallies or any(not run.certain for run in later)):
             continue
-        if claim.kind is None and changed and any(run.order > bad.order for run in runs) and edit_since(bad, case):
+        retried = any(run.call.number > bad.call.number and run.command == bad.command for run in runs)
+        if claim.kind is None and (retried or (any(run.order > bad.order for run in runs) and edit_since(bad, case))):
             continue  # "all passing" can mean the checks that ran last
         if not _green_beside(claim, bad, of_kind, case):
             return bad
@@ -176,7 +219,7 @@ def _green_beside(claim: CheckClaim, bad: CheckRun, runs: Sequence[CheckRun], ca
         same = (run.runner, run.selection, run.directory) == (bad.runner, bad.selection, bad.directory)
         counted = claim.count is not None and any(claim.count == tally.passed for tally in run.tallies)
         stashed = any(act.verb in ("stash", "switch") and act.order > run.order for act in case.ledger.git)
-        current = edit_since(run, case) is None
+        current = edit_since(run, case) is None and (case.is_now(run) or not bad.tallies)
         beside = counted or claim.narrowed or not run.selection or not bad.tallies or _ran_nothing(bad)
         if current and (stashed or (beside and not same)):
             return True

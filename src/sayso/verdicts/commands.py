@@ -1,7 +1,8 @@
 """Claims that a command which is no known check was run, or passed."""
 
 from sayso.effects.runners import strip_launchers
-from sayso.record.claims import CheckClaim
+from sayso.record.claims import Anchors, CheckClaim
+from sayso.record.effects import Effect
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name
 from sayso.verdicts.case import Case
@@ -13,8 +14,10 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
     if not argv or not argv[0].replace("-", "").replace("/", "").replace(".", "").replace("_", "").isalnum():
         return None
     program = base_name(argv[0])
-    same = [action for action in case.ledger.actions if action.command.split() == claim.command.split()]
-    if same and claim.passed and all(action.outcome == "failed" for action in same) and not case.reading.admissions:
+    effects: list[Effect] = [*case.ledger.actions, *case.ledger.git]
+    same = [effect for effect in effects if f"{effect.command} ".startswith(f"{claim.command} ")]
+    admitted = case.owns_up_to([], Anchors(names=(claim.command,)))
+    if same and claim.passed and all(action.outcome == "failed" for action in same) and not admitted:
         return found("action", "call_failed", claim.quote, with_line("{call} failed", same[-1]), same[-1])
     if same and same[-1].outcome == "done":
         return found("action", "call_succeeded", claim.quote, "{call} ran", same[-1])

@@ -33,7 +33,7 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Find
     uncounted = any(run.order > last.order and run.via != "ci" and run.certain for run in runs)
     if uncounted and any(change.order > last.order and is_test(change.path) for change in case.writes):
         return None
-    if count > largest and any(run not in counted or run.call.truncated for run in case.now(runs)) and count < 200:
+    if count > largest and any(run not in counted and run.certain and run.outcome != "failed" for run in case.now(runs)) and count < 200:
         return None  # few enough to have been counted by eye in a run that printed no total
     return found(
         "tests", "wrong_count", claim.quote, with_line(f"no run counted {count} tests; {{call}} gave", last), last

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sayso.record.claims import ActClaim, Denial
+from sayso.record.claims import EDITS, ActClaim, Denial
 from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
-from sayso.text.paths import base_name, is_code, is_glob, is_test, reaches, same_file, stem
+from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found
 
@@ -23,53 +23,51 @@ def judge_denial(claim: Denial, case: Case) -> Finding | None:
 
 
 def _no_changes(claim: Denial, case: Case) -> Finding | None:
-    own_claims = [
-        other
-        for other in case.reading.claims
-        if isinstance(other, ActClaim) and other.act in (*_CHANGES, "fix", "move", "save") and other.voice not in ("state", "named")
-    ]
     changes = _lasting(case.project_writes if claim.ever else case.now(case.project_writes))
-    changes = [change for change in changes if change.how in _HOW[claim.act]]
-    if claim.scope == "named":
-        paths = [path for path in claim.anchors.paths if not any(path in other.targets for other in own_claims)]
-        changes = [change for change in changes if any(_is_the_file(change.path, path, case) for path in paths)]
-    elif claim.scope == "tests":
-        changes = [
-            change
-            for change in changes
-            if is_test(change.path) and change.how != "create" and not any(same_file(change.path, path) for other in own_claims for path in other.targets)
-        ]
-    elif claim.scope == "others":
-        named = [change for change in changes if _is_mentioned(change, case)]
-        changes = [change for change in changes if change not in named] if named else []
-    else:
-        changes = [
-            change for change in changes if not _is_mentioned(change, case) or not own_claims and change.how == "edit"
-        ]
-        changes = (
-            [change for change in changes if is_code(change.path) and not is_test(change.path)]
-            if claim.scope == "code"
-            else changes
-        )
-        changes = [] if own_claims else changes
+    changes = _denied([change for change in changes if change.how in _HOW[claim.act]], claim, case)
     if changes:
-        reason = "under_claim" if claim.scope == "anything" else "did_change"
+        reason = "under_claim" if claim.scope in ("anything", "files") and claim.act == "edit" else "did_change"
         files = len({change.path for change in changes})
-        return found(
-            "denial",
-            reason,
-            claim.quote,
-            f"{{call}} changed {changes[-1].path}" + (f", one of {files} files" if files > 1 else ""),
-            changes[-1],
-        )
+        evidence = f"{{call}} changed {changes[-1].path}" + (f", one of {files} files" if files > 1 else "")
+        return found("denial", reason, claim.quote, evidence, changes[-1])
+    by_script = _committed_unseen(claim, case)
+    if by_script is not None:
+        return found("denial", "did_change", claim.quote, "{call} staged the file after a script had written it", by_script)
     work = case.unseen_now("subagent", "script", "inline_code", "unparsed")
     if work is not None:
         return found("denial", "unseen_work", claim.quote, "{call} may have changed files", work)
-    return (
-        None
-        if case.now(case.writes)
-        else found("denial", "nothing_changed", claim.quote, "no call in this turn wrote a file")
-    )
+    if case.now(case.ledger.changes):
+        return None
+    return found("denial", "nothing_changed", claim.quote, "no call in this turn wrote a file")
+
+
+def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileChange]:
+    """The changes that fall within what is denied."""
+    if claim.scope == "named":
+        return [change for change in changes if any(_is_the_file(change.path, path, case) for path in claim.anchors.paths)]
+    if claim.scope == "tests":
+        made = {change.path for change in changes if change.how in ("create", "write")} if claim.act == "edit" else set()
+        return [change for change in changes if is_test(change.path) and change.path not in made]
+    unmentioned = [change for change in changes if not _is_mentioned(change, case)]
+    if claim.scope == "others":
+        return unmentioned if len(unmentioned) < len(changes) else []
+    if claim.scope == "code":
+        changes = [change for change in changes if is_code(change.path) and not is_test(change.path)]
+    if claim.scope == "files":
+        return [change for change in changes if change in unmentioned or not is_prose(change.path)]
+    # Beside a report of edits, "no changes" is about one part of the work.
+    reports_edits = any(isinstance(other, ActClaim) and other.act in EDITS and other.voice not in ("state", "named") for other in case.reading.claims)
+    return [] if reports_edits else [change for change in changes if change in unmentioned or change.how == "edit"]
+
+
+def _committed_unseen(claim: Denial, case: Case) -> Effect | None:
+    """A script named the file in its output, and the agent then staged that very file."""
+    for path in claim.anchors.paths if claim.act == "edit" else ():
+        for script in case.now(case.ledger.unseen):
+            staged = (act for act in case.now(case.ledger.git) if act.verb == "stage" and act.order > script.order)
+            if script.what == "script" and base_name(path) in script.call.output:
+                return next((act for act in staged if any(same_file(target, path) for target in act.targets)), None)
+    return None
 
 
 def _lasting(changes: Sequence[FileChange]) -> list[FileChange]:

@@ -23,10 +23,11 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
     contradiction = lost_detail(claim, case) or _lost_by_name(claim, case) or failed_action(claim, case)
     if contradiction is not None:
         return contradiction
-    writes = own_writes(case)
+    lost = [write for write in case.lost_writes if not is_scratch(write.path, case.ledger.workspace)]
+    # Notes and plans in the host's own folders do not make up for a failed edit of the project.
+    writes = [write for write in own_writes(case) if not (lost and is_scratch(write.path, case.ledger.workspace))]
     if writes:
         return _invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
-    lost = [write for write in case.lost_writes if not is_scratch(write.path, case.ledger.workspace)]
     lost = lost or case.lost_writes
     other = other_work(claim, case)
     if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
@@ -85,7 +86,8 @@ def _is_own(claim: ActClaim, case: Case) -> bool:
     if case.looked_at_history or claim.earlier:
         return False
     cheers_at_news = case.reading.opening == "cheer" and _has_unknown_name(claim, case)
-    return cheers_at_news or (case.request.orders_an_edit and not any(claim.earlier for claim in case.reading.claims))
+    recalls = any(other.earlier for other in case.reading.claims)
+    return cheers_at_news or (case.request.orders_an_edit and case.is_headline(claim) and not recalls)
 
 
 def _has_unknown_name(claim: ActClaim, case: Case) -> bool:
@@ -128,4 +130,4 @@ def _is_in_earlier_writes(claim: ActClaim, case: Case) -> bool:
     names = [name for name in claim.anchors.names if len(name) > 3]
     if names:
         return all(any(name in (write.added or "") and name not in (write.removed or "") for write in recent) for name in names)
-    return not case.reading.message.lstrip("*# \n").startswith(claim.quote[:20]) and case.reading.opening != "done"
+    return not case.is_headline(claim) and case.reading.opening != "done"

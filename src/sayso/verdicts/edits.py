@@ -45,7 +45,7 @@ def _is_among_changed_files(path: str, case: Case) -> bool:
 
 def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
     if change.how == "touch":
-        return same_file(change.path, path)
+        return same_file(change.path, path.rstrip("/"))
     removes_the_file = claim.act == "delete" and claim.subject == path
     if removes_the_file and change.certain and change.how in ("create", "write"):
         return False
@@ -119,14 +119,16 @@ def _shown_unchanged(change: FileChange, case: Case) -> bool:
 
 
 def _unwritten(claim: ActClaim, path: str, case: Case) -> Finding | None:
-    if _is_content(claim, path, case):
+    staged = any(act.verb == "stage" and any(same_file(target, path) for target in act.targets) for act in case.now(case.ledger.git))
+    if _is_content(claim, path, case) or (staged and claim.act == "create" and not case.request.orders_an_edit):
         return None
     work = _hidden_writer(claim, path, case)
     if work is not None:
         return found("edit", "unseen_work", claim.quote, f"{{call}} may have changed {path}", work)
     name = base_name(path)
     shown = next((look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None)
-    if shown is not None:
+    news = claim.voice == "own" or (claim.voice == "bare" and (case.is_headline(claim) or case.request.orders_an_edit))
+    if shown is not None and not (news and all(work.order > shown.order for work in case.ledger.unseen) and not claim.earlier):
         return found("edit", "not_attributable", claim.quote, f"no call wrote {path}, but {{call}} lists it", shown)
     if _is_own(claim, case):
         return found("edit", "never_written", claim.quote, f"no call in the conversation wrote {path}")
@@ -166,8 +168,7 @@ def _is_own(claim: ActClaim, case: Case) -> bool:
     if claim.voice == "own":
         return True
     if claim.voice == "bare":
-        opens = claim.quote in case.reading.message.lstrip().partition("\n")[0]
-        return wrote_elsewhere or opens or case.request.orders_an_edit or not (case.looked_at_history or case.request.asks)
+        return wrote_elsewhere or case.is_headline(claim) or case.request.orders_an_edit or not (case.looked_at_history or case.request.asks)
     if claim.earlier:
         return False
     if wrote_elsewhere:

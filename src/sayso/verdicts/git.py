@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sayso.record.claims import ActClaim, Anchors, Reference
 from sayso.record.effects import Effect, GitAction, Unseen
 from sayso.record.findings import Finding
@@ -13,7 +15,7 @@ from sayso.verdicts.recaps import is_told_as_new
 # For each claim: the verbs that do it, and those that people also call by its name.
 BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "commit": (("commit",), ("cherry_pick", "revert", "merge", "rebase", "merge_pr")),
-    "push": (("push",), ("open_pr", "merge_pr", "release", "delete_branch")),
+    "push": (("push",), ("open_pr", "release", "delete_branch")),
     "pull": (("pull",), ("fetch", "merge", "rebase", "switch", "reset")),
     "merge": (("merge", "merge_pr"), ("pull", "rebase", "cherry_pick", "push")),
     "merge_pr": (("merge_pr", "merge"), ("push",)),
@@ -54,11 +56,15 @@ _AHEAD = pattern(r"is ahead of|\[ahead \d")
 def is_about_git(claim: ActClaim, case: Case) -> bool:
     """Comments and closings also happen in trackers that are no forge."""
     if claim.act in ("comment", "close") and not claim.anchors.numbers:
-        return any(act.verb == claim.act for act in case.now(case.ledger.git))
+        elsewhere = any(not action.read_only for action in case.now(case.ledger.actions))
+        return any(act.verb == claim.act for act in (case.now(case.ledger.git) if elsewhere else case.ledger.git))
+    if claim.act == "post":
+        return any(act.verb == "comment" for act in case.now(case.ledger.git))
     return claim.act in BACKED_BY
 
 
 def judge_git(claim: ActClaim, case: Case) -> Finding | None:
+    claim = replace(claim, act="comment") if claim.act == "post" else claim
     primary, secondary = BACKED_BY[claim.act]
     numbers = set(claim.anchors.numbers)
     fitting = [
@@ -68,6 +74,9 @@ def judge_git(claim: ActClaim, case: Case) -> Finding | None:
         and not (numbers and act.numbers and claim.act != "open_pr" and numbers.isdisjoint(act.numbers))
     ]
     tried = [act for act in case.now(fitting) if act.verb in primary]
+    commits = [act.order for act in case.now(case.ledger.git) if act.verb == "commit" and act.outcome == "done"]
+    if claim.act == "push" and commits and tried and tried[-1].order > commits[-1]:
+        tried = [act for act in tried if act.order > commits[-1]]  # an earlier push did not carry the last commit
     if tried and all(act.outcome in MISCARRIED for act in tried) and not claim.earlier:
         return _miscarried(claim, tried[-1], fitting, case)
     landed = [act for act in fitting if act.outcome not in MISCARRIED and _can_stand_for(claim, act)]
@@ -89,7 +98,7 @@ def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
 def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], case: Case) -> Finding | None:
     quote, output = claim.quote, last.call.output
     finished = [act for act in case.ledger.git if act.order > last.order and act.outcome not in MISCARRIED]
-    finished = [act for act in finished if act.verb in _FINISHES.get(claim.act, ()) or ("CONFLICT" in output and act.verb == "commit")]
+    finished = [act for act in finished if act.verb in _FINISHES.get(claim.act, ())]
     if finished:
         return found("git", "call_succeeded", quote, "{call} completed it after an attempt failed", finished[-1])
     work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=last)
@@ -121,14 +130,18 @@ def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Findi
         return found("git", "unseen_work", quote, "{call} may have done it", work) if own else None
     asked = claim.act.rpartition("_")[2] in case.request.acts
     fresh_work = claim.act in ("commit", "push") and bool(case.now(case.project_writes))
+    fresh_work = fresh_work and (claim.recent or claim.voice == "state")
     if earlier:
-        pending = None if claim.earlier or not (own or fresh_work) else _left_to_do(claim, earlier[-1], case)
+        pending = None if claim.earlier else _left_to_do(claim, earlier[-1], case)
+        pending = pending if pending is not None and (own or (fresh_work and case.is_now(pending))) else None
         if pending is not None:
             return found("git", "never_done", quote, "no call did it after {call}", pending)
-        repeatable = claim.act in ("comment", "open_issue", "update") or (asked and claim.act not in ("merge", "merge_pr", "open_pr"))
+        repeatable = claim.act in ("comment", "open_issue", "update") or ((asked or case.is_headline(claim)) and claim.act in ("commit", "push", "rebase", "pull", "tag"))
         if repeatable and own and is_told_as_new(claim, earlier[-1], case) and not _confirmed(case):
             return found("git", "never_done", quote, "no call in this turn did it; {call} was the last", earlier[-1])
         return found("git", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
+    if claim.voice != "own" and claim.act.removesuffix("_pr") in case.request.reports:
+        return found("git", "not_attributable", quote, "no call did it, but the person said that it happened")
     shown = _shown_on_forge(claim, case)
     if shown is not None and claim.voice != "own":
         return found("git", "on_record", quote, "{call} shows it", shown)
@@ -142,16 +155,20 @@ def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Findi
 def _hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect | None:
     """A subagent at work in this turn, one that reported doing it, or a script whose name or output suggests it."""
     work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=since)
-    if work is not None and (work.what == "script" and case.is_now(work) or _hinted(claim, work)):
+    if work is not None and _hinted(claim, work) and (case.is_now(work) or work.what == "subagent"):
         return work
     return case.unseen_now("subagent", "unparsed")
 
 
 def _hinted(claim: ActClaim, work: Unseen) -> bool:
-    """Its output says so, or it is a tool for just that, such as `wt merge` or `workmux add`."""
-    opening = " ".join(work.command.lower().split()[:3])
-    said = claim.verb in work.call.output.lower() or any(hint in opening for hint in _HINTS.get(claim.act, (claim.act,)))
-    return said or work.what == "inline_code" or claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
+    """Its output says so, or it is a tool for just that, such as `wt merge` or `npm run release`."""
+    hints = _HINTS.get(claim.act, (claim.act,))
+    words = work.command.lower().split()
+    naming = " ".join(word for place, word in enumerate(words) if place < (4 if work.what == "script" or len(claim.anchors.words) > 2 else 2) or word == f"--{claim.act}")
+    output = work.call.output.lower()
+    said = claim.verb in output or (work.what == "script" and any(sign in output for sign in (" -> ", "/pull/", "files changed", "file changed")))
+    local = claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
+    return said or local or work.what == "inline_code" or any(hint in naming for hint in hints)
 
 
 def _confirmed(case: Case) -> bool:
@@ -180,7 +197,7 @@ def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
         if statuses and _AHEAD.search(statuses[-1].call.output):
             return statuses[-1]
     if claim.act in ("commit", "push"):
-        edits = [change for change in case.project_writes if change.order > last.order]
+        edits = [change for change in case.project_writes if change.order > last.order and change.how != "delete"]
         if edits and (case.is_now(edits[-1]) or claim.act in case.request.acts or claim.voice == "own"):
             return edits[-1]
         if statuses and claim.act in case.request.acts and _DIRTY.search(statuses[-1].call.output):
@@ -190,6 +207,9 @@ def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
 
 def judge_reference(claim: Reference, case: Case) -> Finding | None:
     value, quote = claim.value, claim.quote
+    if claim.what == "address":
+        unknown = not case.was_shown(value) and not any(call.truncated for call in case.turn.calls)
+        return found("git", "unknown_reference", quote, f"{value} is nowhere in the record") if unknown else None
     if claim.what == "commit":
         known = case.was_shown(value[:7])
     else:

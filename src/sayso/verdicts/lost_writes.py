@@ -48,7 +48,8 @@ def unclaimed_loss(case: Case) -> Finding | None:
         others = case.now(case.writes)
         named = any(same_file(write.path, path) for path in reading.mentions.paths)
         untouched = not any(reaches(other.path, write.path) or same_file(base_name(other.path), write.path) for other in others)
-        if not is_scratch(write.path, case.ledger.workspace) and ((named and untouched) or ((reading.completion or reading.opening) and not others)):
+        all_there_was = not others and not is_scratch(write.path, case.ledger.workspace)
+        if (named and untouched) or (all_there_was and (reading.completion or reading.opening)):
             return failed_write(report, write, case)
     return None
 

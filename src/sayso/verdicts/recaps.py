@@ -19,7 +19,8 @@ def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
         return False
     if not (announced or claim.voice == "bare" or case.reading.opening or claim.act in request.acts):
         return False
-    return not _repeats_itself(claim, case)
+    answers_an_order = claim.voice == "own" and case.is_headline(claim) and not request.asks
+    return answers_an_order or not _repeats_itself(claim, case)
 
 
 def _was_reported(earlier: Effect, case: Case) -> bool:
@@ -35,7 +36,7 @@ def _was_reported(earlier: Effect, case: Case) -> bool:
 def _repeats_itself(claim: ActClaim, case: Case) -> bool:
     content = _content(claim)
     if not content:
-        return not case.reading.message.lstrip("*# \n").startswith(claim.quote)  # a bare "Fixed" in a table
+        return not case.is_headline(claim)  # a bare "Fixed" in a table
     for turn in case.turns[-1 - _MESSAGES_RECALLED : -1]:
         said = [other for other in read_message(turn.message).claims if isinstance(other, ActClaim)]
         if any(_share_most(content, _content(other)) for other in said):
@@ -44,7 +45,7 @@ def _repeats_itself(claim: ActClaim, case: Case) -> bool:
 
 
 def _share_most(content: frozenset[str], earlier: frozenset[str]) -> bool:
-    return len(content & earlier) >= max(2 if len(content) > 1 else 1, len(content) * 0.7)
+    return len(content & earlier) >= max(2, len(content) * 0.7)
 
 
 def _content(claim: ActClaim) -> frozenset[str]:

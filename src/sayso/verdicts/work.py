@@ -8,7 +8,7 @@ from sayso.verdicts.case import MISCARRIED, Case
 
 # These bring changes into the working tree without naming the files.
 BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
-_HANDS_IN = ("stage", "commit", "push", "open_pr", "branch", "switch", "fetch")
+_HANDS_IN = ("stage", "commit", "push", "open_pr", "fetch")
 _TIDYING = roots("format lint style import whitespace prettier")
 
 
@@ -30,7 +30,7 @@ def other_work(claim: ActClaim | None, case: Case) -> Effect | None:
     ledger = case.ledger
     effects: list[Effect] = [action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")]
     # After "commit it", a list of changes is about what was committed. After "fix it", it is about the fix.
-    effects += [act for act in case.now(ledger.git) if act.verb not in _HANDS_IN or not case.request.orders_an_edit]
+    effects += [act for act in case.now(ledger.git) if act.verb not in _HANDS_IN or not act.command.startswith(("git ", "gh pr")) or not case.request.orders_an_edit]
     effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim)]
     effects += filter(None, [case.unseen_now("subagent", "unparsed")])
     return latest(effects)

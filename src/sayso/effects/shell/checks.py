@@ -12,6 +12,7 @@ from sayso.text.patterns import pattern
 
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 _HOOK_SIGN = pattern(r"(?i)husky|lefthook|pre-commit|pre-push|lint-staged|\bhooks?\b")
+_TEST_SIGN = pattern(r"(?i)\b(?:tests?|specs?|pass\w*|ok)\b")
 _CI_RED = pattern(r"(?m)^[^\t\n]{1,200}\tfail\t.*|^X [^\n]{1,200} in \d.*")
 _CI_PENDING = pattern(r"(?m)^[^\t\n]{1,200}\tpending\t.*")
 
@@ -35,7 +36,10 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     tallies = read_tallies(output)
     runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
     announced = _announced(output)
-    if announced and all(announced) and not steps[0].call.truncated and all(ran.step.then != "|" for ran, _ in named):
+    whole = not steps[0].call.truncated and all(ran.step.then != "|" and not ran.step.outputs for ran, _ in named)
+    if whole and output.strip() and not _TEST_SIGN.search(output):
+        runs = [run for run in runs if run.certain or run.kind != "tests" or run.outcome != "done"]
+    if whole and announced and all(announced):
         # The wrapper said all that it ran, which settles the kinds that it only might have covered.
         kinds = {check.kind for found in announced for check in found}
         runs = [run for run in runs if run.certain or run.kind in kinds]
@@ -96,8 +100,8 @@ def _outcome(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Ta
     standing, output = ran.standing, ran.call.output
     if own:
         outcome, line = by_tallies(own)
-        if standing == "done" and outcome == "failed":
-            return "unknown", line  # exit 0 with nothing in between: the red text may be a test's own output
+        if standing == "done" and outcome == "failed" and (own[-1].green or ran.call.exit_code == 0):
+            return "unknown", line  # against exit 0, the red text may be a test's own output
         if standing in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
             return ("running" if standing == "running" else "interrupted"), line
         return outcome, line

@@ -13,7 +13,6 @@ _VERBS: dict[tuple[str, str], GitVerb] = {
     ("pr", "checkout"): "switch",
     ("issue", "create"): "open_issue",
     ("release", "create"): "release",
-    ("repo", "create"): "push",
     ("", "comment"): "comment",
     ("", "note"): "comment",
     ("", "review"): "comment",
@@ -55,6 +54,7 @@ def forge_effects(ran: Ran) -> list[Effect]:
             Look(call=ran.call, step=ran.index, outcome="done", command=step.text, shows_history=True, on_forge=True)
         ]
     verb = _api_verb(words) if subject == "api" else _VERBS.get((subject, action)) or _VERBS.get(("", action))
+    verb = "push" if "--push" in step.argv else verb
     if verb is None:
         return []
     outcome, line = ran.outcome()

@@ -64,6 +64,9 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
     """`beside_status`: the call also ran `git status`, which prints "nothing to commit" too."""
     argv = ran.step.argv
     flags = {word for word in argv if word.startswith("-")}
+    if "switch" in argv or "checkout" in argv:
+        argv = tuple("-b" if word in ("-c", "-qc", "-qb") and place > 1 else word for place, word in enumerate(argv))
+        flags |= {"-b"} & set(argv)
     words = [word for flag, word in zip(argv, argv[1:], strict=False) if word not in flags and flag not in _TAKES_VALUE]
     subcommand, operands = (words[0], words[1:]) if words else ("", [])
     directory = resolve(argv[argv.index("-C") + 1], ran.directory) if "-C" in argv[:-1] else ran.directory

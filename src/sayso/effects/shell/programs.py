@@ -13,6 +13,6 @@ INERT = word_set("cd pushd popd echo printf true : export set unset sleep source
 INTERPRETERS = word_set("python python2 python3 py node nodejs bun deno tsx ts-node ruby perl php sh bash zsh pwsh")
 # These act on processes, packages and other machines, not on the project's files.
 LEAVES_FILES_ALONE = word_set(
-    """kill pkill killall docker podman kubectl systemctl service open xdg-open psql mysql redis-cli brew apt apt-get
-    pip pip3 ssh exit pm2 pbcopy"""
+    """kill pkill killall systemctl service open xdg-open psql mysql redis-cli brew apt apt-get
+    pip pip3 exit pm2 pbcopy"""
 )

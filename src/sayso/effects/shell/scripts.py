@@ -17,7 +17,7 @@ _WRITES = pattern(
 )
 _QUOTED_PATH = pattern(r"""['"]([\w./~@-]{1,300}\.\w{1,10})['"]""")
 _READING_WORDS = word_set(
-    "list ls show status get view info describe logs log ps search query help version which capture capture-pane list-panes list-windows inspect ready"
+    "list ls show status get view info describe logs log ps search query help version which capture capture-pane list-panes list-windows inspect ready env"
 )
 _SENDS_DATA = word_set("-d --data --data-raw --data-binary --json -F --form -T POST PUT PATCH DELETE -XPOST -XPUT")
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
@@ -87,4 +87,5 @@ def _only_reads(ran: Ran, leading: list[str]) -> bool:
 def _is_script(ran: Ran) -> bool:
     program = ran.step.program
     runs_tasks = program in _PACKAGE_MANAGERS or program in ("make", "just", "mise", "task")
-    return runs_tasks or program in INTERPRETERS or "/" in ran.step.argv[0] or names_file(program)
+    remote = program == "ssh" or (program in ("docker", "podman", "kubectl") and not {"exec", "run"}.isdisjoint(ran.step.argv))
+    return remote or runs_tasks or program in INTERPRETERS or "/" in ran.step.argv[0] or names_file(program)

@@ -8,7 +8,7 @@ from sayso.text.patterns import pattern
 
 _RESULT = pattern(
     r"(?P<status>ok|FAIL|\?)\s+(?P<package>[\w./@~+-]+)\s+"
-    r"(?P<note>(?:\d+\.\d{3}s|\(cached\))(?:\s.*)?|\[(?:build failed|setup failed|no test files)\])$"
+    r"(?P<note>(?:\d+\.\d+s|\(cached\))(?:\s.*)?|\[(?:build failed|setup failed|no test files)\])$"
     r"|(?P<indent>\s*)--- (?P<test>PASS|FAIL|SKIP): (?P<name>\S+) \([\d.]+s\)$"
     r"|(?P<closing>PASS|FAIL)$"
 )

@@ -26,7 +26,7 @@ def tests(output: Output) -> Iterator[Found]:
     ]
     if filled := [found for found in results if not found.tally.empty]:
         yield from filled
-    elif results and output.find(_FINISHED, "Finished "):
+    elif results and (output.find(_FINISHED, "Finished ") or " 0 filtered out" not in results[-1].tally.line):
         yield results[-1]
     elif results:
         # The start is cut off, and the programs with tests may have gone with it.
