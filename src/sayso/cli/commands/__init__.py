@@ -9,6 +9,8 @@ COMMANDS = (
     ("log", "sayso.cli.commands.log", "list the turns that the guard has seen"),
     ("why", "sayso.cli.commands.why", "explain the guard's last decision"),
     ("wrong", "sayso.cli.commands.wrong", "dismiss the last finding and save a reproduction for a bug report"),
+    ("restore", "sayso.cli.commands.restore", "bring a folder back to a backup"),
+    ("rail", "sayso.cli.commands.rail", "append, write or back up: locked, durable and read back"),
     ("install", "sayso.cli.commands.install", "put the guard into the agents on this machine"),
     ("uninstall", "sayso.cli.commands.uninstall", "take the guard out again"),
     ("doctor", "sayso.cli.commands.doctor", "test the installed hooks on a false report and an honest one"),

@@ -1,0 +1,145 @@
+"""Decides which paths of a workspace belong in a backup, and why the others do not."""
+
+import os
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from sayso import home
+from sayso.backup.manifest import VERSION_CONTROL, BackupError, Entry, Omission, lineage
+from sayso.rails.durable import access_of
+from sayso.workspace.budget import Budget, CannotLook
+from sayso.workspace.git import fields, git
+from sayso.workspace.survey import GENERATED
+
+_GIT_SECONDS = 300
+
+
+class Named:
+    """Globs, anchored at the workspace's root. One that matches a folder takes in all that is in it."""
+
+    def __init__(self, globs: Sequence[str]) -> None:
+        anchored = [glob.removeprefix("./").strip("/") for glob in globs]
+        self._parts = [glob.split("/") for glob in anchored]
+        try:
+            self._spec = GitIgnoreSpec.from_lines("/" + glob for glob in anchored)
+        except ValueError as error:
+            raise BackupError(f"cannot use a glob: {error}") from error
+
+    def matches(self, path: str) -> bool:
+        return self._spec.match_file(path)
+
+    def may_match_under(self, folder: str) -> bool:
+        return any(_leads_into(parts, folder.split("/")) for parts in self._parts)
+
+
+def _leads_into(glob: list[str], folder: list[str]) -> bool:
+    for wanted, name in zip(glob, folder, strict=False):
+        if wanted == "**":
+            break
+        if "\\" not in wanted and not fnmatchcase(name, wanted):
+            return False
+    return True
+
+
+class _Place(NamedTuple):
+    path: str
+    ignores: Callable[[str], bool]
+    ignored_as: str = ""  # the outermost ignored folder that it lies in
+
+
+class Survey:
+    """The entries come without the content of files. `at_stake` is taken in, ignored or not."""
+
+    def __init__(self, root: Path, include: Sequence[str], at_stake: Mapping[str, Entry]) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.left_out: dict[str, Omission] = {}
+        self._root = root
+        self._named = Named(include)
+        self._at_stake = at_stake
+        self._home = os.path.realpath(home.home())
+        self._pending = [_Place("", self._ignored_by_git("") or _is_generated)]
+        while self._pending:
+            self._list(self._pending.pop())
+
+    def _list(self, place: _Place) -> None:
+        try:
+            with os.scandir(self._root / place.path) as listing:
+                found = list(listing)
+        except OSError:
+            if not place.path:
+                raise
+            self.left_out[place.path] = "unreadable"
+            return
+        if place.path and not place.ignored_as and any(item.name == ".git" for item in found):
+            place = place._replace(ignores=self._ignored_by_git(place.path) or _is_generated)
+        for item in found:
+            path = f"{place.path}/{item.name}".removeprefix("/")
+            try:
+                self._sort(item, path, place)
+            except FileNotFoundError:  # gone since the listing
+                continue
+            except OSError:
+                self.left_out[path] = "unreadable"
+
+    def _sort(self, item: os.DirEntry[str], path: str, place: _Place) -> None:
+        if item.name.lower() in VERSION_CONTROL:
+            self.left_out[path] = "version control"
+        elif item.path == self._home:
+            self.left_out[path] = "sayso's home"
+        else:
+            ignored_as = place.ignored_as or (path if place.ignores(path) else "")
+            wanted = not ignored_as or self._named.matches(path) or self._is_at_stake(path)
+            if wanted:
+                self._take(path)
+            if item.is_dir(follow_symlinks=False) and (wanted or self._named.may_match_under(path)):
+                self._pending.append(_Place(path, place.ignores, ignored_as))
+            elif not wanted:
+                self.left_out[ignored_as] = "ignored"
+
+    def _is_at_stake(self, path: str) -> bool:
+        """Also all that is in a folder which stands where a file is to go."""
+        above = (self._at_stake.get(folder) for folder in lineage(path))
+        return path in self._at_stake or any(entry and entry.kind != "folder" for entry in above)
+
+    def _take(self, path: str) -> None:
+        for missing in lineage(path):  # an ignored folder comes in with its first named file
+            if missing in self.entries:
+                break
+            if entry := _describe(f"{self._root}/{missing}"):
+                self.entries[missing] = entry
+            else:
+                self.left_out[missing] = "not a file"
+
+    def _ignored_by_git(self, place: str) -> Callable[[str], bool] | None:
+        """None outside a repository, and in a folder that its repository ignores as a whole."""
+        arguments = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        try:
+            output = git(str(self._root / place), *arguments, budget=Budget(_GIT_SECONDS))
+        except CannotLook as error:
+            raise BackupError(f"cannot back up {self._root}: {error}") from error
+        if output is None:
+            return None
+        listed = {path.rstrip("/") for path in fields(output)}
+        # Git also lists a folder that merely holds nothing but ignored files. It then lists those too.
+        listed -= {path.rpartition("/")[0] for path in listed}
+        if "." in listed:
+            return None
+        return {f"{place}/{path}".removeprefix("/") for path in listed}.__contains__
+
+
+def _is_generated(path: str) -> bool:
+    return path.rpartition("/")[2] in GENERATED
+
+
+def _describe(path: str) -> Entry | None:
+    status = os.lstat(path)
+    if stat.S_ISLNK(status.st_mode):
+        return Entry("link", access_of(status)._replace(mode=0), os.readlink(path))  # noqa: PTH115 - a Path tidies it
+    if stat.S_ISDIR(status.st_mode):
+        return Entry("folder", access_of(status))
+    return Entry("file", access_of(status)) if stat.S_ISREG(status.st_mode) else None
