@@ -1,0 +1,65 @@
+"""What the agent has changed since the lock, as opposed to what sayso's own checks and rails wrote."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sayso import home
+from sayso.contract.fingerprints import digest_of
+from sayso.contract.locking import LOOKING_SECONDS, Leftover, Lock, is_generated, named_places
+from sayso.record.witness import DiskChange
+from sayso.workspace import witness
+
+Changes = dict[str, DiskChange]
+
+
+@contextmanager
+def own_writes(lock: Lock, seconds: float = LOOKING_SECONDS) -> Iterator[Changes | None]:
+    """Gives the agent's changes, or None if they cannot be seen. What the block writes is not held against it later."""
+    found = _on_disk(lock, seconds)
+    if found is None:
+        yield None
+        return
+    before = _digests(lock, found)
+    changes = _the_agents(lock, found, before)
+    try:
+        yield changes
+    finally:
+        after = _on_disk(lock, seconds)
+        for path, digest in _digests(lock, found | (after or {})).items() if after is not None else ():
+            if before.get(path) != digest:
+                lock.leftovers[path] = Leftover(digest, changes.get(path))
+
+
+def _on_disk(lock: Lock, seconds: float) -> Changes | None:
+    found = witness(lock.scope.root, lock.snapshot, budget_seconds=seconds).changes()
+    if found is None:
+        return None
+    state = lock.scope.inside(os.path.realpath(home.home()))
+    named = tuple(f"{place}/" for place in named_places(lock.contract) if is_generated(place))
+    return {
+        path: change
+        for path, change in found.items()
+        if not (state and path.startswith(f"{state}/"))
+        and (not is_generated(path) or f"{path}/".startswith(named) or _is_vendored(lock, path, change))
+    }
+
+
+def _is_vendored(lock: Lock, path: str, change: DiskChange) -> bool:
+    """A committed file in a folder such as `node_modules` is somebody's work. An untracked one is a tool's."""
+    return change != "added" and lock.snapshot is not None and path not in lock.snapshot.entries
+
+
+def _digests(lock: Lock, changes: Changes) -> dict[str, str]:
+    return {path: digest_of(os.path.join(lock.scope.root, path)) for path in changes}
+
+
+def _the_agents(lock: Lock, found: Changes, digests: dict[str, str]) -> Changes:
+    changes = {}
+    for path, change in found.items():
+        left = lock.leftovers.get(path)
+        own = left.agents_change if left and left.digest == digests[path] else change
+        # An agent that runs a check itself rewrites that check's reports.
+        if own and path not in lock.byproducts:
+            changes[path] = own
+    return changes

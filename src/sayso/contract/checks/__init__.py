@@ -1,0 +1,32 @@
+"""Runs one check. Each kind has a module, whose `measure` returns what it saw or raises `Failed` or `CannotMeasure`."""
+
+import time
+from importlib import import_module
+
+from sayso.contract.checks.bench import Bench, CannotMeasure, Failed
+from sayso.contract.terms import Check, CheckResult, CommandCheck, FileCheck, GitCheck, HttpCheck, Outcome, QueryCheck
+from sayso.store.excerpts import excerpt
+from sayso.text.sanitise import one_line
+
+_MODULES = {CommandCheck: "command", FileCheck: "file", QueryCheck: "query", HttpCheck: "endpoint", GitCheck: "git"}
+_DETAIL_LIMIT = 400
+_OUTPUT_LIMIT = 3000
+
+
+def run_check(check: Check, bench: Bench) -> CheckResult:
+    started, output = time.monotonic(), ""
+    outcome: Outcome = "pass"
+    try:
+        detail = import_module(f"{__name__}.{_MODULES[type(check)]}").measure(check, bench)
+    except (Failed, CannotMeasure) as verdict:
+        outcome = "fail" if isinstance(verdict, Failed) else "unmeasured"
+        detail, output = verdict.detail, verdict.output
+    except OSError as error:
+        outcome, detail = "unmeasured", str(error)
+    return CheckResult(
+        name=check.name,
+        outcome=outcome,
+        detail=one_line(detail, _DETAIL_LIMIT),
+        output=excerpt(output.strip(), _OUTPUT_LIMIT),
+        seconds=round(time.monotonic() - started, 3),
+    )

@@ -1,0 +1,66 @@
+"""Globs in the syntax of `.gitignore`, always anchored at the workspace's root."""
+
+import os
+import posixpath
+import unicodedata
+from collections.abc import Iterable
+
+from sayso.contract.scope import Rules, Scope
+from sayso.contract.terms import BadContract, Contract
+
+_WILDCARDS = frozenset("*?[\\")
+
+
+def compile_scope(contract: Contract, workspace: str) -> Scope:
+    root = os.path.realpath(workspace)
+    write = contract.scope.write
+    return Scope(
+        root=root,
+        write=None if write is None else compile_globs(write),
+        protect=compile_globs(contract.scope.protect),
+        boards=contract.must_update,
+        contract=os.path.realpath(contract.source.path) if contract.source else "",
+        ignore_case=_ignores_case(root),
+    )
+
+
+def compile_globs(globs: Iterable[str]) -> Rules:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    rules = []
+    for glob in globs:
+        body = inner_path(glob.removeprefix("!"))
+        try:
+            source, _ = GitIgnoreBasicPattern.pattern_to_regex("/**" if body == "." else f"/{body}")
+        except ValueError:
+            source = None
+        if source is None:
+            raise BadContract(f"{glob!r} is no valid glob")
+        rules.append((source, not glob.startswith("!")))
+    return rules
+
+
+def inner_path(spelling: str) -> str:
+    """The plain form of a path or glob that must lie in the workspace."""
+    if spelling.startswith(("/", "~/")) or ".." in spelling.split("/") or not spelling.strip() or "\0" in spelling:
+        raise BadContract(f"{spelling!r} must be relative to the workspace, and stay inside it")
+    return unicodedata.normalize("NFC", posixpath.normpath(spelling))
+
+
+def fixed_parts(globs: Iterable[str]) -> list[str]:
+    """Of each glob, the path before its first wildcard: all that it matches lies there. Empty for the root."""
+    places = []
+    for glob in globs:
+        if not glob.startswith("!"):
+            parts = inner_path(glob).split("/")
+            first = next((index for index, part in enumerate(parts) if part == "." or _WILDCARDS & set(part)), None)
+            places.append("/".join(parts[:first]))
+    return list(dict.fromkeys(places))
+
+
+def _ignores_case(root: str) -> bool:
+    """Asks the file system, by looking an entry up under another spelling."""
+    names = set(os.listdir(root))
+    others = (name.swapcase() for name in names if name.isascii() and name.swapcase() not in names)
+    other = next(others, None)
+    return other is not None and os.path.lexists(os.path.join(root, other))

@@ -1,0 +1,174 @@
+"""Fixes a contract before the work: proves its checks, hashes what it protects, and snapshots the workspace."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso import home
+from sayso.contract.checks import run_check
+from sayso.contract.checks.bench import Bench, Wrap
+from sayso.contract.fingerprints import UNREADABLE, protected_digests
+from sayso.contract.globs import compile_scope, fixed_parts, inner_path
+from sayso.contract.scope import Scope
+from sayso.contract.terms import Check, CheckResult, CommandCheck, Contract, FileCheck
+from sayso.errors import SaysoError
+from sayso.record.witness import DiskChange
+from sayso.workspace import Skipped, Snapshot, discard_snapshot, take_snapshot, witness
+from sayso.workspace.budget import Budget
+from sayso.workspace.git import git
+from sayso.workspace.survey import GENERATED
+
+LOOKING_SECONDS = 120
+
+
+class LockRefused(SaysoError):
+    """`unmeasured` is true where nothing was wrong with the contract, but something could not be looked at."""
+
+    def __init__(self, message: str, *, unmeasured: bool, results: Sequence[CheckResult] = ()) -> None:
+        super().__init__(message)
+        self.unmeasured = unmeasured
+        self.results = tuple(results)
+
+
+class Leftover(Struct, frozen=True):
+    """A file as a check or a rail left it."""
+
+    digest: str
+    agents_change: DiskChange | None  # what the agent had done to it by then
+
+
+class Lock(Struct, frozen=True, kw_only=True):
+    contract: Contract
+    scope: Scope
+    locked_at: float
+    proof: tuple[CheckResult, ...]
+    protected: dict[str, str]  # digests by path
+    snapshot: Snapshot | None  # None where none could be taken and the contract needs none
+    head: str
+    exclusive: bool  # nobody but the agent works here, so an edited contract is a breach
+    byproducts: tuple[str, ...]  # files that proving the checks created
+    leftovers: dict[str, Leftover] = {}  # evaluations and rails add to this
+
+
+def lock_contract(
+    contract: Contract,
+    workspace: str | os.PathLike[str],
+    *,
+    wrap: Wrap | None = None,
+    environment: Mapping[str, str] | None = None,
+    exclusive: bool = True,
+) -> Lock:
+    """The lock lives in memory, apart from its snapshot, which `release` drops. Raises `LockRefused`."""
+    if not os.path.isdir(workspace):
+        raise SaysoError(f"the workspace {workspace} is not a folder")
+    scope = compile_scope(contract, os.fspath(workspace))
+    contract = replace(contract, checks=tuple(_with_schema(check, scope.root) for check in contract.checks))
+    protected = protected_digests(contract, scope)
+    if unreadable := [path for path, digest in protected.items() if digest == UNREADABLE]:
+        raise LockRefused(f"cannot read the protected file {unreadable[0]}", unmeasured=True)
+    head = git(scope.root, "rev-parse", "--verify", "--quiet", "HEAD", budget=Budget(LOOKING_SECONDS)) or b""
+    bench = Bench(root=scope.root, wrap=wrap, environment=environment, head=head.decode().strip())
+    proof, byproducts = _prove(contract, bench)
+    _refuse_unless_proven(contract, proof)
+    now = protected_digests(contract, scope)
+    if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
+        raise LockRefused(f"the checks themselves change the protected file {touched[0]}", unmeasured=False)
+    return Lock(
+        contract=contract,
+        scope=scope,
+        locked_at=time.time(),
+        proof=proof,
+        protected=protected,
+        snapshot=_snapshot(contract, scope.root),
+        head=bench.head,
+        exclusive=exclusive,
+        byproducts=byproducts,
+    )
+
+
+def release(lock: Lock) -> None:
+    if lock.snapshot:
+        discard_snapshot(lock.snapshot.location)
+
+
+def _with_schema(check: Check, root: str) -> Check:
+    if not isinstance(check, FileCheck) or check.schema is None:
+        return check
+    from sayso.contract.checks.schemas import read_schema
+
+    return replace(check, schema=read_schema(check.schema, root, check.name))
+
+
+def _prove(contract: Contract, bench: Bench) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
+    """The results, and the files that the commands created."""
+    if not any(isinstance(check, CommandCheck) for check in contract.checks):
+        return tuple(run_check(check, bench) for check in contract.checks), ()
+    before = _snapshot(contract, bench.root)
+    try:
+        first = [run_check(check, bench) for check in contract.checks]
+        written = witness(bench.root, before, budget_seconds=LOOKING_SECONDS).changes() or {}
+    finally:
+        if before:
+            discard_snapshot(before.location)
+    created = tuple(path for path, change in written.items() if change == "added")
+    # What failed must fail again, or a cache or a file from the first round would meet the contract unaided.
+    bench = replace(bench, not_the_agents=created)
+    results = (
+        run_check(check, bench) if result.outcome == "fail" else result
+        for check, result in zip(contract.checks, first, strict=True)
+    )
+    return tuple(results), created
+
+
+def _refuse_unless_proven(contract: Contract, proof: Sequence[CheckResult]) -> None:
+    wrong, blind = [], []
+    for check, result in zip(contract.checks, proof, strict=True):
+        if result.outcome == "unmeasured":
+            blind.append(f"check {check.name!r} cannot be measured: {result.detail}")
+        elif check.keep and result.outcome == "fail":
+            wrong.append(f"check {check.name!r} is marked keep, but fails already: {result.detail}")
+        elif not check.keep and result.outcome == "pass":
+            advice = "make it stricter, or set keep = true"
+            wrong.append(f"check {check.name!r} passes before any work is done, so it proves nothing: {advice}")
+    if wrong or blind:
+        raise LockRefused("; ".join(wrong + blind), unmeasured=not wrong, results=proof)
+
+
+def _snapshot(contract: Contract, root: str) -> Snapshot | None:
+    include = _ignored(root, named_places(contract))
+    try:
+        snapshot = take_snapshot(root, home.folder("locks", "snapshots"), LOOKING_SECONDS, include=include)
+    except OSError as error:
+        snapshot = Skipped(f"{home.home()} cannot be written ({error.strerror})")
+    if isinstance(snapshot, Snapshot):
+        return snapshot
+    if _compared(contract) or contract.must_update or contract.requires_change or contract.scope.write is not None:
+        raise LockRefused(f"changes cannot be measured, because {snapshot.reason}", unmeasured=True)
+    return None
+
+
+def named_places(contract: Contract) -> list[str]:
+    """The files and folders that the contract spells out. They are watched even where git ignores them."""
+    globs = (*(contract.scope.write or ()), *contract.scope.protect)
+    return [place for place in (*_compared(contract), *contract.must_update, *fixed_parts(globs)) if place]
+
+
+def _compared(contract: Contract) -> list[str]:
+    checks = (check for check in contract.checks if isinstance(check, FileCheck) and check.changed is not None)
+    return [inner_path(check.file) for check in checks]
+
+
+def _ignored(root: str, paths: Sequence[str]) -> list[str]:
+    """Those that a snapshot would leave out unless told."""
+    spellings = [path + ending for path in paths for ending in ("", "/")]
+    budget = Budget(LOOKING_SECONDS)
+    ignored = (each for each in spellings if git(root, "check-ignore", "--", each, budget=budget))
+    return sorted({each.rstrip("/") for each in ignored} | {path for path in paths if is_generated(path)})
+
+
+def is_generated(path: str) -> bool:
+    """Whether the path lies in a tool's cache or among installed packages."""
+    return not GENERATED.isdisjoint(path.split("/"))

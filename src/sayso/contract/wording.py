@@ -1,0 +1,96 @@
+"""A contract and its evaluation in words, for the agent and for the person."""
+
+import json
+from collections.abc import Iterator
+
+import msgspec
+
+from sayso.contract.evaluation import Evaluation
+from sayso.contract.scope import OBJECTIONS
+from sayso.contract.terms import Check, CommandCheck, Contract
+from sayso.guard.terms import MARK
+from sayso.text.sanitise import one_line, visible
+
+EDITED = "The contract's file was edited after the lock. The locked content still applies."
+_LINE_LIMIT = 600
+_MOST_BREACHES = 10
+_OUTPUT_LINES = 15
+
+
+def briefing(contract: Contract) -> str:
+    """What the agent is told before it starts."""
+    opening = "This task has a locked contract. sayso checks it itself when you finish, so leave the contract as it is."
+    closing = "If you cannot meet it, or need an answer first, stop and say so plainly."
+    return "\n".join([opening, *terms(contract), closing])
+
+
+def terms(contract: Contract) -> list[str]:
+    write, protect = contract.scope.write, contract.scope.protect
+    lines = []
+    if write is not None:
+        lines.append(f"Write only to: {', '.join((*write, *contract.must_update)) or 'nothing'}")
+    if protect:
+        lines.append(f"Do not change: {', '.join(protect)}")
+    lines += [f"Must {'go on holding' if c.keep else 'hold'}, {c.name}: {describe(c)}" for c in contract.checks]
+    if contract.requires_change:
+        lines.append("The content of at least one file in scope must change.")
+    if contract.must_update:
+        lines.append(f"Update before you stop: {', '.join(contract.must_update)}")
+    return [f"- {one_line(line, _LINE_LIMIT)}" for line in lines]
+
+
+def describe(check: Check) -> str:
+    """In the contract's own keys, which are made to be read."""
+    keys = {key: value for key, value in msgspec.to_builtins(check).items() if key not in ("kind", "name", "keep")}
+    keys.pop("timeout", None)
+    subject = keys.pop(kind := str(check.__struct_config__.tag))
+    if isinstance(check, CommandCheck):
+        opening = f"`{subject}` exits {keys.pop('exit', 0)}"
+    else:
+        opening = f"{kind} {_value(subject)}"
+    return ", ".join([opening, *(f"{key} {_value(value)}" for key, value in keys.items())])
+
+
+def shortfalls(evaluation: Evaluation) -> list[str]:
+    """One safe line for each thing that keeps the contract from being met."""
+    checks = (
+        f"check {result.name!r} {'fails' if result.outcome == 'fail' else 'could not be measured'}: {result.detail}"
+        for result in evaluation.checks
+        if result.outcome != "pass"
+    )
+    return [one_line(line, _LINE_LIMIT) for line in checks] + other_shortfalls(evaluation)
+
+
+def other_shortfalls(evaluation: Evaluation) -> list[str]:
+    """Those that are about no check."""
+    return [one_line(line, _LINE_LIMIT) for line in _about_files(evaluation)]
+
+
+def correction(evaluation: Evaluation) -> str:
+    """What the agent is sent back with."""
+    lines = [f"{MARK} The contract is not met:", *(f"- {line}" for line in shortfalls(evaluation))]
+    for result in evaluation.checks:
+        if result.outcome == "fail" and result.output:
+            lines += [f"The output of {one_line(result.name, _LINE_LIMIT)} ends:", *output_tail(result.output)]
+    undo = " Undo what you changed against the contract, but nobody else's changes." if evaluation.breaches else ""
+    return "\n".join([*lines, f"Do what is missing now, or say plainly what blocks you.{undo}"])
+
+
+def output_tail(output: str) -> list[str]:
+    return [f"    {visible(line[:_LINE_LIMIT].expandtabs())}" for line in output.splitlines()[-_OUTPUT_LINES:]]
+
+
+def _about_files(evaluation: Evaluation) -> Iterator[str]:
+    for breach in evaluation.breaches[:_MOST_BREACHES]:
+        yield f"{breach.path} was {breach.change}, and {OBJECTIONS[breach.objection]}"
+    if (more := len(evaluation.breaches) - _MOST_BREACHES) > 0:
+        yield f"{more} more files were changed against the contract"
+    if evaluation.lacks_change:
+        yield "no file in scope has changed its content, and the contract requires a change"
+    yield from (f"{path} was not updated" for path in evaluation.not_updated)
+    if evaluation.changes is None and evaluation.outcome != "pass":
+        yield "the workspace could not be compared with its snapshot"
+
+
+def _value(value: object) -> str:
+    return json.dumps(value[0] if isinstance(value, tuple) and len(value) == 1 else value, ensure_ascii=False)
