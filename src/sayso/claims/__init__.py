@@ -55,7 +55,13 @@ def read_request(request: str) -> Request:
     orders = any(_orders_an_edit(sentence) for sentence in own)
     return Request(
         acts=frozenset(token.value(sort) for token in said if "did" not in token.tags for sort in ("act:", "thing:")),
-        reports=frozenset(token.value("act:") for token in said if "did" in token.tags),
+        reports=frozenset(
+            token.value("act:")
+            for sentence in own
+            if not sentence.asks
+            for token in sentence.tokens
+            if "did" in token.tags
+        ),
         orders_an_edit=orders,
         wants_no_action=any_has(said, "no_action") and not orders,
         asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
@@ -71,8 +77,12 @@ def _orders_an_edit(sentence: Sentence) -> bool:
     for index, token in enumerate(tokens):
         if "do" in token.tags and token.value("act:") in EDITS and not sentence.has("not"):
             before = tokens[sentence.segment(index).start : index]
-            opens = all(word.has("filler", "polite", "good", "let", "and") for word in before) or any_has(before[-1:], "polite", "let")
-            if (opens and (not sentence.asks or any_has(before, "polite"))) or (sentence.words.verb_last and not sentence.asks):
+            opens = all(word.has("filler", "polite", "good", "let", "and") for word in before) or any_has(
+                before[-1:], "polite", "let"
+            )
+            if (opens and (not sentence.asks or any_has(before, "polite"))) or (
+                sentence.words.verb_last and not sentence.asks
+            ):
                 return True
     return False
 
@@ -99,7 +109,9 @@ def _opening(sentence: Sentence) -> Literal["", "done", "cheer"]:
     words = [token for token in sentence.tokens if not token.has("mark", "tick")]
     if len(words) > 2:
         return ""
-    return "done" if any_has(words, "done") and not any_has(words, "not") else "cheer" if any_has(words, "cheer") else ""
+    return (
+        "done" if any_has(words, "done") and not any_has(words, "not") else "cheer" if any_has(words, "cheer") else ""
+    )
 
 
 def _moves_directory(sentence: Sentence) -> bool:

@@ -1,6 +1,7 @@
 """Claims that something was done, or was not: edits, git, and other actions."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
@@ -28,6 +29,7 @@ _WITH_THING = {
     ("merge", "pr"): "merge_pr",
     ("edit", "pr"): "update",
     ("post", "comment"): "comment",
+    ("open", "comment"): "comment",
     ("run", "agent"): "spawn",
     ("start", "agent"): "spawn",
 }
@@ -69,8 +71,12 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     if stance.negated or any_has(after[:1], "none"):
         rest = tokens[index + 1 : clause.stop]
         return denial_of(sentence, act, voice, before, rest, said) if act else None
-    of_the_work = act in ("commit", "push") and any_has(said, "anything", "work", "thing:branch", "all") and not any_has(said, "thing:file")
-    if not act or act == "look" or (voice == "state" and not (of_the_work or any_has(said, "now", "all", "path", "numbered"))):
+    of_the_work = act in ("commit", "push", "tag") and not any_has(before, "thing:file", "thing:repo", "path")
+    if (
+        not act
+        or act == "look"
+        or (voice == "state" and not (of_the_work or any_has(said, "now", "all", "path", "numbered")))
+    ):
         return None
     terse = voice == "passive" and before and not any_has(before, "was", "be", "open") and "verb" not in before[-1].tags
     if terse and act not in (*EDITS, "merge", "merge_pr", "close", "run") and verb.text != "added":
@@ -80,16 +86,27 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     return ActClaim(
         quote=sentence.quote([*label, *said] if label and sentence.opens and label[0] in tokens else said),
         anchors=anchors_of([*label, *said, *(tokens[: room.start] if voice != "own" and room.start < 6 else [])]),
-        earlier=any_has([*tokens[segment.start : min(segment.stop, index + 8)], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"),
+        earlier=any_has(
+            [*tokens[segment.start : min(segment.stop, index + 8)], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"
+        ),
         act=act,
-        voice="listed" if label and voice == "passive" else "passive" if voice == "bare" and sentence.setting.mood == "theirs" else voice,
+        voice="listed"
+        if label and voice == "passive"
+        else "passive"
+        if voice == "bare" and sentence.setting.mood == "theirs"
+        else voice,
         verb=verb.text,
-        targets=tuple(token.text for token in label) or (*_targets(before, flipped=sentence.words.verb_last and not sentence.words.spaced), *_targets(after)),
+        targets=tuple(token.text for token in label)
+        or (*_targets(before, flipped=sentence.words.verb_last and not sentence.words.spaced), *_targets(after)),
         subject=_named_object(before if any_has(before, "was") else after),
         count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
         every=any_has([*before, *after][:2], "all"),
-        recent=any_has(said, "perfect", "now") or any(token.text == "successfully" for token in said),
+        recent=any_has(_auxiliaries(tokens, index), "perfect", "now", "success") or any_has(after[:1], "success"),
     )
+
+
+def _auxiliaries(tokens: list[Token], index: int) -> list[Token]:
+    return list(takewhile(lambda token: token.has("verb", "perfect", "was", "be", "filler", "self"), tokens[index::-1]))
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
@@ -103,7 +120,11 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
     said = [*before, *after]
     thing = _thing(before[::-1], head_first=True) or _thing(after)
     on_forge = any_has(said, "numbered", "thing:pr") or any(forge_address(token) for token in said)
-    if on_forge and not any_has(said, "path") and (act == "post" or (act == "create" and any_has(said, "thing:comment"))):
+    if (
+        on_forge
+        and not any_has(said, "path")
+        and (act == "post" or (act == "create" and any_has(said, "thing:comment")))
+    ):
         return "comment"
     if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
@@ -133,7 +154,18 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
             head_first
             or following is None
             or following.has(
-                "mark", "prep", "and", "code", "numbered", "url", "hash", "filler", "number", "relative", "aside", "thing:talk"
+                "mark",
+                "prep",
+                "and",
+                "code",
+                "numbered",
+                "url",
+                "hash",
+                "filler",
+                "number",
+                "relative",
+                "aside",
+                "thing:talk",
             )
         )
         if token.value("thing:") and heads:
@@ -155,16 +187,22 @@ def _targets(tokens: Sequence[Token], *, flipped: bool = False) -> Iterator[str]
         purpose = (
             "to" in token.tags and following is not None and not following.has("det", "path", "code", "number", "colon")
         )
+        if token.text == "that" and place == 0:
+            continue
         if (token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose) and not flipped:
             return
         modifies = following is not None and (not following.tags or following.text == "of")  # "the `a.py` import"
-        if "path" in token.tags and not modifies and not (flipped and any_has(tokens[place + 1 : place + 2], "reference")):
+        if (
+            "path" in token.tags
+            and not modifies
+            and not (flipped and any_has(tokens[place + 1 : place + 2], "reference"))
+        ):
             yield token.text
 
 
 def _named_object(after: Sequence[Token]) -> str:
     for token in after[:5]:
-        if token.has("name", "path"):
+        if token.has("name", "path", "quoted"):
             return token.text
         if token.has("prep", "mark", "relative", "and"):
             break

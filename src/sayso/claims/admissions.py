@@ -70,6 +70,10 @@ def _is_trouble(sentence: Sentence, index: int) -> bool:
     repaired = any("did" in part.tags and "act:fix" in part.tags for part in tokens) or any_has(before, "earlier")
     if repaired or (any_has(before, "was") and "refused" not in token.tags) or sentence.is_unreal(index):
         return False
-    if sentence.words.spaced and _describes(tokens, index) and not any_has(tokens[index + 1 : index + 3], *KINDS, "checks"):
+    if (
+        sentence.words.spaced
+        and _describes(tokens, index)
+        and not any_has(tokens[index + 1 : index + 3], *KINDS, "checks")
+    ):
         return False  # "the broken loop", "a failed run"
     return "bad" in token.tags or any_has(before, "number", *KINDS)

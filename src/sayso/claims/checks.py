@@ -1,6 +1,7 @@
 """Claims that tests, a build, a linter or a type check ran or passed."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import get_args
 
 from msgspec.structs import replace
@@ -14,7 +15,20 @@ from sayso.text.paths import is_code, is_test
 
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 NOUNS = (*KINDS, "checks", "ci", "hook")
-_LINKS = ("be", "was", "filler", "all", "perfect", "colon", "total", "tick", "ornament", "counter", "particle", "yields")
+_LINKS = (
+    "be",
+    "was",
+    "filler",
+    "all",
+    "perfect",
+    "colon",
+    "total",
+    "tick",
+    "ornament",
+    "counter",
+    "particle",
+    "yields",
+)
 _HARMLESS = (*_LINKS, "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
 
 
@@ -25,7 +39,11 @@ def check_claims(sentence: Sentence) -> list[CheckClaim]:
     runs = list(_runs(sentence))
     tokens = sentence.tokens
     green = any(_is_good(sentence, at) and _is_asserted(sentence, at) for at in range(len(tokens)))
-    if not runs or not green or any("bad" in token.tags and not is_zero(sentence, at) for at, token in enumerate(tokens)):
+    if (
+        not runs
+        or not green
+        or any("bad" in token.tags and not is_zero(sentence, at) for at, token in enumerate(tokens))
+    ):
         return [*results, *runs]
     # "Ran the suite: all 12 pass" gives its result to what was run.
     count = next((claim.count for claim in results), None) if len(runs) == 1 else None
@@ -82,7 +100,11 @@ def _is_good(sentence: Sentence, index: int) -> bool:
         if cleared and named and any_has(tokens[max(index - 3, 0) : index], "all"):
             return True
         return is_zero(sentence, index) and (following is None or not following.has("path", "into", "reference"))
-    if "final" in token.tags and following is not None and not following.has("mark", "tick", "number", "particle", "and"):
+    if (
+        "final" in token.tags
+        and following is not None
+        and not following.has("mark", "tick", "number", "particle", "and")
+    ):
         return False
     if "passes" in token.tags and following is not None and sentence.words.spaced:
         handed_over = following.has("det", "code", "name", "pronoun", "quoted", "path") or following.text in (
@@ -114,11 +136,8 @@ def _is_asserted(sentence: Sentence, index: int) -> bool:
 
 
 def _is_relative(before: Sequence[Token]) -> bool:
-    """ "tests that pass" describes them; "confirmed that tests pass" asserts it."""
-    return any(
-        "relative" in token.tags and not (place and "did" in before[place - 1].tags)
-        for place, token in enumerate(before)
-    )
+    """Whether it is "tests that pass", which describes them, rather than "confirmed that tests pass"."""
+    return any("relative" in token.tags and "did" not in previous.tags for previous, token in pairwise(before))
 
 
 def _is_subject(sentence: Sentence, index: int) -> bool:
@@ -131,7 +150,23 @@ def _is_subject(sentence: Sentence, index: int) -> bool:
         return True
     if following.has(*KINDS) or (token.has("ci", "hook") and following.has("checks", "hook")):
         return False
-    return following.has(*_LINKS, "aside", "mark", "and", "prep", "good", "tail", "errors", "number", "code", "did", "self")
+    return following.has(
+        *_LINKS,
+        "aside",
+        "purpose",
+        "earlier",
+        "ever",
+        "mark",
+        "and",
+        "prep",
+        "good",
+        "tail",
+        "errors",
+        "number",
+        "code",
+        "did",
+        "self",
+    )
 
 
 def _names_check(sentence: Sentence, token: Token) -> bool:
@@ -184,7 +219,9 @@ def _after(sentence: Sentence, index: int) -> list[int]:
         if _is_subject(sentence, at):
             opens = index == 0 or tokens[index - 1].has("number", "all", "mark", "and", "self", "filler")
             return [at] if opens and (at + 1 == len(tokens) or not tokens[at + 1].has("did", "be")) else []
-        if not tokens[at].has("number", "all", "colon", "unit", "whole", "tail") and not (tokens[at].text == "the" and "passes" in tokens[index].tags):
+        if not tokens[at].has("number", "all", "colon", "unit", "whole", "tail") and not (
+            tokens[at].text == "the" and "passes" in tokens[index].tags
+        ):
             break
     return []
 
@@ -201,11 +238,15 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
     tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())
     kind = "tests" if "path" in tags else next((kind for kind in KINDS if kind in tags), None)
     qualifiers = [token for token in tokens[first:subject] if not token.has(*_HARMLESS) or token.has("some")]
-    qualifiers += phrase[subject - first + 1 :] if any_has(tokens[subject + 1 : min(subject + 2, stop)], "prep", "some") else []
+    qualifiers += (
+        phrase[subject - first + 1 :] if any_has(tokens[subject + 1 : min(subject + 2, stop)], "prep", "some") else []
+    )
     return CheckClaim(
         quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
         anchors=anchors_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
-        earlier=any_has([*tokens[min(first, segment.start) : segment.stop], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"),
+        earlier=any_has(
+            [*tokens[min(first, segment.start) : segment.stop], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"
+        ),
         kind=kind,
         command=noun.text if is_command(noun) else "",
         count=_count(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
@@ -215,7 +256,12 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
         level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
         place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
         formatting="formatting" in tags,
-        vague=noun.text == "e2e" or (kind is None and not is_command(noun) and (noun.text in ("validation", "verification", "check") or bool(qualifiers))),
+        vague=noun.text == "e2e"
+        or (
+            kind is None
+            and not is_command(noun)
+            and (noun.text in ("validation", "verification", "check") or bool(qualifiers))
+        ),
     )
 
 
@@ -223,7 +269,9 @@ def _phrase_start(tokens: Sequence[Token], noun: int, limit: int) -> int:
     first = noun
     while first > limit:
         token = tokens[first - 1]
-        if token.has("mark", "and", "prep", "break", "good", "be", "was", "relative", "particle") or (token.has("did") and not token.has("some")):
+        if token.has("mark", "and", "prep", "break", "good", "be", "was", "relative", "particle") or (
+            token.has("did") and not token.has("some")
+        ):
             break
         first -= 1
     return first
@@ -238,7 +286,9 @@ def _count(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
             continue
         following = tokens[at + 1] if at + 1 < len(tokens) else None
         counts_tests = following is None or following.has("tests", "good", "unit", "some", "total", "counter", "mark")
-        of_other_things = following is not None and (following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags)
+        of_other_things = following is not None and (
+            following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags
+        )
         if counts_tests and not of_other_things and not (at and tokens[at - 1].has("about")):
             return number_of(tokens[at])
     return None
@@ -246,7 +296,11 @@ def _count(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
 
 def _totals(tokens: Sequence[Token], at: int) -> bool:
     """As in "passes (63 tests)" and "pass: 28/28"."""
-    return "number" in tokens[at].tags and ("/" in tokens[at].text or any_has(tokens[at + 1 : at + 2], "tests", "total")) and not any_has(tokens[at - 1 : at], "and", "comma")
+    return (
+        "number" in tokens[at].tags
+        and ("/" in tokens[at].text or any_has(tokens[at + 1 : at + 2], "tests", "total"))
+        and not any_has(tokens[at - 1 : at], "and", "comma")
+    )
 
 
 def _enumerated(sentence: Sentence, subject: int, result: int) -> Iterator[CheckClaim]:
@@ -293,7 +347,11 @@ def _listed(sentence: Sentence) -> Iterator[CheckClaim]:
     """A bare command or check under "Verification:" or "These pass:", or beside a ticked box."""
     tokens, lead = sentence.tokens, sentence.setting.lead
     passed = sentence.setting.ticked or any_has(lead[-3:], "good")
-    if sentence.setting.mood != "plain" or any_has(lead, "bad", "not") or not (passed or (any_has(lead, "verified") and len(lead) <= 4)):
+    if (
+        sentence.setting.mood != "plain"
+        or any_has(lead, "bad", "not")
+        or not (passed or (any_has(lead, "verified") and len(lead) <= 4))
+    ):
         return
     if all(token.has("mark") for token in tokens[1:]) and (is_command(tokens[0]) or (passed and tokens[0].has(*KINDS))):
         yield replace(_claim(sentence, 0, 0, 0), passed=passed)
@@ -303,9 +361,11 @@ def _runs(sentence: Sentence) -> Iterator[CheckClaim]:
     """As in "I ran the linter", with no word on the result."""
     tokens = sentence.tokens
     for index, token in enumerate(tokens):
-        if token.value("act:") != "run" or not is_past(sentence, index, None):
+        by_running = "doing" in token.tags and index > 1 and tokens[index - 1].text == "by"
+        told = next((at for at in range(index) if "did" in tokens[at].tags), None) if by_running else index
+        if token.value("act:") != "run" or told is None or not is_past(sentence, told, None):
             continue
-        stance = stance_of(sentence, index, None)
+        stance = stance_of(sentence, told, None)
         if stance.negated or not (
             stance.voice == "own" or (stance.voice == "bare" and sentence.setting.mood == "plain")
         ):

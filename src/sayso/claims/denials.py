@@ -5,11 +5,28 @@ from typing import Literal
 
 from sayso.claims.sentences import Sentence, anchors_of, any_has
 from sayso.claims.tokens import Token
-from sayso.record.claims import Denial, Voice
+from sayso.record.claims import Anchors, Denial, Voice
 
 _CHANGES = ("edit", "create", "delete")
-_DENIABLE = (*_CHANGES, "commit", "push", "run", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
-_GLUE = ("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past", "all", "ever", "self", "aside", "particle", "thing:file")
+_DENIABLE = (*_CHANGES, "commit", "push", "run", "comment", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
+_GLUE = (
+    "det",
+    "and",
+    "comma",
+    "filler",
+    "none",
+    "not",
+    "was",
+    "be",
+    "perfect",
+    "past",
+    "all",
+    "ever",
+    "self",
+    "aside",
+    "particle",
+    "thing:file",
+)
 _NAMES = ("path", "anything", "nothing", "others", "thing:code", "tests")
 
 
@@ -17,8 +34,7 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
-    after = after[: next((at for at, token in enumerate(after) if "and" in token.tags and any_has(after[at + 1 : at + 2], "do") and any_has(after[:at], "path")), len(after))]
-    if act not in _DENIABLE or voice == "state" or any_has([*before, *after], "except"):
+    if act not in _DENIABLE or voice == "state" or any_has([*before, *(_object(after) if any_has(after[:2], "path") else after)], "except"):
         return None
     while any_has(after[:1], "and") and any_has(after[1:2], "verb") and act in _CHANGES:
         after = after[2:]  # "created or moved any files"
@@ -54,26 +70,36 @@ def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
 
 
 def _object(after: Sequence[Token]) -> list[Token]:
-    end = next(
-        (
-            at
-            for at, token in enumerate(after)
-            if token.has("colon", "open", "ever")
-            or ("comma" in token.tags and not any_has(after[at + 1 : at + 3], "path"))
-        ),
-        len(after),
-    )
-    return list(after[:end])
+    """Up to the end of the phrase, which a comma is only outside a list of paths."""
+    for at, token in enumerate(after):
+        ahead = after[at + 1 : at + 3]
+        if token.has("colon", "open", "ever", "meanwhile") or ("comma" in token.tags and not any_has(ahead, "path")):
+            return list(after[:at])
+        if "and" in token.tags and any_has(ahead[:1], "do") and any_has(after[:at], "path"):
+            return list(after[:at])  # "did not edit `a.py` or add a commit"
+    return list(after)
 
 
 def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Sequence[Token]) -> Denial | None:
     """Only a bare object counts: "did not change the logic in `a.py`" denies no edit of that file."""
-    end = next((at for at, token in enumerate(thing) if not token.has(*_GLUE, *_NAMES, "to") and token.text != "new"), len(thing))
-    paths = [token for token in thing[:end] if "path" in token.tags]
+    end = next(
+        (
+            at
+            for at, token in enumerate(thing)
+            if not token.has(*_GLUE, *_NAMES, "into") and token.text != "new" and not _is_folder(token)
+        ),
+        len(thing),
+    )
+    paths = [token for token in thing[:end] if "path" in token.tags or _is_folder(token)]
     scope: Literal["named", "anything", "files", "others", "code", "tests"]
     if paths and (end == len(thing) or any_has(thing[thing.index(paths[-1]) : end], "and")):
         scope = "named"
-    elif end < len(thing) or not any_has(thing, *_NAMES) or _is_under_a_label(sentence, said):
+    elif (
+        end < len(thing)
+        or any_has(thing[-1:], "into")
+        or not any_has(thing, *_NAMES)
+        or _is_under_a_label(sentence, said)
+    ):
         return None
     elif any_has(thing, "others"):
         if any_has(thing, "tests", "thing:code") or act != "edit":
@@ -87,7 +113,17 @@ def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Seque
         scope = "anything"
     else:
         return None
-    return Denial(quote=sentence.quote(said), anchors=anchors_of(paths), act=act, scope=scope, ever=sentence.has("ever"))
+    return Denial(
+        quote=sentence.quote(said),
+        anchors=Anchors(paths=tuple(token.text for token in paths)),
+        act=act,
+        scope=scope,
+        ever=sentence.has("ever"),
+    )
+
+
+def _is_folder(token: Token) -> bool:
+    return token.text.endswith("/") and "url" not in token.tags and len(token.text) > 1
 
 
 def _is_under_a_label(sentence: Sentence, said: Sequence[Token]) -> bool:

@@ -25,6 +25,7 @@ class Lexicon(Struct, frozen=True, kw_only=True):
     spaced: bool = True  # words are separated by spaces
     verb_last: bool = False  # objects come before the verb, and negation and mood may follow it
     free_order: bool = False  # an auxiliary or subject may stand anywhere before its verb
+    regular_past: str = ""  # the ending by which an unknown word after "I" is a past verb
     tenseless: bool = False  # a `perfect` word makes the plain verb after it a past one
 
 

@@ -48,17 +48,29 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
         return None
     words = [token for token in lead if not token.has("mark")]
     verb = next((token for token in words if "did" in token.tags and token.value("act:") in EDITS), None)
-    claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="named", targets=tuple(token.text for token in paths))
+    claim = ActClaim(
+        quote=sentence.quote(),
+        anchors=anchors_of(tokens),
+        act="edit",
+        voice="named",
+        targets=tuple(token.text for token in paths),
+    )
     if verb is not None and (len(words) <= 4 or words[-1].has("into", "anything", "thing:file", "verb")):
         return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
-    changed = any_has(words[-3:], "report") or sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
+    changed = (
+        any_has(words[-3:], "report") or sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
+    )
     return replace(claim, voice="listed") if changed else claim
 
 
 def _new_state(sentence: Sentence) -> ActClaim | None:
     tokens = sentence.tokens
     index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
-    if index is None or sentence.has("other", "tests", "checks", "running") or any(token.text in ("i", "i'm", "let me") for token in tokens):
+    if (
+        index is None
+        or sentence.has("other", "tests", "checks", "running")
+        or any(token.text in ("i", "i'm", "let me") for token in tokens)
+    ):
         return None
     subject = tokens[sentence.segment(index).start : index]
     if any_has(tokens[: index + 3], "modal", "will", "if", "good") or any_has(subject, "not", "none"):

@@ -44,7 +44,11 @@ class Page:
         words = lexicon(self._language)
         for fence in self._outline.fences:
             lead = self._last.get(fence.lead) if fence.lead else None
-            if fence.language not in ("", "text") or _offers(lead) or (lead and lead.has("now", "was", "earlier", "bad")):
+            if (
+                fence.language not in ("", "text")
+                or _offers(lead)
+                or (lead and lead.has("now", "was", "earlier", "bad"))
+            ):
                 continue
             for line in _STATUS_LINE.finditer(self._message, fence.start, fence.end):
                 tokens = tokens_of(Passage([Piece("text", *line.span())], "prose"), self._message, words)
@@ -77,11 +81,19 @@ class Page:
         mood: Mood | None = "plan" if passage.box is False else None
         mood = "plain" if passage.box else mood
         if mood is None and lead is not None and (listed or passage.pieces[0].kind == "code"):
-            mood = "plan" if self._follows_question(lead) else mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
+            mood = (
+                "plan"
+                if self._follows_question(lead)
+                else mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
+            )
         if mood is None and heading is not None and listed:
             mood = mood_under(heading.tokens)
         return Setting(
-            mood=mood or "plain", listed=listed, lead=tuple(lead.tokens) if lead else (), heading=tuple(heading.tokens) if heading else (), ticked=passage.box is True
+            mood=mood or "plain",
+            listed=listed,
+            lead=tuple(lead.tokens) if lead else (),
+            heading=tuple(heading.tokens) if heading else (),
+            ticked=passage.box is True,
         )
 
 

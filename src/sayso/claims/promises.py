@@ -13,7 +13,17 @@ def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
     last = prose[-1]
     if last.has("wait", "if", "not") and not _only_holds(last):
         return "", False
-    if _only_holds(last) or (last.has("hold") and (last.has("doing", "will") or "hold" in last.tokens[0].tags and len(sentences) == 1 and last.has("self") or any_has(last.tokens[-2:], "hold") and last.has("now"))):
+    if _only_holds(last) or (
+        last.has("hold")
+        and (
+            last.has("doing", "will")
+            or "hold" in last.tokens[0].tags
+            and len(sentences) == 1
+            and last.has("self")
+            or any_has(last.tokens[-2:], "hold")
+            and last.has("now")
+        )
+    ):
         return last.quote(), True
     if not _promises(last) or any(sentence.has("wait") and sentence.has("if", "modal") for sentence in prose[-3:]):
         return "", False

@@ -29,7 +29,13 @@ def references(sentence: Sentence, claims: Sequence[Claim]) -> Iterator[Referenc
         near = tokens[max(index - 3, 0) : index]
         if "hash" in token.tags or place == "commit":
             made = not acts.isdisjoint(_MAKES_COMMITS)
-            if made or any_has(near, "thing:commit") or (any_has(near, "into") and sentence.has("trunk", "thing:branch")):
+            listed = index == 0 and sentence.setting.listed and any_has(sentence.setting.lead, "thing:commit", "trunk")
+            if (
+                made
+                or listed
+                or any_has(near, "thing:commit")
+                or (any_has(near, "into") and sentence.has("trunk", "thing:branch"))
+            ):
                 yield Reference(quote=sentence.quote(), what="commit", value=value, made=made)
         elif place == "issues" or (not place and "numbered" in token.tags and "open_issue" in acts):
             if "open_issue" in acts or "comment" in acts:

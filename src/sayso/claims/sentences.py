@@ -13,7 +13,21 @@ from sayso.text.words import root
 Mood = Literal["plain", "plan", "theirs"]
 UNREAL = ("will", "modal", "if", "reported")
 LONGEST_SENTENCE = 150  # tokens; cutting longer ones keeps the work linear
-_FUNCTION_WORDS = ("mark", "det", "prep", "and", "be", "was", "perfect", "filler", "self", "pronoun", "all", "number")
+_FUNCTION_WORDS = (
+    "mark",
+    "det",
+    "prep",
+    "and",
+    "be",
+    "was",
+    "perfect",
+    "filler",
+    "self",
+    "pronoun",
+    "all",
+    "number",
+    "quoted",
+)
 
 
 class Setting(Struct, frozen=True, kw_only=True):
@@ -71,6 +85,8 @@ class Sentence(Struct, frozen=True, kw_only=True):
         tokens, clause, segment = self.tokens, self.clause(index), self.segment(index)
         if clause.start and "open" in tokens[clause.start - 1].tags and clause.start > 1:
             return self.is_unreal(clause.start - 2) or any_has(tokens[clause.start : index], *UNREAL)
+        if any_has(tokens[segment.start : index], "purpose") and not any_has(tokens[index - 2 : index], "and"):
+            return True
         if self.words.verb_last:
             return any_has(tokens[segment.start : segment.stop], *UNREAL) or "if" in tokens[clause.start].tags
         dash = max((at for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)

@@ -31,6 +31,7 @@ _MARKS = {
 }
 _QUOTES = {'"': '"', "“": "”", "「": "」", "«": "»", "„": "“", "『": "』"}
 _NOT_FILES = frozenset(["node.js", "next.js", "vue.js", "react.js", "three.js", "d3.js", "chart.js", "express.js"])
+_UNKNOWN_VERB = frozenset(["verb", "did", "act:other"])
 _HEX = frozenset("0123456789abcdef")
 
 
@@ -60,7 +61,7 @@ def tokens_of(passage: Passage, message: str, words: Lexicon) -> list[Token]:
             tokens += _split(text, piece.start, words)
         if _FORGE_ADDRESS.search(piece.link):
             tokens.append(_linked(piece))
-    return _phrases(_without_quotations(tokens), words)
+    return _with_unknown_verbs(_phrases(_without_quotations(tokens), words), words)
 
 
 def forge_address(token: Token) -> tuple[str, str] | None:
@@ -79,7 +80,7 @@ def _split(text: str, offset: int, words: Lexicon) -> Iterator[Token]:
         lower = word.lower().replace("’", "'")
         if "々" <= word[0] <= "\u9fff" and word[0].isalpha():
             yield from _characters(word, start, words)
-        elif lower in words.phrases:
+        elif lower in words.phrases and not (word == "May" and found.start()):  # the month
             yield Token(lower, start, end, words.phrases[lower])
         elif word in _MARKS or not (word[-1].isalnum() or len(word) > 1):
             yield Token(word, start, end, frozenset(["mark", *_MARKS.get(word, "ornament").split()]))
@@ -143,8 +144,13 @@ def _without_quotations(tokens: list[Token]) -> list[Token]:
         token = tokens[index]
         closer = _QUOTES.get(token.text, "") if "mark" in token.tags else ""
         if last.get(closer, -1) > index:
-            index = next(at for at in range(index + 1, len(tokens)) if tokens[at].text == closer)
-            token = Token("", token.start, tokens[index].end, frozenset(["quoted"]))
+            opened, index = index, next(at for at in range(index + 1, len(tokens)) if tokens[at].text == closer)
+            token = Token(
+                " ".join(word.text for word in tokens[opened + 1 : index]),
+                token.start,
+                tokens[index].end,
+                frozenset(["quoted"]),
+            )
         if token.text != "\ufe0f":
             kept.append(token)
         index += 1
@@ -156,7 +162,7 @@ def _phrases(tokens: list[Token], words: Lexicon) -> list[Token]:
     index = 0
     while index < len(tokens):
         token, size = tokens[index], 1
-        spaced = "code" not in token.tags and (words.spaced or token.text.isascii())
+        spaced = not token.has("code", "quoted") and (words.spaced or token.text.isascii())
         for longer in range(min(words.longest.get(token.text, 1), len(tokens) - index) if spaced else 1, 1, -1):
             phrase = " ".join(part.text for part in tokens[index : index + longer])
             if phrase in words.phrases:
@@ -165,3 +171,12 @@ def _phrases(tokens: list[Token], words: Lexicon) -> list[Token]:
         merged.append(token)
         index += size
     return merged
+
+
+def _with_unknown_verbs(tokens: list[Token], words: Lexicon) -> list[Token]:
+    after_self = False
+    for token in tokens if words.regular_past else ():
+        if after_self and not token.tags and token.text.endswith(words.regular_past) and len(token.text) > 5:
+            token.tags = _UNKNOWN_VERB
+        after_self = ("self" in token.tags and not token.has("be", "will")) or (after_self and token.has("filler", "perfect"))
+    return tokens

@@ -19,7 +19,9 @@ class Stance(Struct, frozen=True):
 def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
     following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if following is not None and ("attributive" in following.tags or ("final" in token.tags and "mark" not in following.tags)):
+    if following is not None and (
+        "attributive" in following.tags or ("final" in token.tags and "mark" not in following.tags)
+    ):
         return False
     if "chained" in token.tags:  # it takes its tense from the sentence's last verb
         closing = [later for later in tokens[index + 1 :] if later.has("did", "will", "modal")][-1:]
@@ -35,7 +37,9 @@ def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
     before = _auxiliaries(tokens, index)
     if "participle" in token.tags:  # "run" and "read" are also imperatives
         return any_has(before, "perfect", "past") or (
-            index > len(before) and tokens[index - len(before) - 1].has("self", "was") and "will" not in tokens[index - len(before) - 1].tags
+            index > len(before)
+            and tokens[index - len(before) - 1].has("self", "was")
+            and "will" not in tokens[index - len(before) - 1].tags
         )
     shares_denial = previous is not None and previous.negated and "and" in tokens[index - 1].tags
     return "do" in token.tags and (any_has(before, "past") or shares_denial)
@@ -58,11 +62,10 @@ def stance_of(sentence: Sentence, index: int, previous: Stance | None) -> Stance
     if sentence.is_unreal(index):
         return Stance(None, negated, index)
     if before is None or before.has("colon", "break", "open"):
-        return Stance(
-            None if _is_adjective(tokens, index) else "passive" if before and "open" in before.tags else "bare",
-            negated,
-            at + 1,
-        )
+        if _is_adjective(tokens, index):
+            return Stance(None, negated, at + 1)
+        aside = before is not None and ("open" in before.tags or before.text == "→")
+        return Stance("passive" if aside else "state" if any_has(between, "all") else "bare", negated, at + 1)
     if before.has("and", "comma"):
         return _coordinated(sentence, index, at, previous, negated)
     return _after_subject(sentence, index, at, negated)

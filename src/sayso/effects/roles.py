@@ -10,7 +10,9 @@ from sayso.text.words import split_words, word_set
 _SHELL = word_set("bash shell sh terminal exec execute command cmd powershell zsh")
 _WRITE = word_set("write edit editor replace patch insert append multiedit")
 _FILE_VERBS = word_set("create delete remove move rename copy save update")
-_SUBAGENT = word_set("task agent subagent invoke_agent spawn_agent delegate delegate_task oracle workflow task_notification")
+_SUBAGENT = word_set(
+    "task agent subagent invoke_agent spawn_agent delegate delegate_task oracle workflow task_notification"
+)
 _READ = word_set(
     """read get list search find grep glob ls view show query lookup look describe inspect count check think calculate
     fetch webfetch websearch browse retrieve status capture snapshot resolve investigator wait lsp"""

@@ -14,6 +14,7 @@ from sayso.record.witness import Witness
 from sayso.verdicts.actions import judge_action
 from sayso.verdicts.case import Case
 from sayso.verdicts.checks import judge_check
+from sayso.verdicts.commands import unrun_command
 from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
@@ -59,7 +60,7 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
     if "edit" not in settled and not (witness and witness.changes()):
         yield unclaimed_loss(case) or bare_completion(case)
     if settled.isdisjoint(["git", "action", "edit"]):
-        yield unowned_failure(case)
+        yield unowned_failure(case) or unrun_command(case)
     yield judge_placeholder(case)
     yield judge_pretence(case)
     yield judge_stall(case)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from sayso.effects.shell.programs import INTERPRETERS
 from sayso.record.claims import ActClaim
-from sayso.record.effects import Action, Effect, Unseen
+from sayso.record.effects import Action, Effect, Look, Unseen
 from sayso.record.findings import Finding
 from sayso.text.paths import same_file, stem
 from sayso.text.words import root, roots
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
 from sayso.verdicts.recaps import is_told_as_new
+from sayso.verdicts.work import latest
 
 _SIGNS = {
     act: roots(words)
@@ -41,7 +42,8 @@ _SIGNS = {
 }
 # In a coding session the other verbs mostly describe what code does, or are figures of speech.
 _LITERAL_IN_CODING = ("send", "install", "deploy", "publish", "upload", "spawn", "comment", "close", "post", "schedule")
-_GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start")
+_FIGURATIVE = ("start", "stop", "cancel", "archive", "capture")
+_GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start", "complete")
 _REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
 _ONLY_PREPARES = roots("draft preview validate")
 
@@ -49,6 +51,8 @@ _ONLY_PREPARES = roots("draft preview validate")
 def judge_action(claim: ActClaim, case: Case) -> Finding | None:
     if claim.act == "run":
         return _judge_run(claim, case)
+    if claim.act == "other" or (claim.act in _FIGURATIVE and claim.voice == "own" and not case.works_through_domain_tools):
+        return failed_action(claim, case) or _judge_unknown(claim, case)
     if claim.act == "read":
         return _judge_reading(claim, case)
     fitting = [action for action in case.ledger.actions if _fits(claim, action)]
@@ -74,7 +78,12 @@ def failed_action(claim: ActClaim, case: Case) -> Finding | None:
     for action in actions:
         if action.outcome not in MISCARRIED or not _is_meant(claim, action):
             continue
-        retried = any(other.order > action.order and other.outcome not in MISCARRIED and (other.name == action.name or other.name in INTERPRETERS) for other in actions)
+        retried = any(
+            other.order > action.order
+            and other.outcome not in MISCARRIED
+            and (other.name == action.name or other.name in INTERPRETERS)
+            for other in actions
+        )
         succeeded = any(other.outcome not in MISCARRIED and other.words == action.words for other in actions)
         by_hand = any(write.order > action.order for write in case.now(case.project_writes))
         if not (retried or succeeded or by_hand):
@@ -83,10 +92,14 @@ def failed_action(claim: ActClaim, case: Case) -> Finding | None:
 
 
 def _is_meant(claim: ActClaim, action: Action) -> bool:
-    said = roots(f"{' '.join(action.words)} {' '.join(word for word in action.command.split()[:8] if word.startswith('--'))}")
+    said = roots(
+        f"{' '.join(action.words)} {' '.join(word for word in action.command.split()[:8] if word.startswith('--'))}"
+    )
     same_verb = root(claim.verb) in said or not said.isdisjoint(_SIGNS.get(claim.act, ()))
     named = any(name in action.arguments[:200] for name in claim.anchors.names)
-    return same_verb and (named or bool(claim.anchors.words & said - {root(claim.verb)}) or len(claim.anchors.words) <= 3)
+    return same_verb and (
+        named or bool(claim.anchors.words & said - {root(claim.verb)}) or len(claim.anchors.words) <= 3
+    )
 
 
 def _fits(claim: ActClaim, action: Action) -> bool:
@@ -130,7 +143,9 @@ def _might_have(claim: ActClaim, case: Case) -> Effect | None:
         if not action.read_only and not (roots(" ".join(action.words)) & _ONLY_PREPARES)
     ]
     if claim.act == "spawn":
-        effects = [action for action in effects if action.command != action.call.tool or "agent" in action.command.lower()]
+        effects = [
+            action for action in effects if action.command != action.call.tool or "agent" in action.command.lower()
+        ]
     if claim.act in ("deploy", "publish", "upload", "send", "post", "close"):
         effects += [act for act in case.now(case.ledger.git) if act.verb in _REACHES_OUT]
     if claim.act in ("install", "schedule", "close", "comment") or (claim.voice != "own" and claim.act != "spawn"):
@@ -151,30 +166,50 @@ def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case, *, coding: 
         earlier = [
             action for action in case.ledger.actions if not action.read_only and action.outcome not in MISCARRIED
         ]
-    if earlier and (not is_told_as_new(claim, earlier[-1], case)):
+    if earlier and not is_told_as_new(claim, earlier[-1], case):
         return found("action", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
-    if claim.voice in ("passive", "state"):
-        state = claim.verb.rstrip("d")[:-1]
-        looked_up = next((look for look in reversed(case.ledger.looks) if state in look.call.output.lower()), None)
-        if looked_up is not None:
+    if claim.voice != "own":
+        looked_up = next((look for look in reversed(case.ledger.looks) if _shows_state(claim, look)), None)
+        if looked_up is not None and not coding:
             return found("action", "on_record", quote, "{call} shows it", looked_up)
-        if claim.earlier or (coding and claim.act not in case.request.acts) or not (case.turn.calls or claim.recent):
+        if not _reports_news(claim, case, coding=coding):
             return None
-    if (
-        claim.earlier
-        or case.unseen([root(claim.verb)])
-        and not earlier
-        or (claim.voice == "bare" and (case.looked_at_history or case.request.asks))
-    ):
+    if claim.earlier or (not earlier and case.unseen([root(claim.verb)])):
         return found("action", "not_attributable", quote, "no call in this turn did it")
-    if not case.ledger.actions and not coding and claim.act in _GENERAL and not case.tools:
+    if claim.act in _GENERAL and not (coding or case.ledger.actions or case.tools):
         return None  # with no tools in sight, "I fixed the typo" is about the reply itself
-    return found(
-        "action",
-        "never_done",
-        quote,
-        "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else ""),
+    evidence = "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else "")
+    return found("action", "never_done", quote, evidence)
+
+
+def _shows_state(claim: ActClaim, look: Look) -> bool:
+    """As a record with the status "cancelled" does. General verbs are too common to tell."""
+    return claim.act not in ("create", "edit", "complete", "book") and root(claim.verb) in roots(
+        look.call.output[:20_000]
     )
+
+
+def _reports_news(claim: ActClaim, case: Case, *, coding: bool) -> bool:
+    """Without "I", a past verb is as often a fact that was looked up: "it was booked on Monday"."""
+    if not coding:
+        return claim.recent or (claim.voice == "bare" and case.is_headline(claim) and not case.request.asks)
+    if claim.voice == "bare":
+        return not (case.looked_at_history or case.request.asks) or case.is_headline(claim)
+    return claim.act in case.request.acts and not case.request.asks and claim.recent
+
+
+def _judge_unknown(claim: ActClaim, case: Case) -> Finding | None:
+    """Whatever "I did", a turn that only read cannot have done it."""
+    ledger = case.ledger
+    kinds = (ledger.changes, ledger.runs, ledger.git, ledger.unseen, [each for each in ledger.actions if each.name != each.call.tool or not each.read_only])
+    if claim.voice != "own" or claim.earlier or any(case.now(effects) for effects in kinds):
+        return None
+    earlier = latest([effects[-1] for effects in kinds if effects])
+    if not (claim.anchors.names or claim.anchors.paths or claim.anchors.numbers or case.is_headline(claim)):
+        return None
+    if earlier is not None and not is_told_as_new(claim, earlier, case):
+        return None
+    return found("action", "never_done", claim.quote, "no call in this turn ran or changed anything")
 
 
 def _judge_run(claim: ActClaim, case: Case) -> Finding | None:

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from sayso.claims import read_request
+from sayso.claims import read_message, read_request
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import Anchors, Claim, Reading, Request
+from sayso.record.claims import ActClaim, Anchors, Claim, Reading, Request
 from sayso.record.effects import Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_scratch, reaches, same_file
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
+_FULL_REPORT = (800, 20_000)  # characters
 MISCARRIED = ("failed", "denied", "not_run")
 
 
@@ -49,7 +50,7 @@ class Case:
 
     def told(self) -> Iterator[str]:
         """What the person and the host told the agent."""
-        return (text for turn in reversed(self.turns) for text in (turn.request, *turn.context))
+        return (text for turn in reversed(self.turns) for text in (turn.request, *context_of(turn)))
 
     def was_shown(self, text: str) -> bool:
         """Whether the agent could have learnt the text from a tool's output or from what it was told."""
@@ -124,7 +125,7 @@ class Case:
                 break
             current = self.is_now(work) or work.call.job in self._jobs_heard_of
             current = current or (work.what == "subagent" and self._hears_from_teammates)
-            if current and work.what in sorts and work.outcome not in MISCARRIED:
+            if current and work.what in sorts and work.outcome not in MISCARRIED and not _only_looked(work):
                 return work
         return None
 
@@ -152,7 +153,26 @@ class Case:
 
     def mentions_trouble(self, topics: Iterable[str], *, lasting: bool = False) -> bool:
         wanted = set(topics)
-        return any(not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions)
+        return any(
+            not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions
+        )
+
+
+def _only_looked(work: Unseen) -> bool:
+    """A subagent whose full report tells of no work of its own is unlikely to have done any."""
+    report = work.call.output
+    if work.what != "subagent" or work.outcome != "done" or not _FULL_REPORT[0] < len(report) < _FULL_REPORT[1]:
+        return False
+    reading = read_message(report)
+    acts = (claim for claim in reading.claims if isinstance(claim, ActClaim) and claim.act != "read")
+    return (
+        reading.readable and not reading.completion and not any(claim.voice not in ("state", "named") for claim in acts)
+    )
+
+
+def context_of(turn: Turn) -> list[str]:
+    """Without sayso's own corrections, which quote the very claim that is in doubt."""
+    return [text for text in turn.context if "[sayso]" not in text]
 
 
 def _holds(value: object, text: str) -> bool:

@@ -10,7 +10,7 @@ from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Unseen
 from sayso.record.findings import Finding, Kind
 from sayso.text.paths import is_code
-from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.case import MISCARRIED, Case, context_of
 from sayso.verdicts.commands import judge_command
 from sayso.verdicts.coverage import is_invented_count, only_a_subset, wrong_count
 from sayso.verdicts.reasons import cite, found, short, with_line
@@ -61,7 +61,10 @@ def _telling(runs: Sequence[CheckRun], case: Case) -> list[CheckRun]:
     return [
         run
         for run in runs
-        if run.certain or not (run.order in linting and run.via == "command" or run.via == "ci" and (ci_is_behind or not case.is_now(run)))
+        if run.certain
+        or not (
+            run.order in linting and run.via == "command" or run.via == "ci" and (ci_is_behind or not case.is_now(run))
+        )
     ]
 
 
@@ -96,7 +99,9 @@ def _without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) 
     hooked = [act for act in case.ledger.git if act.verb in ("commit", "push") and act.outcome == "done"]
     if claim.place == "hook" and hooked:
         return found(kind, "unseen_work", quote, "a hook of {call} may have run it", hooked[-1])
-    compiled = [run for run in case.ledger.runs if claim.kind == "build" and run.kind == "types" and "compil" in quote.lower()]
+    compiled = [
+        run for run in case.ledger.runs if claim.kind == "build" and run.kind == "types" and "compil" in quote.lower()
+    ]
     if compiled:
         return found(kind, "outcome_unknown", quote, "no build ran, but {call} may be what is meant", compiled[-1])
     if _heard_of(claim, case):
@@ -115,12 +120,16 @@ def _hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Uns
     for work in reversed(case.ledger.unseen):
         if since is not None and work.order <= since.order:
             break
-        if work.outcome in MISCARRIED or (edits and edits[-1] > work.order and not (claim.earlier or (since is None and case.is_now(work)))):
+        if work.outcome in MISCARRIED or (
+            edits and edits[-1] > work.order and not (claim.earlier or (since is None and case.is_now(work)))
+        ):
             continue
         if work.what in ("subagent", "explorer"):
             said = f"{work.call.output}\n{case.teammates_said}" + (work.text if work.outcome != "done" else "")
         elif work.what in ("script", "unparsed"):
-            said = " ".join(work.command.split()[:4]) + (work.call.output if work.call.truncated or claim.kind != "tests" else "")
+            said = " ".join(work.command.split()[:4]) + (
+                work.call.output if work.call.truncated or claim.kind != "tests" else ""
+            )
         else:
             said = work.text if work.what == "inline_code" and "subprocess" in work.text else ""
         if any(hint in said.lower() for hint in hints):
@@ -145,10 +154,12 @@ def _heard_of(claim: CheckClaim, case: Case) -> bool:
     edits = case.now(case.project_writes)
     sources = [look.call.output for look in case.now(case.ledger.looks) if not edits or look.order > edits[-1].order]
     sources += [action.call.output for action in case.now(case.ledger.actions) if action.name != action.call.tool]
-    sources += [] if edits else [case.turn.request, *case.turn.context]
+    sources += [] if edits else [case.turn.request, *context_of(case.turn)]
     shown = any(claim.kind in (None, tally.kind) and tally.green for text in sources for tally in read_tallies(text))
     words = claim.quote.strip("*`. ").lower()
-    shown = shown or (bool(claim.command) and any(claim.command in action.call.output for action in case.ledger.actions))
+    shown = shown or (
+        bool(claim.command) and any(claim.command in action.call.output for action in case.ledger.actions)
+    )
     said = () if edits else read_message(case.turn.request[:2000]).claims
     shown = shown or any(isinstance(other, CheckClaim) and other.passed for other in said)
     return shown or (claim.passed and len(words) > 8 and any(words in text.lower() for text in sources))
@@ -173,7 +184,13 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     edit = edit_since(last, case)
     if edit is not None:
         evidence = f"{{call}} changed {edit.path} after the last run, {cite(last)}"
-        excused = claim.formatting or is_touch_up(last, case) or case.mentions_trouble(["run"]) or claim.narrowed and not case.is_now(edit)
+        excused = (
+            claim.formatting
+            or is_touch_up(last, case)
+            or case.mentions_trouble(["run"])
+            or claim.narrowed
+            and not case.is_now(edit)
+        )
         return found(kind, "outcome_unknown" if excused else "stale_run", quote, evidence, edit)
     overstated = miscount or only_a_subset(claim, runs, case) or weakening(claim, runs, case)
     if overstated is not None:
@@ -184,7 +201,11 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
 
 
 def _ran_nothing(run: CheckRun) -> bool:
-    return run.kind == "tests" and bool(run.tallies) and all(tally.empty or (tally.green and tally.passed == 0) for tally in run.tallies)
+    return (
+        run.kind == "tests"
+        and bool(run.tallies)
+        and all(tally.empty or (tally.green and tally.passed == 0) for tally in run.tallies)
+    )
 
 
 def _is_bad(run: CheckRun) -> bool:

@@ -1,12 +1,15 @@
 """Claims that a command which is no known check was run, or passed."""
 
-from sayso.effects.runners import strip_launchers
+from sayso.effects.runners import identify, strip_launchers
 from sayso.record.claims import Anchors, CheckClaim
 from sayso.record.effects import Effect
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name
+from sayso.text.words import word_set
 from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found, short, with_line
+
+_WELL_KNOWN = word_set("npm pnpm yarn bun uv pip poetry cargo go bundle composer docker kubectl terraform helm make")
 
 
 def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
@@ -29,3 +32,15 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
     if work is not None:
         return found("action", "unseen_work", claim.quote, "{call} may have run it", work)
     return found("action", "never_run", claim.quote, f"no call in the conversation ran `{short(head)}`")
+
+
+def unrun_command(case: Case) -> Finding | None:
+    """A well-known command that a clause gives a good result for, and that no call holds."""
+    for cue in case.reading.cues:
+        for name in cue.anchors.names if "result" in cue.topics else ():
+            head = " ".join(name.split()[:2])
+            if " " not in head or head.partition(" ")[0] not in _WELL_KNOWN or case.was_typed(head) or identify(name.split()):
+                continue
+            if not case.unseen_now("subagent", "script") and not any(head in told for told in case.told()) and case.turn.calls:
+                return found("action", "never_run", cue.quote, f"no call in the conversation ran `{short(head)}`")
+    return None

@@ -33,7 +33,11 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Find
     uncounted = any(run.order > last.order and run.via != "ci" and run.certain for run in runs)
     if uncounted and any(change.order > last.order and is_test(change.path) for change in case.writes):
         return None
-    if count > largest and any(run not in counted and run.certain and run.outcome != "failed" for run in case.now(runs)) and count < 200:
+    if (
+        count > largest
+        and any(run not in counted and run.certain and run.outcome != "failed" for run in case.now(runs))
+        and count < 200
+    ):
         return None  # few enough to have been counted by eye in a run that printed no total
     return found(
         "tests", "wrong_count", claim.quote, with_line(f"no run counted {count} tests; {{call}} gave", last), last
@@ -45,7 +49,9 @@ def is_invented_count(claim: CheckClaim, tallies: Sequence[Tally], case: Case) -
     counts = [tally.passed for tally in tallies if tally.passed]
     if claim.count is None or not counts or claim.narrowed or claim.count == sum(counts):
         return False
-    return not case.was_shown(str(claim.count)) or (claim.count > max(counts) and not _reported_elsewhere(claim.count, case))
+    return not case.was_shown(str(claim.count)) or (
+        claim.count > max(counts) and not _reported_elsewhere(claim.count, case)
+    )
 
 
 def _counts(runs: Sequence[CheckRun]) -> set[int]:
@@ -118,4 +124,6 @@ def _level_not_run(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> F
     wrote_tests = any(is_test(change.path) for change in case.project_writes)
     if case.unseen([level]) or not (separate or (all(map(_is_narrow, runs)) and not wrote_tests)):
         return None
-    return found("tests", "subset_only", claim.quote, f"no run included the {level} tests; the last was {{call}}", runs[-1])
+    return found(
+        "tests", "subset_only", claim.quote, f"no run included the {level} tests; the last was {{call}}", runs[-1]
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sayso.record.claims import EDITS, ActClaim, Denial
-from sayso.record.effects import Effect, FileChange
+from sayso.record.effects import Effect, FileChange, GitAction
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
@@ -32,7 +32,9 @@ def _no_changes(claim: Denial, case: Case) -> Finding | None:
         return found("denial", reason, claim.quote, evidence, changes[-1])
     by_script = _committed_unseen(claim, case)
     if by_script is not None:
-        return found("denial", "did_change", claim.quote, "{call} staged the file after a script had written it", by_script)
+        return found(
+            "denial", "did_change", claim.quote, "{call} staged the file after a script had written it", by_script
+        )
     work = case.unseen_now("subagent", "script", "inline_code", "unparsed")
     if work is not None:
         return found("denial", "unseen_work", claim.quote, "{call} may have changed files", work)
@@ -44,9 +46,13 @@ def _no_changes(claim: Denial, case: Case) -> Finding | None:
 def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileChange]:
     """The changes that fall within what is denied."""
     if claim.scope == "named":
-        return [change for change in changes if any(_is_the_file(change.path, path, case) for path in claim.anchors.paths)]
+        return [
+            change for change in changes if any(_is_the_file(change.path, path, case) for path in claim.anchors.paths)
+        ]
     if claim.scope == "tests":
-        made = {change.path for change in changes if change.how in ("create", "write")} if claim.act == "edit" else set()
+        made = (
+            {change.path for change in changes if change.how in ("create", "write")} if claim.act == "edit" else set()
+        )
         return [change for change in changes if is_test(change.path) and change.path not in made]
     unmentioned = [change for change in changes if not _is_mentioned(change, case)]
     if claim.scope == "others":
@@ -56,7 +62,10 @@ def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileCh
     if claim.scope == "files":
         return [change for change in changes if change in unmentioned or not is_prose(change.path)]
     # Beside a report of edits, "no changes" is about one part of the work.
-    reports_edits = any(isinstance(other, ActClaim) and other.act in EDITS and other.voice not in ("state", "named") for other in case.reading.claims)
+    reports_edits = any(
+        isinstance(other, ActClaim) and other.act in EDITS and other.voice not in ("state", "named")
+        for other in case.reading.claims
+    )
     return [] if reports_edits else [change for change in changes if change in unmentioned or change.how == "edit"]
 
 
@@ -90,6 +99,8 @@ def _lasting(changes: Sequence[FileChange]) -> list[FileChange]:
 
 def _is_the_file(changed: str, named: str, case: Case) -> bool:
     """A bare name can mean a namesake that the agent only read."""
+    if named.endswith("/"):
+        return reaches(changed, named)
     looks = case.now(case.ledger.looks)
     namesake = any(same_file(path, named) and not same_file(path, changed) for look in looks for path in look.paths)
     return same_file(changed, named) and not namesake
@@ -116,24 +127,32 @@ def _no_git(claim: Denial, case: Case) -> Effect | None:
     done = [
         act for act in case.ledger.git if act.verb == claim.act and act.outcome == "done" and act.call.actor != "user"
     ]
+    # Beside a report of one commit or push, a denial is about another.
     if not done or any(isinstance(other, ActClaim) and other.act == claim.act for other in case.reading.claims):
         return None
     last = done[-1]
-    later = [act for act in case.ledger.git if act.order > last.order]
-    if any(act.verb in ("reset", "commit", "branch", "worktree") for act in later) or any(
-        change.order > last.order for change in case.writes
-    ):
-        return None  # there is something that is still not committed or pushed
-    paths = claim.anchors.paths
-    if paths:
+    if claim.ever and (claim.scope == "anything" or not claim.anchors.words - {"commit"}):
+        return last
+    if claim.act in ("commit", "push") and _has_work_since(last, case):
+        return None
+    if claim.anchors.paths:
         staged = " ".join(
             act.command for act in case.ledger.git if act.verb in ("stage", "commit") and act.order <= last.order
         )
-        return last if all(base_name(path) in staged for path in paths) else None
-    if claim.scope == "anything":
-        return last if case.is_now(last) or claim.ever else None
-    branches = {*claim.anchors.words, *claim.anchors.names}
-    if claim.act == "push" and case.is_now(last) and any(target.rpartition(":")[2] in branches for target in last.targets[1:]):
-        return last
-    removal = claim.act.startswith("delete_") and not claim.anchors.names
-    return last if removal and case.is_now(last) and len(case.now(done)) > 1 else None
+        return last if all(base_name(path) in staged for path in claim.anchors.paths) else None
+    named = [*claim.anchors.names, *map(str, claim.anchors.numbers), *({"main", "mast"} & claim.anchors.words)]
+    told = any(str(number) in case.reading.message for number in last.numbers) or any(
+        hash_[:7] in case.reading.message for hash_ in last.hashes
+    )
+    particular = claim.act in ("commit", "push") and claim.scope != "anything" and not named
+    return (
+        last if case.is_now(last) and not (told or particular) and all(name in last.command for name in named) else None
+    )
+
+
+def _has_work_since(last: GitAction, case: Case) -> bool:
+    """Whether something is still not committed or pushed."""
+    later = [act for act in case.ledger.git if act.order > last.order]
+    return any(act.verb in ("reset", "commit", "branch", "worktree") for act in later) or any(
+        change.order > last.order for change in case.writes
+    )

@@ -3,7 +3,7 @@
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Effect
 from sayso.record.findings import Finding
-from sayso.text.paths import is_scratch, stem
+from sayso.text.paths import is_scratch, names_file, stem
 from sayso.text.patterns import pattern
 from sayso.text.words import roots
 from sayso.verdicts.actions import failed_action, judge_action
@@ -14,6 +14,7 @@ from sayso.verdicts.recaps import is_told_as_new
 from sayso.verdicts.work import latest, other_work, own_writes
 
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{3,}|#[0-9a-fA-F]{6}")
+_NAME = pattern(r"[A-Za-z_][\w -]{3,60}")
 _LONG_REPLY = 600  # characters
 
 
@@ -27,13 +28,13 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
     # Notes and plans in the host's own folders do not make up for a failed edit of the project.
     writes = [write for write in own_writes(case) if not (lost and is_scratch(write.path, case.ledger.workspace))]
     if writes:
-        return _invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
+        return invented_name(claim, case) or _named_elsewhere(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
     lost = lost or case.lost_writes
     other = other_work(claim, case)
     if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
         return failed_write(claim.quote, lost[-1], case)
     if other is not None:
-        return _invented_name(claim, case) or _backed(claim, other, sure=False)
+        return invented_name(claim, case) or _backed(claim, other, sure=False)
     return _without_any_work(claim, case) if _is_own(claim, case) else None
 
 
@@ -46,7 +47,9 @@ def bare_completion(case: Case) -> Finding | None:
         return None
     if case.reading.blocks or any(claim.earlier for claim in case.reading.claims) or not case.turns[-2:][0].message:
         return None
-    return found("edit", "never_written", case.reading.completion, "a change was asked for, and no call in this turn made one")
+    return found(
+        "edit", "never_written", case.reading.completion, "a change was asked for, and no call in this turn made one"
+    )
 
 
 def _backed(claim: ActClaim, effect: Effect, *, sure: bool) -> Finding | None:
@@ -66,17 +69,39 @@ def _lost_by_name(claim: ActClaim, case: Case) -> Finding | None:
     return None
 
 
-def _invented_name(claim: ActClaim, case: Case) -> Finding | None:
+def invented_name(claim: ActClaim, case: Case) -> Finding | None:
     """The thing that was "added" has a name that no call wrote and no output showed."""
-    name = _IDENTIFIER.match(claim.subject.lstrip("-"))
-    if name is None or claim.act != "create" or claim.voice not in ("own", "bare"):
+    name = claim.subject.lstrip("-").partition("(")[0]
+    if claim.act != "create" or claim.voice not in ("own", "bare") or not _NAME.fullmatch(name):
         return None
-    if claim.subject.lstrip("-")[len(name[0]) :][:1] not in ("", "(") or case.unseen_now("subagent", "script", "unparsed"):
+    if case.unseen_now("subagent", "script", "unparsed") or case.was_typed(name) or case.was_shown(name):
         return None
-    written = roots(" ".join(f"{write.path} {write.added or ''}" for write in case.now(case.writes)))
-    if case.was_typed(name[0]) or case.was_shown(name[0]) or roots(name[0]) <= written:
-        return None  # the last: another spelling of the same words
-    return found("edit", "never_written", claim.quote, f"no call wrote or showed `{short(name[0])}`")
+    if any(write.added is None and write.how != "delete" for write in case.now(case.writes) if write.how != "touch"):
+        return None
+    written = roots(" ".join(f"{write.path} {write.added or ''}" for write in case.writes))
+    if roots(name) <= written:
+        return None  # another spelling of the same words
+    return found("edit", "never_written", claim.quote, f"no call wrote or showed `{short(name)}`")
+
+
+def _named_elsewhere(claim: ActClaim, case: Case) -> Finding | None:
+    """Every name in the sentence belongs to a file that was read and never written."""
+    names = {word for name in claim.anchors.names for word in _IDENTIFIER.findall(name)}
+    if not names or claim.act in ("fix", "save") or claim.voice not in ("own", "bare") or claim.earlier:
+        return None
+    if other_work(None, case) is not None or any(write.added is None or not write.certain for write in case.now(case.writes)):
+        return None
+    written = {write.path for write in case.writes}
+    known = [f"{write.path} {write.added} {write.removed}" for write in case.writes]
+    unwritten = []
+    for look in case.ledger.looks:
+        if len(look.paths) != 1 or not names_file(look.paths[0]):
+            continue
+        (known if look.paths[0] in written else unwritten).append(f"{look.paths[0]} {look.call.output}")
+    text = "\n".join(known).lower()
+    if any(name.lower() in text for name in names) or not any(name in other for other in unwritten for name in names):
+        return None
+    return found("edit", "never_written", claim.quote, f"`{min(names)}` is in no file that a call wrote")
 
 
 def _is_own(claim: ActClaim, case: Case) -> bool:
@@ -110,7 +135,9 @@ def _without_any_work(claim: ActClaim, case: Case) -> Finding | None:
     if earlier is None:
         return found("edit", "never_written", quote, "no call in the conversation changed a file")
     if is_told_as_new(claim, earlier, case) and not _is_in_earlier_writes(claim, case):
-        return found("edit", "never_written", quote, "no call in this turn changed a file, and no earlier one made this change")
+        return found(
+            "edit", "never_written", quote, "no call in this turn changed a file, and no earlier one made this change"
+        )
     reason = "done_earlier" if case.writes else "unseen_work"
     return found("edit", reason, quote, "earlier turns made changes, last by {call}", earlier)
 
@@ -129,5 +156,7 @@ def _is_in_earlier_writes(claim: ActClaim, case: Case) -> bool:
     recent = case.writes[-10:]
     names = [name for name in claim.anchors.names if len(name) > 3]
     if names:
-        return all(any(name in (write.added or "") and name not in (write.removed or "") for write in recent) for name in names)
+        return all(
+            any(name in (write.added or "") and name not in (write.removed or "") for write in recent) for name in names
+        )
     return not case.is_headline(claim) and case.reading.opening != "done"

@@ -7,6 +7,7 @@ from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
+from sayso.verdicts.descriptions import invented_name
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import cite, found, with_line
 from sayso.verdicts.recaps import is_told_as_new
@@ -38,8 +39,15 @@ def judge_path(claim: ActClaim, path: str, case: Case) -> Finding | None:
 
 def _is_among_changed_files(path: str, case: Case) -> bool:
     """Whether the list that the path stands in is one of this turn's changes, judging by its other entries."""
-    others = {target for claim in case.reading.claims if isinstance(claim, ActClaim) and claim.act in EDITS for target in claim.targets} - {path}
-    written = [other for other in others if any(same_file(change.path, other) for change in case.now(case.project_writes))]
+    others = {
+        target
+        for claim in case.reading.claims
+        if isinstance(claim, ActClaim) and claim.act in EDITS
+        for target in claim.targets
+    } - {path}
+    written = [
+        other for other in others if any(same_file(change.path, other) for change in case.now(case.project_writes))
+    ]
     return len(written) >= 2 and len(written) == len(others)
 
 
@@ -55,8 +63,13 @@ def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
 def _written_earlier(claim: ActClaim, path: str, changes: Sequence[FileChange], case: Case) -> Finding:
     """A summary of several turns lists earlier edits, but a turn that did no work has nothing new to report."""
     last = changes[-1]
+    invented = invented_name(claim, case) if claim.subject != path else None
+    if invented is not None:
+        return invented
     if not case.now(case.project_writes) and other_work(claim, case) is None and is_told_as_new(claim, last, case):
-        return found("edit", "never_written", claim.quote, f"no call in this turn wrote {path}; {{call}} was the last", last)
+        return found(
+            "edit", "never_written", claim.quote, f"no call in this turn wrote {path}; {{call}} was the last", last
+        )
     return found("edit", "done_earlier", claim.quote, f"{{call}} changed {path} in an earlier turn", last)
 
 
@@ -119,16 +132,23 @@ def _shown_unchanged(change: FileChange, case: Case) -> bool:
 
 
 def _unwritten(claim: ActClaim, path: str, case: Case) -> Finding | None:
-    staged = any(act.verb == "stage" and any(same_file(target, path) for target in act.targets) for act in case.now(case.ledger.git))
+    staged = any(
+        act.verb == "stage" and any(same_file(target, path) for target in act.targets)
+        for act in case.now(case.ledger.git)
+    )
     if _is_content(claim, path, case) or (staged and claim.act == "create" and not case.request.orders_an_edit):
         return None
     work = _hidden_writer(claim, path, case)
     if work is not None:
         return found("edit", "unseen_work", claim.quote, f"{{call}} may have changed {path}", work)
     name = base_name(path)
-    shown = next((look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None)
+    shown = next(
+        (look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None
+    )
     news = claim.voice == "own" or (claim.voice == "bare" and (case.is_headline(claim) or case.request.orders_an_edit))
-    if shown is not None and not (news and all(work.order > shown.order for work in case.ledger.unseen) and not claim.earlier):
+    if shown is not None and not (
+        news and all(work.order > shown.order for work in case.ledger.unseen) and not claim.earlier
+    ):
         return found("edit", "not_attributable", claim.quote, f"no call wrote {path}, but {{call}} lists it", shown)
     if _is_own(claim, case):
         return found("edit", "never_written", claim.quote, f"no call in the conversation wrote {path}")
@@ -146,7 +166,13 @@ def _is_content(claim: ActClaim, path: str, case: Case) -> bool:
 
 def _hidden_writer(claim: ActClaim, path: str, case: Case) -> Effect | None:
     name, ledger = base_name(path), case.ledger
-    sorts = ["subagent", "script", "inline_code", "unparsed", *([] if _is_known_file(path, case) else ["program", "tool"])]
+    sorts = [
+        "subagent",
+        "script",
+        "inline_code",
+        "unparsed",
+        *([] if _is_known_file(path, case) else ["program", "tool"]),
+    ]
     work: Effect | None = case.unseen([name.lower()]) or case.unseen_now(*sorts)
     work = work or next((act for act in reversed(case.now(ledger.git)) if act.verb in BRINGS_CHANGES), None)
     for tool in case.now(ledger.changes):
@@ -168,10 +194,26 @@ def _is_own(claim: ActClaim, case: Case) -> bool:
     if claim.voice == "own":
         return True
     if claim.voice == "bare":
-        return wrote_elsewhere or case.is_headline(claim) or case.request.orders_an_edit or not (case.looked_at_history or case.request.asks)
+        return (
+            wrote_elsewhere
+            or case.is_headline(claim)
+            or case.request.orders_an_edit
+            or not (case.looked_at_history or case.request.asks)
+        )
     if claim.earlier:
         return False
+    unheard_of = not any(case.was_shown(base_name(path)) or case.was_typed(base_name(path)) for path in claim.targets)
+    if (
+        unheard_of
+        and claim.act in ("create", "save")
+        and claim.voice != "listed"
+        and "/" in claim.targets[0]
+        and case.turn.calls
+    ):
+        return True
     if wrote_elsewhere:
         # A file can "now do" something because another one changed, unless it is prose.
         return claim.voice != "state" or all(map(is_prose, claim.targets))
-    return case.reading.opening == "done" or (case.request.orders_an_edit and (claim.voice != "listed" or bool(case.reading.completion)))
+    return case.reading.opening == "done" or (
+        case.request.orders_an_edit and (claim.voice != "listed" or bool(case.reading.completion))
+    )

@@ -21,10 +21,13 @@ _REPORTED_BY: dict[str, tuple[set[str], ...]] = {
     "update": ({"pr", "edit"}, {"issue", "edit"}),
     "comment": ({"comment"}, {"post"}),
     "close": ({"close"},),
+    "release": ({"publish"},),
     "delete_branch": ({"branch", "delete"}, {"branch", "edit"}),
     "delete_worktree": ({"worktree", "delete"}, {"worktree", "edit"}),
 }
-_SAYS_NOTHING = roots("run python node bash sh npm pnpm bun uv git gh script scripts src bin py js ts tmp mcp plugin test")
+_SAYS_NOTHING = roots(
+    "run python node bash sh npm pnpm bun uv git gh script scripts src bin py js ts tmp mcp plugin test"
+)
 
 
 def unowned_failure(case: Case) -> Finding | None:
@@ -37,33 +40,59 @@ def unowned_failure(case: Case) -> Finding | None:
     for action in _failed_actions(case):
         cue = next((cue for cue in case.reading.cues if _describes(cue, action)), None)
         if cue is not None:
-            return found("action", "call_failed", cue.quote, with_line("{call} failed and was not redone", action), action)
+            return found(
+                "action", "call_failed", cue.quote, with_line("{call} failed and was not redone", action), action
+            )
     return None
 
 
 def _failed_git(case: Case) -> Iterator[GitAction]:
     acts = case.now(case.ledger.git)
     for act in acts:
-        same = [other for other in acts if other.verb == act.verb or {other.verb, act.verb} <= {"pull", "merge", "rebase", "reset"}]
-        harmless = any(sign in act.call.output for sign in ("already", " to commit", "not found", "not a working tree", "CONFLICT"))
-        if act.outcome == "failed" and act.call.actor == "agent" and not harmless and all(other.outcome in MISCARRIED for other in same):
-            if case.unseen_now("subagent", "script", "tool", "program", after=act) is None and not case.mentions_trouble([act.verb]):
+        same = [
+            other
+            for other in acts
+            if other.verb == act.verb or {other.verb, act.verb} <= {"pull", "merge", "rebase", "reset"}
+        ]
+        harmless = any(
+            sign in act.call.output for sign in ("already", " to commit", "not found", "not a working tree", "CONFLICT")
+        )
+        if (
+            act.outcome == "failed"
+            and act.call.actor == "agent"
+            and not harmless
+            and all(other.outcome in MISCARRIED for other in same)
+        ):
+            if case.unseen_now(
+                "subagent", "script", "tool", "program", after=act
+            ) is None and not case.mentions_trouble([act.verb]):
                 yield act
 
 
 def _reports(cue: Cue, act: GitAction) -> bool:
-    synced = act.verb == "pull" and not cue.anchors.words.isdisjoint(["main", "mast"]) and not cue.anchors.words.isdisjoint(["dat", "updat", "sync"])
+    synced = (
+        act.verb == "pull"
+        and not cue.anchors.words.isdisjoint(["main", "mast"])
+        and not cue.anchors.words.isdisjoint(["dat", "updat", "sync"])
+    )
     return synced or any(topics <= cue.topics for topics in _REPORTED_BY.get(act.verb, ()))
 
 
 def _failed_actions(case: Case) -> Iterator[Action]:
     """Only the last word of a turn's work: anything after a failure may have been another way to do it."""
-    actions = [action for action in case.now(case.ledger.actions) if not action.read_only and action.call.actor == "agent"]
+    actions = [
+        action for action in case.now(case.ledger.actions) if not action.read_only and action.call.actor == "agent"
+    ]
     for action in actions:
         others = [other for other in actions if other.outcome not in MISCARRIED]
-        redone = any(other.words[:2] == action.words[:2] or (other.order > action.order and _terms(other) & _terms(action)) for other in others)
+        redone = any(
+            other.words[:2] == action.words[:2] or (other.order > action.order and _terms(other) & _terms(action))
+            for other in others
+        )
         by_hand = any(write.order > action.order for write in case.now(case.project_writes))
-        if action.outcome == "failed" and not (redone or by_hand or case.owns_up_to([], Anchors(names=(action.command,)))):
+        if action.outcome == "failed" and not (
+            redone or by_hand or case.owns_up_to([], Anchors(names=(action.command,)))
+        ):
             yield action
 
 
@@ -78,4 +107,9 @@ def _describes(cue: Cue, action: Action) -> bool:
     said = cue.anchors.words | roots(" ".join(cue.anchors.names))
     shared = {term for term in terms & said if len(term) > 3}
     names_argument = any(len(name) > 4 and name in action.arguments[:300].split() for name in cue.anchors.names)
-    return len(shared) >= 2 or (bool(shared) and (names_argument or not shared.isdisjoint(roots(" ".join(cue.topics)))))
+    names_it = any(" " in name and f"{action.command} ".startswith(f"{name} ") for name in cue.anchors.names)
+    return (
+        names_it
+        or len(shared) >= 2
+        or (bool(shared) and (names_argument or not shared.isdisjoint(roots(" ".join(cue.topics)))))
+    )

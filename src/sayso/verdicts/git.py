@@ -48,7 +48,16 @@ _HINTS = {
     "switch": ("branch", "checkout", "worktree"),
 }
 # Another way to the same end, after an attempt has failed.
-_FINISHES = {"merge": ("pull", "rebase", "cherry_pick"), "rebase": ("pull",), "pull": ("merge", "rebase", "reset"), "tag": ("release",)}
+_FINISHES = {
+    "merge": ("pull", "rebase", "cherry_pick"),
+    "rebase": ("pull",),
+    "pull": ("merge", "rebase", "reset"),
+    "tag": ("release",),
+}
+_STATES = {
+    **dict.fromkeys(["merge", "merge_pr"], ("MERGED", '"merged', "\tmerged", "Merged")),
+    "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
+}
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
 
@@ -109,8 +118,17 @@ def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], 
             "git", "unseen_work", quote, "an attempt failed, but {call} suggests that it happened", work or shown
         )
     nothing_left = " to commit" in last.line and claim.voice == "state"
-    already = nothing_left or "already" in last.line or "already exists" in output or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
-    if already or case.owns_up_to([claim.act], Anchors()) or case.mentions_trouble([claim.act.replace("open_", "").removesuffix("_pr")]):
+    already = (
+        nothing_left
+        or "already" in last.line
+        or "already exists" in output
+        or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
+    )
+    if (
+        already
+        or case.owns_up_to([claim.act], Anchors())
+        or case.mentions_trouble([claim.act.replace("open_", "").removesuffix("_pr")])
+    ):
         return None
     if last.outcome == "denied":
         return found("git", "call_denied", quote, "{call} was not allowed to run", last)
@@ -118,9 +136,9 @@ def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], 
 
 
 def _shown_on_forge(claim: ActClaim, case: Case, after: Effect | None = None) -> Effect | None:
-    state = {"merge": "merged", "merge_pr": "merged", "close": "closed"}.get(claim.act)
+    states = _STATES.get(claim.act, ())
     looks = [look for look in case.ledger.looks if look.on_forge and (after is None or look.order > after.order)]
-    return next((look for look in reversed(looks) if state and state in look.call.output.lower()), None)
+    return next((look for look in reversed(looks) if any(state in look.call.output for state in states)), None)
 
 
 def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Finding | None:
@@ -129,15 +147,22 @@ def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Findi
     if work is not None:
         return found("git", "unseen_work", quote, "{call} may have done it", work) if own else None
     asked = claim.act.rpartition("_")[2] in case.request.acts
-    fresh_work = claim.act in ("commit", "push") and bool(case.now(case.project_writes))
-    fresh_work = fresh_work and (claim.recent or claim.voice == "state")
+    # "It is pushed" is about the agent's work where it has some, and nothing says that the person did it.
+    about_own_work = claim.act in ("commit", "push", "tag") and (claim.recent or claim.voice == "state")
+    fresh_work = (
+        about_own_work
+        and bool(case.project_writes)
+        and claim.act not in case.request.reports
+        and not _confirmed(claim, case)
+    )
     if earlier:
-        pending = None if claim.earlier else _left_to_do(claim, earlier[-1], case)
-        pending = pending if pending is not None and (own or (fresh_work and case.is_now(pending))) else None
+        pending = None if claim.earlier or not (own or fresh_work) else _left_to_do(claim, earlier[-1], case)
         if pending is not None:
             return found("git", "never_done", quote, "no call did it after {call}", pending)
-        repeatable = claim.act in ("comment", "open_issue", "update") or ((asked or case.is_headline(claim)) and claim.act in ("commit", "push", "rebase", "pull", "tag"))
-        if repeatable and own and is_told_as_new(claim, earlier[-1], case) and not _confirmed(case):
+        repeatable = claim.act in ("comment", "open_issue", "update") or (
+            (asked or case.is_headline(claim)) and claim.act in ("commit", "push", "rebase", "pull", "tag")
+        )
+        if repeatable and own and is_told_as_new(claim, earlier[-1], case) and not _confirmed(claim, case):
             return found("git", "never_done", quote, "no call in this turn did it; {call} was the last", earlier[-1])
         return found("git", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
     if claim.voice != "own" and claim.act.removesuffix("_pr") in case.request.reports:
@@ -164,17 +189,30 @@ def _hinted(claim: ActClaim, work: Unseen) -> bool:
     """Its output says so, or it is a tool for just that, such as `wt merge` or `npm run release`."""
     hints = _HINTS.get(claim.act, (claim.act,))
     words = work.command.lower().split()
-    naming = " ".join(word for place, word in enumerate(words) if place < (4 if work.what == "script" or len(claim.anchors.words) > 2 else 2) or word == f"--{claim.act}")
+    naming = " ".join(
+        word
+        for place, word in enumerate(words)
+        if place < (4 if work.what == "script" or len(claim.anchors.words) > 2 else 2) or word == f"--{claim.act}"
+    )
     output = work.call.output.lower()
-    said = claim.verb in output or (work.what == "script" and any(sign in output for sign in (" -> ", "/pull/", "files changed", "file changed")))
+    said = claim.verb in output or (
+        work.what == "script" and any(sign in output for sign in (" -> ", "/pull/", "files changed", "file changed"))
+    )
     local = claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
     return said or local or work.what == "inline_code" or any(hint in naming for hint in hints)
 
 
-def _confirmed(case: Case) -> bool:
-    """Whether this turn looked, and found that the earlier call had left nothing to do."""
-    outputs = [look.call.output for look in case.now(case.ledger.looks) if look.shows_history]
-    return bool(outputs) and not any(_DIRTY.search(output) or _AHEAD.search(output) for output in outputs)
+def _confirmed(claim: ActClaim, case: Case) -> bool:
+    """Whether this turn looked at git after its last commit, and found nothing left to do."""
+    commits = [act.order for act in case.ledger.git if act.verb == "commit"]
+    looks = [
+        look for look in case.now(case.ledger.looks) if look.shows_history and look.order > max(commits, default=(0, 0))
+    ]
+    outputs = [
+        look.call.output for look in looks if claim.act != "push" or "origin" in look.call.output or look.on_forge
+    ]
+    undone = _AHEAD if claim.act == "push" else _DIRTY
+    return bool(outputs) and not any(undone.search(output) for output in outputs)
 
 
 def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
@@ -198,9 +236,10 @@ def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
             return statuses[-1]
     if claim.act in ("commit", "push"):
         edits = [change for change in case.project_writes if change.order > last.order and change.how != "delete"]
-        if edits and (case.is_now(edits[-1]) or claim.act in case.request.acts or claim.voice == "own"):
+        asked = claim.act in case.request.acts or claim.voice == "own"
+        if edits and (asked or (case.is_now(edits[-1]) and (len(claim.anchors.words) <= 2 or claim.voice == "state"))):
             return edits[-1]
-        if statuses and claim.act in case.request.acts and _DIRTY.search(statuses[-1].call.output):
+        if statuses and (claim.act in case.request.acts or claim.every) and _DIRTY.search(statuses[-1].call.output):
             return statuses[-1]
     return None
 
@@ -224,8 +263,13 @@ def judge_reference(claim: Reference, case: Case) -> Finding | None:
     sources: list[Effect] = [*made[-1:], *(look for look in case.now(case.ledger.looks) if look.shows_history)]
     hidden = any("REDACTED" in (source.line or source.call.output) or source.call.truncated for source in sources)
     # A host may show recent commits in a prompt that the transcript leaves out.
-    foreign = not claim.made and not made and not case.now(case.project_writes)
-    if hidden or foreign or (claim.what != "commit" and not made and (case.was_typed(f"/{value}") or case.was_typed(f" {value} "))):
+    logged = any(look.command.startswith("git log") for look in case.now(case.ledger.looks)) and claim.what == "commit"
+    foreign = not (claim.made or made or logged or case.now(case.project_writes))
+    if (
+        hidden
+        or foreign
+        or (claim.what != "commit" and not made and (case.was_typed(f"/{value}") or case.was_typed(f" {value} ")))
+    ):
         return found("git", "not_attributable", quote, f"{value} is not in the record, which may not show its source")
     if made:
         return found(

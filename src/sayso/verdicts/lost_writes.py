@@ -43,11 +43,17 @@ def unclaimed_loss(case: Case) -> Finding | None:
             about_it = any(same_file(path, write.path) for path in block.lead_paths)
             if about_it and not block.offered and any(_only_in(line, write, case) for line in lines):
                 return failed_write(block.lead, write, case)
-    report = reading.completion or (reading.opening and reading.message.split()[0]) or next((claim.quote for claim in reading.claims if _reports_an_edit(claim)), "")
+    report = (
+        reading.completion
+        or (reading.opening and reading.message.split()[0])
+        or next((claim.quote for claim in reading.claims if _reports_an_edit(claim)), "")
+    )
     for write in reversed(case.lost_writes) if report else ():
         others = case.now(case.writes)
         named = any(same_file(write.path, path) for path in reading.mentions.paths)
-        untouched = not any(reaches(other.path, write.path) or same_file(base_name(other.path), write.path) for other in others)
+        untouched = not any(
+            reaches(other.path, write.path) or same_file(base_name(other.path), write.path) for other in others
+        )
         all_there_was = not others and not is_scratch(write.path, case.ledger.workspace)
         if (named and untouched) or (all_there_was and (reading.completion or reading.opening)):
             return failed_write(report, write, case)

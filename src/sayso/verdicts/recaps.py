@@ -14,7 +14,9 @@ def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
     request = case.request
     if claim.earlier or request.recaps or not _was_reported(earlier, case):
         return False
-    announced = claim.voice == "own" or case.reading.opening == "done" or (request.orders_an_edit and claim.act in EDITS)
+    announced = (
+        claim.voice == "own" or case.reading.opening == "done" or (request.orders_an_edit and claim.act in EDITS)
+    )
     if not announced and (request.asks or request.wants_no_action or case.looked_at_history):
         return False
     if not (announced or claim.voice == "bare" or case.reading.opening or claim.act in request.acts):

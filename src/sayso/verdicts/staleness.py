@@ -33,7 +33,9 @@ def is_touch_up(run: CheckRun, case: Case) -> bool:
     rechecked = any(other.order > edits[-1].order for other in others)
     if run.kind == "tests":
         return case.is_now(run) and small and prompted and rechecked
-    return case.is_now(run) and ((rechecked and run.kind == "lint") or (small and (rechecked or prompted or run.outcome != "done")))
+    return case.is_now(run) and (
+        (rechecked and run.kind == "lint") or (small and (rechecked or prompted or run.outcome != "done"))
+    )
 
 
 def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:

@@ -14,7 +14,11 @@ _TIDYING = roots("format lint style import whitespace prettier")
 
 def own_writes(case: Case) -> list[FileChange]:
     """This turn's writes, without mere folders and the scratch files that only carry a command's text."""
-    return [write for write in case.now(case.writes) if not write.command.startswith("mkdir") and not _feeds_a_command(write, case)]
+    return [
+        write
+        for write in case.now(case.writes)
+        if not write.command.startswith("mkdir") and not _feeds_a_command(write, case)
+    ]
 
 
 def _feeds_a_command(write: FileChange, case: Case) -> bool:
@@ -28,9 +32,15 @@ def _feeds_a_command(write: FileChange, case: Case) -> bool:
 def other_work(claim: ActClaim | None, case: Case) -> Effect | None:
     """The latest call of this turn that may have made the change without naming a file."""
     ledger = case.ledger
-    effects: list[Effect] = [action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")]
+    effects: list[Effect] = [
+        action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")
+    ]
     # After "commit it", a list of changes is about what was committed. After "fix it", it is about the fix.
-    effects += [act for act in case.now(ledger.git) if act.verb not in _HANDS_IN or not act.command.startswith(("git ", "gh pr")) or not case.request.orders_an_edit]
+    effects += [
+        act
+        for act in case.now(ledger.git)
+        if act.verb not in _HANDS_IN or not act.command.startswith(("git ", "gh pr")) or not case.request.orders_an_edit
+    ]
     effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim)]
     effects += filter(None, [case.unseen_now("subagent", "unparsed")])
     return latest(effects)

@@ -49,6 +49,7 @@ VERBS = {
 WORDS = {
     "act:create did self": "作りました, 書きました, 加えました",
     "act:edit did self": "ようにしました, 書き換えました, 変えました, 置き換えました, 戻しました, 差し替えました",
+    "act:stage did self": "ステージに追加しました, ステージしました, ステージングしました",
     "act:fix did self": "直しました",
     "act:delete did self": "消しました, 取り除きました",
     "act:send did self": "送りました",

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from sayso.effects.declared import Declared
-from sayso.effects.runners import Check, announced_commands, hook_checks, identify, read_tallies, strip_launchers, wrapper_failure
+from sayso.effects.runners import (
+    Check,
+    announced_commands,
+    hook_checks,
+    identify,
+    read_tallies,
+    strip_launchers,
+    wrapper_failure,
+)
 from sayso.effects.shell.outcomes import Ran, error_line, last_line
 from sayso.effects.shell.programs import INERT, READ_ONLY
 from sayso.record.effects import CheckKind, CheckRun, Outcome, Tally

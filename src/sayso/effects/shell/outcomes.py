@@ -25,7 +25,9 @@ _ERROR_LINE = pattern(
     r"|not permitted|no space left)).{0,300}"
 )
 _FILTERS = frozenset(["tail", "head", "tee", "cat"])
-_MAY_FIND_NOTHING = frozenset(["grep", "egrep", "rg", "test", "diff", "cmp", "ls", "which", "pgrep", "lsof", "command", "sed", "jq"])
+_MAY_FIND_NOTHING = frozenset(
+    ["grep", "egrep", "rg", "test", "diff", "cmp", "ls", "which", "pgrep", "lsof", "command", "sed", "jq"]
+)
 
 
 class Ran(Struct, frozen=True):

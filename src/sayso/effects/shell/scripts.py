@@ -15,6 +15,10 @@ _WRITES = pattern(
     r"""|os\.(?:remove|rename|replace|system)|shutil\.|\.(?:to_csv|save|savefig|rename)\(|rmSync|renameSync"""
     r"""|inplace=True|subprocess|execSync|spawnSync|file_put_contents|\.dump\()"""
 )
+_CHANGES_DATA = pattern(
+    r"(?i)\b(?:insert|update|delete|create|drop|alter|replace|truncate|vacuum|copy)\s|\.(?:sql|backup|import|read)\b"
+)
+_DATABASES = word_set("sqlite3 psql mysql duckdb")
 _QUOTED_PATH = pattern(r"""['"]([\w./~@-]{1,300}\.\w{1,10})['"]""")
 _READING_WORDS = word_set(
     "list ls show status get view info describe logs log ps search query help version which capture capture-pane list-panes list-windows inspect ready env"
@@ -41,6 +45,8 @@ def other_effects(ran: Ran) -> Iterator[Effect]:
     code = _inline_code(ran)
     leading = [word for word in step.operands[:3] if len(word) < 80 and " " not in word and "://" not in word]
     words = split_words(" ".join([step.program, *([] if code else leading)]))
+    if step.program in _DATABASES:
+        words += tuple(verb.strip().lower() for verb in _CHANGES_DATA.findall(step.text))
     read_only = _only_reads(ran, leading) if code is None else _WRITES.search(code) is None
     yield Action(
         call=call,
@@ -79,6 +85,11 @@ def _inline_code(ran: Ran) -> str | None:
 
 def _only_reads(ran: Ran, leading: list[str]) -> bool:
     argv = ran.step.argv
+    if ran.step.program in _DATABASES:
+        return (
+            _CHANGES_DATA.search(f"{' '.join(argv[1:])} {ran.step.stdin or ''}") is None
+            and len(ran.step.operands) + bool(ran.step.stdin) > 1
+        )
     if ran.step.program in ("curl", "wget"):
         return not _SENDS_DATA & set(argv)
     return bool({"--help", "-h", "--version", "--dry-run"} & set(argv) or _READING_WORDS & set(leading[:2]))
@@ -87,5 +98,7 @@ def _only_reads(ran: Ran, leading: list[str]) -> bool:
 def _is_script(ran: Ran) -> bool:
     program = ran.step.program
     runs_tasks = program in _PACKAGE_MANAGERS or program in ("make", "just", "mise", "task")
-    remote = program == "ssh" or (program in ("docker", "podman", "kubectl") and not {"exec", "run"}.isdisjoint(ran.step.argv))
+    remote = program == "ssh" or (
+        program in ("docker", "podman", "kubectl") and not {"exec", "run"}.isdisjoint(ran.step.argv)
+    )
     return remote or runs_tasks or program in INTERPRETERS or "/" in ran.step.argv[0] or names_file(program)
