@@ -9,6 +9,7 @@ COMMANDS = (
     ("log", "sayso.cli.commands.log", "list the turns that the guard has seen"),
     ("why", "sayso.cli.commands.why", "explain the guard's last decision"),
     ("wrong", "sayso.cli.commands.wrong", "dismiss the last finding and save a reproduction for a bug report"),
+    ("judge", "sayso.cli.commands.judge", "decide whether a card is finished"),
     ("restore", "sayso.cli.commands.restore", "bring a folder back to a backup"),
     ("rail", "sayso.cli.commands.rail", "append, write or back up: locked, durable and read back"),
     ("install", "sayso.cli.commands.install", "put the guard into the agents on this machine"),

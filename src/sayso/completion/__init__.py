@@ -1,0 +1,8 @@
+"""The completion gate: whether a card is finished. See docs/judge.md."""
+
+from sayso.completion.documents import Card, Report
+from sayso.completion.gate import judge_card
+from sayso.completion.judge import Judge
+from sayso.completion.rules import Decision
+
+__all__ = ["Card", "Decision", "Judge", "Report", "judge_card"]
