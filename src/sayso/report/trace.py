@@ -38,7 +38,7 @@ class Trace:
 def label(tool: str, arguments: Mapping[str, object], *, verbose: bool = False) -> str:
     """The tool's name and a hint at what it works on: masked, on one line, and safe in a terminal."""
     # Masked before it is cut, since a secret may span lines.
-    first_line = mask(_hint(arguments)).partition("\n")[0]
+    first_line = mask(_hint(arguments)).partition("\n")[0].rstrip()
     return f"{one_line(tool, _LIMIT)} {one_line(first_line, _VERBOSE_LIMIT if verbose else _LIMIT)}".rstrip()
 
 
