@@ -48,7 +48,7 @@ def test_it_says_what_it_leaves_out(folder):
 
 
 @pytest.mark.parametrize(
-    ("glob", "taken"),
+    ("globs", "taken"),
     [
         ("out/**", "a.db b.txt deep/c.db"),
         ("./out/", "a.db b.txt deep/c.db"),
@@ -56,11 +56,13 @@ def test_it_says_what_it_leaves_out(folder):
         ("**/*.db", "a.db deep/c.db"),
         ("out/deep/c.db", "deep/c.db"),
         ("*.db", ""),
+        (".", "a.db b.txt deep/c.db"),
+        ("out/** !out/deep", "a.db b.txt"),
     ],
 )
-def test_named_ignored_files_are_taken_in(folder, glob, taken):
+def test_named_ignored_files_are_taken_in(folder, globs, taken):
     shell(folder, "mkdir -p out/deep; cd out; touch a.db b.txt deep/c.db")
-    backup = take_backup(folder, [glob])
+    backup = take_backup(folder, globs.split())
     files = {path[4:] for path, entry in backup.entries.items() if path.startswith("out/") and entry.kind == "file"}
     assert files == set(taken.split())
     assert ("out" in backup.left_out) == (len(files) < 3)

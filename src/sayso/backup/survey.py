@@ -1,13 +1,14 @@
 """Decides which paths of a workspace belong in a backup, and why the others do not."""
 
 import os
+import posixpath
 import stat
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec import PathSpec
 
 from sayso import home
 from sayso.backup.manifest import VERSION_CONTROL, BackupError, Entry, Omission, lineage
@@ -20,13 +21,13 @@ _GIT_SECONDS = 300
 
 
 class Named:
-    """Globs, anchored at the workspace's root. One that matches a folder takes in all that is in it."""
+    """Globs as a contract's scope has them: in the syntax of `.gitignore`, anchored at the workspace's root."""
 
     def __init__(self, globs: Sequence[str]) -> None:
-        anchored = [glob.removeprefix("./").strip("/") for glob in globs]
-        self._parts = [glob.split("/") for glob in anchored]
+        self._parts = [_body(glob).split("/") for glob in globs if not glob.startswith("!")]
+        lines = [("!/" if glob.startswith("!") else "/") + _body(glob) for glob in globs]
         try:
-            self._spec = GitIgnoreSpec.from_lines("/" + glob for glob in anchored)
+            self._spec = PathSpec.from_lines("gitignore", lines)
         except ValueError as error:
             raise BackupError(f"cannot use a glob: {error}") from error
 
@@ -35,6 +36,11 @@ class Named:
 
     def may_match_under(self, folder: str) -> bool:
         return any(_leads_into(parts, folder.split("/")) for parts in self._parts)
+
+
+def _body(glob: str) -> str:
+    body = posixpath.normpath(glob.removeprefix("!")).lstrip("/")
+    return "**" if body == "." else body
 
 
 def _leads_into(glob: list[str], folder: list[str]) -> bool:
