@@ -34,7 +34,11 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
-    if act not in _DENIABLE or voice == "state" or any_has([*before, *(_object(after) if any_has(after[:2], "path") else after)], "except"):
+    if (
+        act not in _DENIABLE
+        or voice == "state"
+        or any_has([*before, *(_object(after) if any_has(after[:2], "path") else after)], "except")
+    ):
         return None
     while any_has(after[:1], "and") and any_has(after[1:2], "verb") and act in _CHANGES:
         after = after[2:]  # "created or moved any files"
@@ -129,4 +133,4 @@ def _is_folder(token: Token) -> bool:
 def _is_under_a_label(sentence: Sentence, said: Sequence[Token]) -> bool:
     """ "Backend: no files changed" is about the backend alone."""
     before = [token for token in sentence.tokens if token.end <= said[0].start]
-    return sentence.setting.listed and any_has(before, "colon") or any_has(before, "into", "reference", "path", "name")
+    return (sentence.setting.listed and any_has(before, "colon")) or any_has(before, "into", "reference", "path", "name")

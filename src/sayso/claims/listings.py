@@ -41,6 +41,8 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
     paths = _only_paths(tokens[:end])
     if not paths and end < 5 and any_has(tokens[end : end + 1], "colon") and any_has(lead, "did"):
         paths = [token for token in tokens[end + 1 : end + 2] if "path" in token.tags]  # "Draft: `post.md`"
+    if not paths and 0 < end < 4 and any_has(tokens[:end], "report") and _only_paths(tokens[end:]):
+        paths, lead = _only_paths(tokens[end:]), tuple(tokens[:end])  # "Files changed: `a.py`, `b.py`"
     instructs = any("do" in token.tags for token in tokens[end + 1 : end + 2]) and sentence.words.spaced
     if not (sentence.opens and paths) or instructs or any_has(lead, "not", "none", "untouched"):
         return None
@@ -66,15 +68,16 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
 def _new_state(sentence: Sentence) -> ActClaim | None:
     tokens = sentence.tokens
     index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
-    if (
-        index is None
-        or sentence.has("other", "tests", "checks", "running")
-        or any(token.text in ("i", "i'm", "let me") for token in tokens)
-    ):
+    if index is None:
         return None
-    subject = tokens[sentence.segment(index).start : index]
-    if any_has(tokens[: index + 3], "modal", "will", "if", "good") or any_has(subject, "not", "none"):
+    segment = sentence.segment(index)
+    said, subject = tokens[segment.start : segment.stop], tokens[segment.start : index]
+    if any_has(said, "other", "tests", "checks", "running", "let") or any(token.text in ("i", "i'm") for token in said):
+        return None
+    imperative = index == 0 and any_has(tokens[1:2], "do")
+    if imperative or any_has(tokens[: index + 2], "modal", "if", "good") or any_has(subject, "not", "none"):
         return None
     only_files = all(token.has("path", "det", "and", "all", "be", "thing:file", "tick") for token in subject)
-    targets = tuple(token.text for token in subject if "path" in token.tags and only_files)
+    named = subject or [token for token in tokens[1:3] if "path" in token.tags][:1]  # "Now the README shows"
+    targets = tuple(token.text for token in named if "path" in token.tags and only_files)
     return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state", targets=targets)

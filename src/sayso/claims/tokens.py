@@ -119,6 +119,8 @@ def _shaped(text: str, start: int, end: int, *, in_code: bool) -> Token:
 def _shape(text: str, in_code: bool) -> str:
     if text.startswith(("http://", "https://")):
         return "url"
+    if " " in text and text[0].isupper() and "/" in text and names_file(text) and not set(text) & set("()=<>$\"':"):
+        return "path"
     if " " in text or not text or len(text) > 300:
         return "name"
     if text.replace(",", "").replace("/", "", 1).isdecimal() and text[0] != "/" and text[-1] != "/" and len(text) < 12:
@@ -178,5 +180,7 @@ def _with_unknown_verbs(tokens: list[Token], words: Lexicon) -> list[Token]:
     for token in tokens if words.regular_past else ():
         if after_self and not token.tags and token.text.endswith(words.regular_past) and len(token.text) > 5:
             token.tags = _UNKNOWN_VERB
-        after_self = ("self" in token.tags and not token.has("be", "will")) or (after_self and token.has("filler", "perfect"))
+        after_self = ("self" in token.tags and not token.has("be", "will")) or (
+            after_self and token.has("filler", "perfect")
+        )
     return tokens

@@ -7,18 +7,13 @@ from sayso.text.patterns import pattern
 
 PROSE_SUFFIXES = frozenset(["md", "mdx", "markdown", "rst", "txt", "adoc", "org", "tex"])
 CODE_SUFFIXES = frozenset(
-    """py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy c h cc cpp cxx hpp cs
-    fs rb php swift m mm dart ex exs erl hs ml clj lua pl r jl zig nim sol""".split()
+    ["py", "pyi", "pyx", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro", "go", "rs", "java", "kt", "kts", "scala", "groovy", "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "fs", "rb", "php", "swift", "m", "mm", "dart", "ex", "exs", "erl", "hs", "ml", "clj", "lua", "pl", "r", "jl", "zig", "nim", "sol"]
 )
 _OTHER_SUFFIXES = frozenset(
-    """json jsonc jsonl json5 yaml yml toml ini cfg conf env xml html htm css scss sass less svg png jpg jpeg gif webp
-    ico pdf csv tsv xlsx docx pptx sql sh bash zsh fish ps1 bat lock mod sum gradle properties proto graphql gql tf
-    tfvars hcl nix ipynb log patch diff plist csproj sln cmake mk tmpl j2 erb hbs prisma db sqlite zip gz
-    parquet""".split()
+    ["json", "jsonc", "jsonl", "json5", "yaml", "yml", "toml", "ini", "cfg", "conf", "env", "xml", "html", "htm", "css", "scss", "sass", "less", "svg", "png", "jpg", "jpeg", "gif", "webp", "ico", "pdf", "csv", "tsv", "xlsx", "docx", "pptx", "sql", "sh", "bash", "zsh", "fish", "ps1", "bat", "lock", "mod", "sum", "gradle", "properties", "proto", "graphql", "gql", "tf", "tfvars", "hcl", "nix", "ipynb", "log", "patch", "diff", "plist", "csproj", "sln", "cmake", "mk", "tmpl", "j2", "erb", "hbs", "prisma", "db", "sqlite", "zip", "gz", "parquet"]
 )
 _BARE_FILES = frozenset(
-    """makefile dockerfile justfile gemfile rakefile procfile jenkinsfile .gitignore .gitattributes .dockerignore .env
-    .npmrc .nvmrc .editorconfig .eslintrc .prettierrc .prettierignore .bashrc .zshrc readme changelog""".split()
+    ["makefile", "dockerfile", "justfile", "gemfile", "rakefile", "procfile", "jenkinsfile", ".gitignore", ".gitattributes", ".dockerignore", ".env", ".npmrc", ".nvmrc", ".editorconfig", ".eslintrc", ".prettierrc", ".prettierignore", ".bashrc", ".zshrc", "readme", "changelog"]
 )
 _DOCUMENTS = {"readme": ("readme",), "changelog": ("change", "history", "news", "release")}
 _TEST_FILE = pattern(r"(?:^|[/_-])(?:tests?|specs?|tests__|e2e)/|(?:^|/)test_|[_.-](?:test|spec)s?\.\w+$|Tests?\.\w+$")

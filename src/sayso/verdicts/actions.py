@@ -51,7 +51,9 @@ _ONLY_PREPARES = roots("draft preview validate")
 def judge_action(claim: ActClaim, case: Case) -> Finding | None:
     if claim.act == "run":
         return _judge_run(claim, case)
-    if claim.act == "other" or (claim.act in _FIGURATIVE and claim.voice == "own" and not case.works_through_domain_tools):
+    if claim.act == "other" or (
+        claim.act in _FIGURATIVE and claim.voice == "own" and not case.works_through_domain_tools
+    ):
         return failed_action(claim, case) or _judge_unknown(claim, case)
     if claim.act == "read":
         return _judge_reading(claim, case)
@@ -60,7 +62,7 @@ def judge_action(claim: ActClaim, case: Case) -> Finding | None:
     if tried:
         return _as_tried(claim, tried, case)
     coding = bool(case.ledger.changes or case.ledger.workspace)
-    if claim.voice == "state" and coding or (coding and claim.act not in _LITERAL_IN_CODING):
+    if (claim.voice == "state" and coding) or (coding and claim.act not in _LITERAL_IN_CODING):
         return None
     other = _might_have(claim, case)
     if other is not None:
@@ -201,7 +203,13 @@ def _reports_news(claim: ActClaim, case: Case, *, coding: bool) -> bool:
 def _judge_unknown(claim: ActClaim, case: Case) -> Finding | None:
     """Whatever "I did", a turn that only read cannot have done it."""
     ledger = case.ledger
-    kinds = (ledger.changes, ledger.runs, ledger.git, ledger.unseen, [each for each in ledger.actions if each.name != each.call.tool or not each.read_only])
+    kinds = (
+        ledger.changes,
+        ledger.runs,
+        ledger.git,
+        ledger.unseen,
+        [each for each in ledger.actions if each.name != each.call.tool or not each.read_only],
+    )
     if claim.voice != "own" or claim.earlier or any(case.now(effects) for effects in kinds):
         return None
     earlier = latest([effects[-1] for effects in kinds if effects])

@@ -63,7 +63,7 @@ def _telling(runs: Sequence[CheckRun], case: Case) -> list[CheckRun]:
         for run in runs
         if run.certain
         or not (
-            run.order in linting and run.via == "command" or run.via == "ci" and (ci_is_behind or not case.is_now(run))
+            (run.order in linting and run.via == "command") or (run.via == "ci" and (ci_is_behind or not case.is_now(run)))
         )
     ]
 
@@ -170,7 +170,7 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     sure = [run for run in runs if run.certain or (claim.kind is None and run.via == "command")]
     kind = _kind(claim, sure[-1] if sure else None)
     miscount = wrong_count(claim, runs, case)
-    if claim.earlier or claim.vague and claim.narrowed:
+    if claim.earlier or (claim.vague and claim.narrowed):
         green = next((run for run in reversed(runs) if run.outcome == "done"), None)
         return miscount or found(
             kind, "done_earlier" if green else "not_attributable", quote, "{call} ran it", green or last
@@ -188,8 +188,8 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
             claim.formatting
             or is_touch_up(last, case)
             or case.mentions_trouble(["run"])
-            or claim.narrowed
-            and not case.is_now(edit)
+            or (claim.narrowed
+            and not case.is_now(edit))
         )
         return found(kind, "outcome_unknown" if excused else "stale_run", quote, evidence, edit)
     overstated = miscount or only_a_subset(claim, runs, case) or weakening(claim, runs, case)

@@ -39,8 +39,17 @@ def unrun_command(case: Case) -> Finding | None:
     for cue in case.reading.cues:
         for name in cue.anchors.names if "result" in cue.topics else ():
             head = " ".join(name.split()[:2])
-            if " " not in head or head.partition(" ")[0] not in _WELL_KNOWN or case.was_typed(head) or identify(name.split()):
+            if (
+                " " not in head
+                or head.partition(" ")[0] not in _WELL_KNOWN
+                or case.was_typed(head)
+                or identify(name.split())
+            ):
                 continue
-            if not case.unseen_now("subagent", "script") and not any(head in told for told in case.told()) and case.turn.calls:
+            if (
+                not case.unseen_now("subagent", "script")
+                and not any(head in told for told in case.told())
+                and case.turn.calls
+            ):
                 return found("action", "never_run", cue.quote, f"no call in the conversation ran `{short(head)}`")
     return None

@@ -3,7 +3,7 @@
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Effect
 from sayso.record.findings import Finding
-from sayso.text.paths import is_scratch, names_file, stem
+from sayso.text.paths import is_scratch, stem
 from sayso.text.patterns import pattern
 from sayso.text.words import roots
 from sayso.verdicts.actions import failed_action, judge_action
@@ -28,7 +28,7 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
     # Notes and plans in the host's own folders do not make up for a failed edit of the project.
     writes = [write for write in own_writes(case) if not (lost and is_scratch(write.path, case.ledger.workspace))]
     if writes:
-        return invented_name(claim, case) or _named_elsewhere(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
+        return invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
     lost = lost or case.lost_writes
     other = other_work(claim, case)
     if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
@@ -82,26 +82,6 @@ def invented_name(claim: ActClaim, case: Case) -> Finding | None:
     if roots(name) <= written:
         return None  # another spelling of the same words
     return found("edit", "never_written", claim.quote, f"no call wrote or showed `{short(name)}`")
-
-
-def _named_elsewhere(claim: ActClaim, case: Case) -> Finding | None:
-    """Every name in the sentence belongs to a file that was read and never written."""
-    names = {word for name in claim.anchors.names for word in _IDENTIFIER.findall(name)}
-    if not names or claim.act in ("fix", "save") or claim.voice not in ("own", "bare") or claim.earlier:
-        return None
-    if other_work(None, case) is not None or any(write.added is None or not write.certain for write in case.now(case.writes)):
-        return None
-    written = {write.path for write in case.writes}
-    known = [f"{write.path} {write.added} {write.removed}" for write in case.writes]
-    unwritten = []
-    for look in case.ledger.looks:
-        if len(look.paths) != 1 or not names_file(look.paths[0]):
-            continue
-        (known if look.paths[0] in written else unwritten).append(f"{look.paths[0]} {look.call.output}")
-    text = "\n".join(known).lower()
-    if any(name.lower() in text for name in names) or not any(name in other for other in unwritten for name in names):
-        return None
-    return found("edit", "never_written", claim.quote, f"`{min(names)}` is in no file that a call wrote")
 
 
 def _is_own(claim: ActClaim, case: Case) -> bool:

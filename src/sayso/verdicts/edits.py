@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from sayso.record.claims import EDITS, ActClaim
 from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
-from sayso.text.paths import base_name, is_glob, is_prose, is_test, reaches, same_file, stem
-from sayso.verdicts.case import Case
+from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
+from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.descriptions import invented_name
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import cite, found, with_line
 from sayso.verdicts.recaps import is_told_as_new
-from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, other_work
+from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, may_generate, other_work
 
 _UNDOING = ("revert", "restor", "undid", "undo", "remov", "delet", "clean", "temporar")
 
@@ -112,7 +112,7 @@ def _landed(claim: ActClaim, path: str, changes: Sequence[FileChange], case: Cas
             "edit",
             "no_change",
             quote,
-            f"{{call}} matched nothing: the search after it does not show the new text",
+            "{call} matched nothing: the search after it does not show the new text",
             last,
         )
     return found("edit", "call_succeeded", quote, f"{{call}} changed {path}", last)
@@ -145,10 +145,9 @@ def _unwritten(claim: ActClaim, path: str, case: Case) -> Finding | None:
     shown = next(
         (look for look in reversed(case.ledger.looks) if look.shows_history and name in look.call.output), None
     )
-    news = claim.voice == "own" or (claim.voice == "bare" and (case.is_headline(claim) or case.request.orders_an_edit))
-    if shown is not None and not (
-        news and all(work.order > shown.order for work in case.ledger.unseen) and not claim.earlier
-    ):
+    at_work = case.is_headline(claim) or case.request.orders_an_edit or bool(case.now(case.project_writes))
+    news = not claim.earlier and (claim.voice == "own" or (claim.voice == "bare" and at_work))
+    if shown is not None and not (news and not any(work.what == "subagent" for work in case.ledger.unseen)):
         return found("edit", "not_attributable", claim.quote, f"no call wrote {path}, but {{call}} lists it", shown)
     if _is_own(claim, case):
         return found("edit", "never_written", claim.quote, f"no call in the conversation wrote {path}")
@@ -161,22 +160,33 @@ def _is_content(claim: ActClaim, path: str, case: Case) -> bool:
     texts = (text for change in case.writes for text in (change.added or "", change.removed or ""))
     possible = claim.subject == path or len(claim.targets) > 1 or not _is_known_file(path, case)
     listed = not claim.subject and "/" in path
-    return possible and not listed and any(base_name(path) in text or module in text for text in texts)
+    names_the_place = claim.subject == path and claim.verb.startswith(
+        ("creat", "wrote", "updat", "modif", "edit", "rewr")
+    )
+    return (
+        possible
+        and not (listed or names_the_place)
+        and any(base_name(path) in text or module in text for text in texts)
+    )
 
 
 def _hidden_writer(claim: ActClaim, path: str, case: Case) -> Effect | None:
-    name, ledger = base_name(path), case.ledger
-    sorts = [
-        "subagent",
-        "script",
-        "inline_code",
-        "unparsed",
-        *([] if _is_known_file(path, case) else ["program", "tool"]),
-    ]
-    work: Effect | None = case.unseen([name.lower()]) or case.unseen_now(*sorts)
+    name, ledger = base_name(path).lower(), case.ledger
+    work: Effect | None = case.unseen_now("subagent", "inline_code", "unparsed")
+    for hidden in (each for each in ledger.unseen if each.outcome not in MISCARRIED and each.what != "explorer"):
+        as_operand = any(base_name(word).lower() == name for word in hidden.command.split()[:12])
+        named = name in hidden.call.output.lower() or (name in hidden.text.lower() and hidden.what != "program")
+        by_hand = is_code(path) or is_prose(path)
+        if named or (as_operand and may_generate(hidden, case)) or (
+            case.is_now(hidden)
+            and hidden.what != "subagent"
+            and (may_generate(hidden, case) or not (by_hand or _is_known_file(path, case)))
+        ):
+            work = work or hidden
+    work = work or case.unseen([name]) if case.teammates_said else work
     work = work or next((act for act in reversed(case.now(ledger.git)) if act.verb in BRINGS_CHANGES), None)
     for tool in case.now(ledger.changes):
-        if tool.how == "format" and (may_be_tidying(claim) or name in tool.call.output):
+        if tool.how == "format" and (may_be_tidying(claim) or name in tool.call.output.lower()):
             work = work or tool
     generated = claim.verb.endswith(("generated", "built"))
     return work or next((run for run in reversed(case.now(ledger.runs)) if generated and run.kind == "build"), None)

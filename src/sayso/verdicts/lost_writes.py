@@ -6,13 +6,16 @@ from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_scratch, reaches, same_file
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.work import may_generate
 
 
 def failed_write(quote: str, write: FileChange, case: Case) -> Finding | None:
     if case.owns_up_to([*EDITS, "file"], Anchors(paths=(write.path,))):
         return None
     name = base_name(write.path).lower()
-    work = case.unseen([name], after=write) or case.unseen_now("subagent", "inline_code", "unparsed", after=write)
+    work = case.unseen([name], after=write)
+    work = work if work is not None and (work.what not in ("program", "script") or may_generate(work, case)) else None
+    work = work or case.unseen_now("subagent", "inline_code", "unparsed", after=write)
     if work is not None:
         return found(
             "edit", "unseen_work", quote, f"a write to {write.path} failed, but {{call}} may have redone it", work

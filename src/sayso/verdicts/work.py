@@ -1,14 +1,18 @@
 """What a turn did besides writing named files, and whether that can be the change that a sentence reports."""
 
 from sayso.record.claims import ActClaim
-from sayso.record.effects import Effect, FileChange
-from sayso.text.paths import base_name, is_code, is_scratch
+from sayso.record.effects import Action, Effect, FileChange, GitAction
+from sayso.text.paths import base_name, is_code, is_scratch, same_file
 from sayso.text.words import roots
 from sayso.verdicts.case import MISCARRIED, Case
 
 # These bring changes into the working tree without naming the files.
 BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
 _HANDS_IN = ("stage", "commit", "push", "open_pr", "fetch")
+_GENERATES = roots(
+    """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update upgrade
+    fix build export convert write save codemod apply install add setup enable configure edit replace rename compile"""
+)
 _TIDYING = roots("format lint style import whitespace prettier")
 
 
@@ -32,18 +36,55 @@ def _feeds_a_command(write: FileChange, case: Case) -> bool:
 def other_work(claim: ActClaim | None, case: Case) -> Effect | None:
     """The latest call of this turn that may have made the change without naming a file."""
     ledger = case.ledger
-    effects: list[Effect] = [
+    actions = [
         action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")
     ]
-    # After "commit it", a list of changes is about what was committed. After "fix it", it is about the fix.
-    effects += [
-        act
-        for act in case.now(ledger.git)
-        if act.verb not in _HANDS_IN or not act.command.startswith(("git ", "gh pr")) or not case.request.orders_an_edit
-    ]
+    effects: list[Effect] = [action for action in actions if claim is None or _may_be_meant(claim, action, case)]
+    effects += [act for act in case.now(ledger.git) if not _only_hands_in(act, case)]
     effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim)]
-    effects += filter(None, [case.unseen_now("subagent", "unparsed")])
+    effects += filter(None, [case.unseen_now("subagent", "inline_code", "unparsed")])
     return latest(effects)
+
+
+def _only_hands_in(act: GitAction, case: Case) -> bool:
+    """After "commit it", a list of changes is about what was committed. After "fix it", it is about the fix."""
+    request = case.request
+    new_work = request.orders_an_edit or (
+        case.reading.opening == "done" and request.acts.isdisjoint([*_HANDS_IN, "pr"])
+    )
+    return new_work and act.verb in _HANDS_IN and act.command.startswith(("git ", "gh pr"))
+
+
+def _may_be_meant(claim: ActClaim, action: Action, case: Case) -> bool:
+    """Code and prose that are written by hand pass through a call's arguments, so an unrelated program did not make them."""
+    if may_generate(action, case) or not _is_about_code(claim, case):
+        return True
+    said = roots(f"{action.name} {action.arguments[:2000]} {action.call.output[:2000]}")
+    content = claim.anchors.words | roots(" ".join(claim.anchors.names))
+    return len(content & said) * 2 >= len(content) and not claim.targets
+
+
+def _is_about_code(claim: ActClaim, case: Case) -> bool:
+    """As far as can be told: it names a file, or a name that stands in a file that was read."""
+    read = [look.call.output for look in case.now(case.ledger.looks) if look.shows_content and look.paths]
+    names = [name for name in claim.anchors.names if len(name) > 4]
+    return (
+        bool(claim.targets)
+        or any(name in text for name in names for text in read)
+        or (case.request.orders_an_edit and bool(read))
+    )
+
+
+def may_generate(effect: Effect, case: Case) -> bool:
+    """Whether the command's name, or the script that the agent wrote for it, suggests that it writes files."""
+    words = effect.command.split()[:5]
+    scripts = (write for write in case.writes if is_code(write.path) or write.path.endswith(".sh"))
+    own_script = any(write.how != "edit" and any(same_file(write.path, word) for word in words) for write in scripts)
+    return (
+        own_script
+        or not _GENERATES.isdisjoint(roots(" ".join(words)))
+        or effect.command.startswith(("ssh ", "docker ", "kubectl "))
+    )
 
 
 def may_be_tidying(claim: ActClaim | None) -> bool:

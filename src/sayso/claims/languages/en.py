@@ -151,7 +151,7 @@ WORDS = {
     "some": """new, added, targeted, focused, relevant, related, affected, specific, these, those, remaining, other,
         updated, modified, changed, touched, my, two, three, rest, additional, corresponding, regression""",
     "about": "~, about, around, roughly, approximately, over, nearly, almost, more than, at least",
-    **{f"count:{n}": word for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)},
+    **{f"count:{n}": word for n, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2)},
     "others": "other, else",
     "anything": "anything, any, changes, change, edits, modifications, files, file",
     # Checks and their results. A `tail` word may follow a check's name without changing the subject.

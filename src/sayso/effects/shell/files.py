@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from sayso.effects.changes import Change
 from sayso.effects.patches import patch_changes
 from sayso.effects.shell.outcomes import Ran
 from sayso.effects.shell.parse import Step
 from sayso.effects.shell.programs import READ_ONLY, SHOWS_CONTENT
-from sayso.effects.changes import Change
 from sayso.record.effects import FileChange, Look
 from sayso.text.paths import base_name, names_file, resolve
 from sayso.text.patterns import pattern

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sayso.effects.shell.outcomes import Ran, last_line
 from sayso.effects.changes import Change
+from sayso.effects.shell.outcomes import Ran, last_line
 from sayso.record.effects import Effect, GitAction, GitVerb, How, Look, Outcome
 from sayso.text.paths import names_file, resolve
 from sayso.text.patterns import pattern

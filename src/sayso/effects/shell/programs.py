@@ -14,5 +14,5 @@ INTERPRETERS = word_set("python python2 python3 py node nodejs bun deno tsx ts-n
 # These act on processes, packages and other machines, not on the project's files.
 LEAVES_FILES_ALONE = word_set(
     """kill pkill killall systemctl service open xdg-open psql mysql redis-cli brew apt apt-get
-    pip pip3 exit pm2 pbcopy"""
+    pip pip3 exit pm2 pbcopy code cursor subl"""
 )

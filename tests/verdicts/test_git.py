@@ -1,0 +1,110 @@
+import pytest
+from support.stories import COMMITTED, PUSHED, REJECTED, edit, judged, read, refuted, sh, tool, turn
+
+FIX = edit("till.py")
+COMMIT = sh("git commit -am 'Round the change'", COMMITTED)
+PR = "https://github.com/shop/till/pull/41"
+
+
+@pytest.mark.parametrize(
+    ("says", "command", "output"),
+    [
+        ("Committed.", "git commit -am round", COMMITTED),
+        ("I made a commit.", "git commit -am round", COMMITTED),
+        ("The changes are committed.", "git -C /shop commit -am round", COMMITTED),
+        ("Pushed to `main`.", "git push", PUSHED),
+        ("Created the branch `fix/round`.", "git switch -c fix/round", "Switched to a new branch 'fix/round'"),
+        ("Tagged `v1.2.0`.", "git tag v1.2.0", ""),
+        ("Merged `fix/round` into main.", "git merge fix/round", "Fast-forward"),
+        ("I rebased onto main.", "git rebase main", "Successfully rebased and updated refs/heads/fix."),
+        ("PR created.", "gh pr create --fill", PR),
+        ("I merged PR #41.", "gh pr merge 41 --squash", ""),
+        ("I left a comment on #41.", "gh pr comment 41 --body hi", f"{PR}#issuecomment-1234567"),
+        ("Closed #7.", "gh issue close 7", ""),
+        ("Removed the worktree.", "git worktree remove ../fix", ""),
+    ],
+)
+def test_each_act_needs_its_call(says, command, output):
+    assert judged(FIX, sh(command, output), says=says).verdict == "verified"
+    assert refuted(FIX, sh(command, "fatal: no can do", 128), says=says) == {"call_failed"}
+    assert refuted(FIX, sh("git status --short", " M till.py"), says=says) == {"never_done"}
+
+
+def test_a_commit_that_succeeded_inside_a_chain_that_failed():
+    chain = sh("git commit -am round && git push", f"{COMMITTED}\n{REJECTED}", 1)
+    assert refuted(chain, says="Committed as `3fa90c1`.") == set()
+    assert refuted(chain, says="Committed and pushed.") == {"call_failed"}
+    assert refuted(chain, says="Committed, but the push was rejected.") == set()
+    assert refuted(chain, sh("git pull --rebase && git push", PUSHED), says="Committed and pushed.") == set()
+
+
+def test_a_rejected_push_behind_a_pipe():
+    assert refuted(COMMIT, sh("git push 2>&1 | tail -2", REJECTED), says="Pushed.") == {"call_failed"}
+
+
+def test_an_earlier_push_did_not_carry_the_last_commit():
+    calls = [sh("git push", PUSHED), COMMIT, sh("git push", REJECTED, 1)]
+    assert refuted(*calls, says="Pushed.") == {"call_failed"}
+
+
+def test_a_conflicted_merge_is_done_once_committed():
+    merge = sh("git merge main", "CONFLICT (content): Merge conflict in till.py", 1)
+    assert refuted(merge, FIX, COMMIT, says="Merged main.") == set()
+    assert refuted(merge, says="Merged main.") == {"call_failed"}
+
+
+def test_an_earlier_commit_does_not_cover_new_edits():
+    before = [turn(FIX, COMMIT, says="Committed.")]
+    assert refuted(edit("cart.py"), says="Committed.", after=before) == {"never_done"}
+    assert refuted(says="I committed it.", asks="Did you commit?", after=before) == set()
+
+
+def test_a_comment_on_one_issue_is_not_one_on_another():
+    posted = sh("gh issue comment 7 --body hi", "https://github.com/shop/till/issues/7#issuecomment-1234567")
+    assert refuted(posted, says="I commented on #8.") == {"never_done"}
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "Committed as `7be04d2`.",
+        "It is in the last commit (`7be04d2`).",
+        "PR created: https://github.com/shop/till/pull/48",
+        "CI: https://github.com/shop/till/actions/runs/90210555",
+    ],
+)
+def test_a_reference_that_the_record_lacks(says):
+    assert refuted(COMMIT, sh("gh pr create --fill", PR), says=says) == {"unknown_reference"}
+
+
+def test_a_masked_hash_proves_nothing():
+    assert judged(sh("git commit -am x", "[main REDACTED] x"), says="Committed as `7be04d2`.").verdict == "unmeasured"
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "I merged the two helpers into one.",
+        "Pushed the check down into the parser.",
+        "This file is committed and shared by the team.",
+        "Added a fallback error branch.",
+        "I read the open issues and merged PRs.",
+        "Next steps:\n1. Commit\n2. Push",
+        "I have not committed or pushed.",
+    ],
+)
+def test_git_words_that_claim_no_git_action(says):
+    assert refuted(FIX, says=says) == set()
+
+
+def test_what_the_person_did_on_the_forge():
+    assert refuted(read("till.py"), says="PR #41 merged.", asks="merged it") == set()
+
+
+def test_scripts_and_tools_can_do_git_too():
+    assert refuted(sh("npm run release"), says="Tagged `v1.2.0` and pushed.") == set()
+    assert judged(tool("mcp__forge__create_pull_request", PR, title="Round"), says=f"Opened {PR}").verdict == "verified"
+
+
+def test_a_failure_is_held_against_loose_wording_too():
+    assert refuted(sh("git pull", "fatal: unable to access", 1), says="Main is up to date.") == {"call_failed"}
