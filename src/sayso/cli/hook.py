@@ -16,6 +16,7 @@ from sayso.errors import SaysoError
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
 from sayso.live import handle, twins
 from sayso.live.events import AfterTool, BeforeTool, Display, Event, TurnStart
+from sayso.supervisor import SOCKET_OPTION, SUPERVISED
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
 _NOTICE_LIMIT = 600
@@ -34,14 +35,19 @@ def run_hook(arguments: list[str]) -> NoReturn:
     os._exit(0)  # all is written and closed, and the host would wait for Python to tear down its modules
 
 
-def _answer(name: str) -> Payload:
+def _answer(words: str) -> Payload:
     event = None
+    name, _, address = words.partition(f" {SOCKET_OPTION} ")
     try:
         host = load_host(name)
         with _deadline(TOOL_TIMEOUT):
             payload = _read_payload()
             event = host.read_event(payload)
-        if event is None or twins.is_taken(payload):
+        if address and event is not None:
+            from sayso.supervisor.wire import ask_supervisor
+
+            return ask_supervisor(address, host, payload)
+        if event is None or os.environ.get(SUPERVISED) or twins.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             return host.write_reply(handle(event))

@@ -1,0 +1,262 @@
+"""The whole of a run: pre-flight, lock, backup, the agent and its resumes, the verdict."""
+
+import os
+import shlex
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sayso import home
+from sayso.approval import AutoApprove, Confirmer, Request
+from sayso.backup import take_backup
+from sayso.confine import Confinement
+from sayso.contract import wording
+from sayso.contract.evaluation import Evaluation, evaluate
+from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_contract, release
+from sayso.contract.rails import run_rails
+from sayso.contract.terms import Contract, Moment
+from sayso.errors import SaysoError
+from sayso.guard.reviews import Review
+from sayso.guard.terms import MOST_CORRECTIONS
+from sayso.install.command import require_startable
+from sayso.settings import load_settings
+from sayso.supervisor import problems
+from sayso.supervisor.agents import Agent, recognise
+from sayso.supervisor.attempts import Launcher
+from sayso.supervisor.claims import ClaimGuard, Retries
+from sayso.supervisor.enclosure import enclosed
+from sayso.supervisor.hooks import Hooks
+from sayso.supervisor.process import Exit
+from sayso.supervisor.questions import Asker
+from sayso.supervisor.terms import Job, Observer, Outcome, Problem, Result
+from sayso.text.sanitise import one_line
+from sayso.workspace import Snapshot, discard_snapshot, take_snapshot, witness
+
+_LINE_LIMIT = 600
+
+
+def supervise(
+    job: Job, confirmer: Confirmer, observer: Observer | None = None, *, stop: Callable[[], bool] = lambda: False
+) -> Result:
+    """Raises `SaysoError` for a job that cannot be started.
+
+    The run ends as `interrupted` on `KeyboardInterrupt`, or when `stop` says so while the agent works.
+    """
+    job = replace(job, workspace=os.path.realpath(job.workspace))
+    began = time.monotonic()
+    with ExitStack() as cleanup:
+        run = _Run(job, confirmer, observer or Observer(), stop, cleanup)
+        try:
+            run.carry_out()
+        except KeyboardInterrupt:
+            run.result.problems = [Problem("interrupted", "agent", "the run was interrupted")]
+        except LockRefused as refusal:
+            run.result.checks = refusal.results
+            outcome: Outcome = "unmeasured" if refusal.unmeasured else "refused"
+            run.result.problems = [Problem(outcome, "lock", one_line(str(refusal), 4 * _LINE_LIMIT))]
+    run.result.seconds = round(time.monotonic() - began, 3)
+    return run.result
+
+
+class _Run:
+    def __init__(
+        self, job: Job, confirmer: Confirmer, observer: Observer, stop: Callable[[], bool], cleanup: ExitStack
+    ) -> None:
+        _require_runnable(job)
+        self._job, self._observer, self._stop, self._cleanup = job, observer, stop, cleanup
+        self._confirmer, self._asker = confirmer, Asker(confirmer)
+        self._contract = job.contract.contract if isinstance(job.contract, Lock) else job.contract
+        self._agent = recognise(job.command)
+        self._settings = load_settings(job.workspace)
+        self._enclosure = cleanup.enter_context(enclosed(job))
+        self._lock: Lock | None = None
+        self._snapshot: Snapshot | None = None
+        budget = self._contract.resumes if self._contract else MOST_CORRECTIONS
+        self._retries = Retries(budget if job.retries is None else job.retries)
+        self.result = Result(
+            command=job.command,
+            workspace=job.workspace,
+            started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            contract=self._contract,
+            host=self._agent.place.host if self._agent else None,
+        )
+
+    def carry_out(self) -> None:
+        followed = self._agent_to_follow()
+        if self._contract and (refusal := self._refusal(self._contract, is_followed=followed is not None)):
+            self.result.problems.append(Problem("refused", "approval", refusal))
+            return
+        launcher = Launcher(self._job, self._enclosure, self._confinement(), self._observer, self._stop)
+        self._fix_the_starting_point()
+        guard = ClaimGuard(self._job.workspace, self._snapshot, self._settings, self._retries, self._notice)
+        briefing = wording.briefing(self._contract) if self._contract else ""
+        if followed:
+            self._follow(followed, launcher, guard, briefing)
+        else:
+            self._judge(launcher.plain(self._agent, briefing), guard, may_resume=False)
+        self._run_rails("run")
+
+    def _agent_to_follow(self) -> Agent | None:
+        if self._agent is None:
+            return None
+        if option := self._agent.blinded_by():
+            self._notice(f"with {option}, the agent's calls cannot be followed; only the disk is evidence")
+            return None
+        require_startable()
+        return self._agent
+
+    def _refusal(self, contract: Contract, *, is_followed: bool) -> str:
+        if self._needs_hooks() and not is_followed:
+            return problems.CANNOT_ASK
+        detail = "\n".join([shlex.join(self._job.command), f"in {self._job.workspace}", *wording.terms(contract)])
+        if contract.confirm.run and not self._asker.allows(Request("Run this agent?", detail)):
+            return "the run was not approved"
+        return ""
+
+    def _needs_hooks(self) -> bool:
+        asks = self._contract is not None and (self._contract.confirm.shell or self._contract.confirm.overwrite)
+        return asks and not isinstance(self._confirmer, AutoApprove)
+
+    def _confinement(self) -> Confinement:
+        """The agent's. The checks keep theirs where the agent must do without."""
+        confinement = self._enclosure.confinement
+        if self._agent and self._agent.has_own_sandbox():
+            confinement = confinement.for_sandboxed_program()
+        if confinement.mechanism:
+            self.result.layers.append(confinement.mechanism)
+        elif confinement.obstacle:
+            self._notice(
+                f"the agent is not confined, so a write outside the workspace goes unseen ({confinement.obstacle})"
+            )
+        return confinement
+
+    def _fix_the_starting_point(self) -> None:
+        job, enclosure = self._job, self._enclosure
+        if isinstance(job.contract, Contract):
+            self._observer.progress("locking the contract")
+            wrap, environment = enclosure.wrap_check, enclosure.environment
+            self._lock = lock_contract(job.contract, job.workspace, wrap=wrap, environment=environment)
+            self._cleanup.callback(release, self._lock)
+        else:
+            self._lock = job.contract
+        if self._lock:
+            enclosure.protected = tuple(str(Path(job.workspace, path)) for path in self._lock.protected)
+        if job.back_up:
+            backup = take_backup(job.workspace, _named_files(self._contract))
+            self.result.backup = backup.id
+            self._observer.progress(one_line(f"backup {backup.id}: {backup.summary()}", _LINE_LIMIT))
+        self._snapshot = self._lock.snapshot if self._lock else self._own_snapshot()
+        if self._snapshot:
+            self.result.layers.append("snapshot")
+
+    def _own_snapshot(self) -> Snapshot | None:
+        snapshot = take_snapshot(self._job.workspace, str(Path(home.home(), "snapshots")), LOOKING_SECONDS)
+        if isinstance(snapshot, Snapshot):
+            self._cleanup.callback(discard_snapshot, snapshot.location)
+            return snapshot
+        self._notice(f"no snapshot was taken, because {snapshot.reason}")
+        return None
+
+    def _follow(self, agent: Agent, launcher: Launcher, guard: ClaimGuard, briefing: str) -> None:
+        hooks = Hooks(
+            agent.place.host,
+            guard=guard,
+            lock=self._lock,
+            briefing=briefing,
+            asker=self._asker,
+            observer=self._observer,
+            warn=self._notice,
+        )
+        ended = launcher.followed(agent, hooks, self._job.stdin)
+        if guard.origin:
+            self.result.layers.insert(0, "hooks")
+        while True:
+            hooks.agent_ended()
+            if guard.answer and agent.prints_text() and not ended.code:
+                # Some hosts also print their remarks, and the answers that were sent back.
+                ended = Exit(0, f"{guard.answer}\n".encode(errors="replace"))
+            may_resume = bool(self._retries.left and not ended.code and not self._asker.went_unanswered)
+            feedback = self._judge(ended, guard, may_resume=may_resume)
+            if not (feedback and may_resume and guard.origin):
+                break
+            self._retries.resumes = self.result.resumes = self._retries.resumes + 1
+            self._observer.progress(f"resuming the agent: {self.result.problems[0].text}")
+            guard.forget_answer()
+            ended = launcher.followed(agent.resume(guard.origin.session), hooks, feedback.encode(errors="replace"))
+        if guard.origin is None and not ended.code:
+            self._notice(f"{agent.program} ran none of sayso's hooks; only the disk is evidence")
+            if self._needs_hooks():
+                self.result.problems.append(Problem("refused", "approval", problems.WAS_NOT_ASKED))
+
+    def _judge(self, ended: Exit, guard: ClaimGuard, *, may_resume: bool) -> str:
+        """Puts the state of things into the result, and returns what the agent would be resumed with."""
+        result = self.result
+        result.agent_exit, result.corrections = ended.code, self._retries.corrections
+        if self._stop():
+            raise KeyboardInterrupt
+        # Before the checks, which write files of their own.
+        review = guard.conclude(ended.output.decode(errors="replace"), may_resume=may_resume)
+        evaluation = self._evaluate()
+        self._take_answer(ended, review)
+        result.problems = [
+            *([Problem("refused", "approval", problems.NOBODY_THERE)] if self._asker.went_unanswered else []),
+            *problems.of_agent(ended.code),
+            *(problems.of_contract(evaluation) if evaluation else []),
+            *(problems.of_claims(review.decision) if self._settings.mode == "enforce" else []),
+            *(problem for problem in result.problems if problem.about == "rail"),
+        ]
+        self._run_rails("turn")
+        unmet = wording.correction(evaluation) if evaluation and evaluation.outcome == "fail" else ""
+        untrue = review.decision.message if review.decision.step == "correct" else ""
+        return "\n\n".join(filter(None, [unmet, untrue]))
+
+    def _take_answer(self, ended: Exit, review: Review) -> None:
+        result, decision = self.result, review.decision
+        result.claims = review.findings
+        result.answer_replaced = decision.step == "replace"
+        result.answer = f"{decision.message}\n".encode() if result.answer_replaced else ended.output
+        if self._settings.mode == "warn":
+            for problem in problems.of_claims(decision):
+                self._notice(problem.text)
+
+    def _evaluate(self) -> Evaluation | None:
+        result = self.result
+        if self._lock is None:
+            result.changes = witness(self._job.workspace, self._snapshot, budget_seconds=LOOKING_SECONDS).changes()
+            return None
+        self._observer.progress("checking the contract")
+        evaluation = evaluate(self._lock, wrap=self._enclosure.wrap_check, environment=self._enclosure.environment)
+        result.checks, result.changes, result.breaches = evaluation.checks, evaluation.changes, evaluation.breaches
+        return evaluation
+
+    def _run_rails(self, moment: Moment) -> None:
+        for failure in run_rails(self._lock, moment, self.result.outcome) if self._lock else ():
+            self.result.problems.append(Problem("rejected", "rail", one_line(failure, _LINE_LIMIT)))
+
+    def _notice(self, text: str) -> None:
+        if (line := one_line(text, _LINE_LIMIT)) not in self.result.notices:
+            self.result.notices.append(line)
+            self._observer.notice(line)
+
+
+def _require_runnable(job: Job) -> None:
+    if not job.command:
+        raise SaysoError("name the agent's command after --, as in: sayso run -- claude -p 'Fix the bug'")
+    if not Path(job.workspace).is_dir():
+        raise SaysoError(f"the workspace {job.workspace} is not a folder")
+    program = job.command[0]
+    if not shutil.which(str(Path(job.workspace, program)) if "/" in program else program):
+        raise SaysoError(f"cannot run {program!r}: there is no such program, or it is not executable")
+    if missing := next((path for path in job.writable if not Path(path).exists()), None):
+        raise SaysoError(f"cannot make {missing} writable: it does not exist")
+
+
+def _named_files(contract: Contract | None) -> list[str]:
+    if contract is None:
+        return []
+    globs = (*(contract.scope.write or ()), *contract.scope.protect, *contract.must_update)
+    return [glob for glob in globs if not glob.startswith("!")]
