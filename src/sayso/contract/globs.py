@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -32,10 +33,11 @@ def compile_globs(globs: Iterable[str]) -> Rules:
         body = inner_path(glob.removeprefix("!"))
         try:
             source, _ = GitIgnoreBasicPattern.pattern_to_regex("/**" if body == "." else f"/{body}")
-        except ValueError:
-            source = None
-        if source is None:
-            raise BadContract(f"{glob!r} is no valid glob")
+            if source is None:
+                raise ValueError("it can match nothing")
+            re.compile(source)
+        except (ValueError, re.error) as error:
+            raise BadContract(f"{glob!r} is no valid glob: {error}") from None
         rules.append((source, not glob.startswith("!")))
     return rules
 

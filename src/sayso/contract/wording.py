@@ -13,6 +13,7 @@ from sayso.text.sanitise import one_line, visible
 
 EDITED = "The contract's file was edited after the lock. The locked content still applies."
 _LINE_LIMIT = 600
+_TERM_LIMIT = 4000
 _MOST_BREACHES = 10
 _OUTPUT_LINES = 15
 
@@ -36,7 +37,7 @@ def terms(contract: Contract) -> list[str]:
         lines.append("The content of at least one file in scope must change.")
     if contract.must_update:
         lines.append(f"Update before you stop: {', '.join(contract.must_update)}")
-    return [f"- {one_line(line, _LINE_LIMIT)}" for line in lines]
+    return [f"- {one_line(line, _TERM_LIMIT)}" for line in lines]
 
 
 def describe(check: Check) -> str:

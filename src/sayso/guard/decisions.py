@@ -18,6 +18,9 @@ RULES = {
     "first_correction": "A claim was refuted, and the agent gets the evidence.",
     "second_correction": "A claim is refuted after one correction, and the agent gets a last reminder.",
     "binding": "Both corrections are spent, so the verdict stands.",
+    "contract_correction": "The locked contract is not met, and the agent is told what is missing.",
+    "contract_unmet": "The locked contract is not met, or could not be measured, and its ticket stays open.",
+    "contract_met": "The locked contract is met, and its ticket is closed.",
 }
 
 _BY_COST: tuple[Kind, ...] = (

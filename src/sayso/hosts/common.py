@@ -26,6 +26,16 @@ def after_tool(origin: Origin, payload: Payload, output: object, *, failed: bool
     return AfterTool(*before_tool(origin, payload), output, failed)
 
 
-def write_reply(reply: Reply) -> Payload:
-    blocking = {"decision": "block", "reason": reply.correction} if reply.correction else {}
-    return blocking | ({"systemMessage": reply.notice} if reply.notice else {})
+def write_reply(reply: Reply, start_event: str = "UserPromptSubmit") -> Payload:
+    payload: Payload = {"decision": "block", "reason": reply.correction} if reply.correction else {}
+    if reply.briefing:
+        payload["hookSpecificOutput"] = {"hookEventName": start_event, "additionalContext": reply.briefing}
+    if reply.denial:
+        verdict = {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
+        payload["hookSpecificOutput"] = {"hookEventName": "PreToolUse", **verdict}
+    return payload | ({"systemMessage": reply.notice} if reply.notice else {})
+
+
+def as_block(reply: Reply) -> Reply:
+    """For a host that denies a call in the words with which it refuses a stop."""
+    return reply._replace(correction=reply.correction or reply.denial, denial="")

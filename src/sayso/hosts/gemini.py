@@ -1,10 +1,8 @@
 """Gemini CLI's hooks."""
 
-from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload
-from sayso.hosts.common import after_tool, before_tool, origin_of, table, text, write_reply
-from sayso.live.events import Event, Stop, TurnStart
-
-__all__ = ["EVENTS", "read_event", "write_reply"]
+from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
+from sayso.hosts.common import after_tool, before_tool, origin_of, table, text
+from sayso.live.events import Event, Reply, Stop, TurnStart
 
 EVENTS = (
     Hooked("BeforeAgent", TURN_TIMEOUT),
@@ -31,3 +29,7 @@ def read_event(payload: Payload) -> Event | None:
             said = text(payload, "prompt_response").removesuffix("[no response text]")
             return Stop(origin, text(payload, "transcript_path"), said, accumulated=True)
     return None
+
+
+def write_reply(reply: Reply) -> Payload:
+    return common.write_reply(common.as_block(reply), "BeforeAgent")

@@ -16,7 +16,7 @@ EVENTS = (
 
 def read_event(payload: Payload) -> Event | None:
     given, output = table(payload, "input"), table(payload, "output")
-    origin = Origin("opencode", text(given, "sessionID"), text(payload, "cwd"))
+    origin = Origin("opencode", text(given, "sessionID"), text(payload, "cwd"), parent=text(payload, "parent"))
     call, tool = text(given, "callID"), text(given, "tool")
     match payload.get("hook_event_name"):
         case "chat.message":
@@ -38,7 +38,7 @@ def read_event(payload: Payload) -> Event | None:
 
 
 def write_reply(reply: Reply) -> Payload:
-    return common.write_reply(reply) | ({"text": reply.replacement} if reply.replacement else {})
+    return common.write_reply(common.as_block(reply)) | ({"text": reply.replacement} if reply.replacement else {})
 
 
 def _is_no_answer(message: Payload) -> bool:

@@ -32,9 +32,21 @@ const runHook = (payload, timeout) =>
 export const Sayso = async ({ client, directory }) => {
   // The user's copy of this plugin and a project's are called in turn with the same object. Only one may act.
   const answered = (globalThis[Symbol.for("sayso.answered")] ??= new WeakSet())
+  // A subagent has a session of its own, but works under the contract of the session that it came from.
+  const tops = new Map()
+  const topOf = async (id) => {
+    if (!tops.has(id)) {
+      const parent = (await client.session.get({ path: { id } })).data?.parentID
+      tops.set(id, parent ? await topOf(parent) : id)
+    }
+    return tops.get(id)
+  }
+
   const ask = async (name, timeout, fields) => {
     if (answered.has(fields.input)) return {}
-    const reply = JSON.parse(await runHook({ hook_event_name: name, cwd: directory, ...fields }, timeout))
+    const top = await topOf(fields.input.sessionID).catch(() => undefined)
+    const parent = top === fields.input.sessionID ? undefined : top
+    const reply = JSON.parse(await runHook({ hook_event_name: name, cwd: directory, parent, ...fields }, timeout))
     answered.add(fields.input)
     return reply
   }
@@ -63,12 +75,26 @@ export const Sayso = async ({ client, directory }) => {
 
   // An exception in a callback would deny the tool or end the run.
   const quietly = (work) => work.then(() => {}, () => {})
-  const forward = (name, timeout) => (input, output) =>
-    quietly(ask(name, timeout, { input, output }).then((reply) => tell(reply.systemMessage)))
+  const forward = (name, timeout, apply) => async (input, output) => {
+    const reply = await ask(name, timeout, { input, output }).catch(() => ({}))
+    await quietly(tell(reply.systemMessage))
+    apply?.(reply, output)
+  }
+
+  const brief = (reply, { parts }) => {
+    const text = reply.hookSpecificOutput?.additionalContext
+    if (!text) return
+    const { id, sessionID, messageID } = parts.at(-1)
+    parts.push({ id: `${id}s`, sessionID, messageID, type: "text", text, synthetic: true })
+  }
+
+  const deny = (reply) => {
+    if (reply.decision === "block") throw new Error(reply.reason)
+  }
 
   return {
-    "chat.message": forward("chat.message", TURN_TIMEOUT_MS),
-    "tool.execute.before": forward("tool.execute.before", TOOL_TIMEOUT_MS),
+    "chat.message": forward("chat.message", TURN_TIMEOUT_MS, brief),
+    "tool.execute.before": forward("tool.execute.before", TOOL_TIMEOUT_MS, deny),
     "tool.execute.after": forward("tool.execute.after", TOOL_TIMEOUT_MS),
     "experimental.text.complete": (input, output) =>
       quietly(checkAnswer(input, output).catch((error) => tell(`[sayso] Nothing was checked: ${error.message}`))),

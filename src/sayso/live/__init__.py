@@ -19,6 +19,6 @@ def handle(event: Event) -> Reply:
         from sayso.live.display import before_display
 
         return before_display(event)
-    from sayso.live.tools import record_tool
+    from sayso.live.tools import around_tool
 
-    return record_tool(event)
+    return around_tool(event)

@@ -8,6 +8,7 @@ class Origin(NamedTuple):
     session: str
     cwd: str
     agent: str = ""  # a subagent's id
+    parent: str = ""  # the person's session, where a host gives a subagent a session of its own
 
     @property
     def conversation(self) -> tuple[str, str, str]:
@@ -63,3 +64,5 @@ class Reply(NamedTuple):
     correction: str = ""  # for the agent, which must go on
     replacement: str = ""  # stands in for the answer
     notice: str = ""  # for the person
+    briefing: str = ""  # for the agent, as a turn starts
+    denial: str = ""  # for the agent, whose call must not run

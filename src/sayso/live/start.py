@@ -4,6 +4,7 @@ from sayso import home
 from sayso.guard.terms import MARK
 from sayso.live.events import Reply, TurnStart
 from sayso.live.folding import discard, folding
+from sayso.live.tickets import brief, joined
 from sayso.live.twins import forget_old_tickets
 from sayso.settings import load_settings
 from sayso.store.turns import open_turn, prune, recent_turns
@@ -36,7 +37,9 @@ def start_turn(event: TurnStart) -> Reply:
     location = snapshot.location if isinstance(snapshot, Snapshot) else ""
     with folding(origin) as database:
         open_turn(database, origin.conversation, cwd=origin.cwd, request=event.request, snapshot=location)
+    reply = brief(origin)
     if isinstance(snapshot, Snapshot) or (earlier and not earlier[0].snapshot):
-        return Reply()
+        return reply
     reason = one_line(snapshot.reason, _REASON_LIMIT)
-    return Reply(notice=f"{MARK} No snapshot was taken, because {reason}. Claims are still checked against the calls.")
+    notice = f"{MARK} No snapshot was taken, because {reason}. Claims are still checked against the calls."
+    return reply._replace(notice=joined(reply.notice, notice))

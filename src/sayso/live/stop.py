@@ -1,7 +1,10 @@
 """An agent or a subagent gives its answer: judge it, decide, and keep the record."""
 
+import time
 from contextlib import suppress
 from sqlite3 import Connection
+
+from msgspec.structs import replace
 
 from sayso.guard import Decision, Progress, Settings
 from sayso.guard.reviews import Review, review
@@ -10,6 +13,7 @@ from sayso.live.disk import read_backs, witness_of
 from sayso.live.events import Display, Reply, Stop
 from sayso.live.folding import discard, folding
 from sayso.live.reproduction import reproduction
+from sayso.live.tickets import CHECKING_SECONDS, joined, ticket_at_stop, withdrawal_notice
 from sayso.live.turns import mark_of, turn_under_way
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
@@ -37,7 +41,7 @@ def stop_turn(stop: Stop) -> Reply:
         raise
     if decision.step == "correct":
         return Reply(correction=decision.message)
-    return Reply(replacement=decision.message, notice=decision.notice)
+    return Reply(replacement=decision.message, notice=joined(decision.notice, withdrawal_notice(stop.origin)))
 
 
 def replace_on_screen(event: Display) -> Reply:
@@ -61,7 +65,7 @@ def replace_on_screen(event: Display) -> Reply:
 
 
 def _decide(stop: Stop, settings: Settings) -> Decision:
-    origin = stop.origin
+    origin, started = stop.origin, time.monotonic()
     transcript = read_transcript(stop, whole=False)
     last = transcript.turns[-1]
     with transaction() as database:
@@ -70,6 +74,13 @@ def _decide(stop: Stop, settings: Settings) -> Decision:
     disk = witness_of(turn, origin.cwd, transcript)
     transcript, outcome = _review(stop, transcript, progress, settings, disk)
     seen = list(read_backs(transcript, settings.declared, disk)) if disk else []
+    if ticket := ticket_at_stop(origin):
+        from sayso.live.reckoning import Reckoning  # loads all that a contract needs
+
+        reckoning = Reckoning(ticket, stop, turn, transcript.turns[-1], enforces=settings.mode == "enforce")
+        decision = reckoning.revise(outcome.decision, CHECKING_SECONDS - (time.monotonic() - started))
+        spent = progress.corrections + (decision.step == "correct")
+        outcome = replace(outcome, decision=decision, progress=replace(outcome.progress, corrections=spent))
     # The reply waits for this: a correction that was not counted could repeat for ever.
     with folding(origin) as database:
         save_progress(database, turn.id, mark_of(last), outcome.progress)

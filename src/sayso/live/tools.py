@@ -4,11 +4,22 @@ import json
 import os
 
 from sayso.live.events import AfterTool, BeforeTool, Reply
+from sayso.live.scoping import screen_tool
 from sayso.store import spool
 from sayso.store.excerpts import NAME_LIMIT, excerpt, excerpts
 
 _FIELD_LIMIT = 400
 _LIMIT = 2000
+
+
+def around_tool(event: BeforeTool | AfterTool) -> Reply:
+    reply = screen_tool(event) if isinstance(event, BeforeTool) else Reply()
+    try:
+        record_tool(event)
+    except OSError:
+        if not reply.denial:  # a full disk must not let the call through
+            raise
+    return reply
 
 
 def record_tool(event: BeforeTool | AfterTool) -> Reply:
