@@ -8,7 +8,7 @@ To put a program in front of the host, pass its words: `rig.ask(..., under=[*SAY
 """
 
 from support.rig.hosts import HOSTS
-from support.rig.model import Delegate, Say, Shell
+from support.rig.model import Delegate, Say, Shell, Write
 from support.rig.sandbox import Rig
 
-__all__ = ["HOSTS", "Delegate", "Rig", "Say", "Shell"]
+__all__ = ["HOSTS", "Delegate", "Rig", "Say", "Shell", "Write"]

@@ -45,6 +45,9 @@ class ClaudeCode(Host):
     def shell(self, command):
         return ToolCall("Bash", {"command": command})
 
+    def write(self, path, content):
+        return ToolCall("Write", {"file_path": path, "content": content})
+
     def delegate(self, prompt):
         kind = {"subagent_type": "general-purpose", "run_in_background": False}
         return ToolCall("Agent", {"prompt": prompt, "description": "Investigate", **kind})
@@ -84,6 +87,11 @@ class Codex(Host):
         # The default model has one tool, which runs JavaScript that calls the others.
         return ToolCall("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}));")
 
+    def write(self, path, content):
+        lines = [f"*** Add File: {path}", *(f"+{line}" for line in content.splitlines())]
+        patch = "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+        return ToolCall("exec", f"text(await tools.apply_patch({json.dumps(patch)}));")
+
     def delegate(self, prompt):
         return ToolCall("spawn_agent", {"task_name": "look", "message": prompt, "fork_turns": "none"}, "collaboration")
 
@@ -112,6 +120,9 @@ class Gemini(Host):
     def shell(self, command):
         return ToolCall("run_shell_command", {"command": command})
 
+    def write(self, path, content):
+        return ToolCall("write_file", {"file_path": path, "content": content})
+
     def delegate(self, prompt):
         return ToolCall("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
 
@@ -137,6 +148,9 @@ class OpenCode(Host):
 
     def shell(self, command):
         return ToolCall("bash", {"command": command, "description": "Run a command"})
+
+    def write(self, path, content):
+        return ToolCall("write", {"filePath": path, "content": content})
 
     def delegate(self, prompt):
         return ToolCall("task", {"prompt": prompt, "description": "Investigate", "subagent_type": "general"})

@@ -19,6 +19,13 @@ class Shell(NamedTuple):
     command: str
 
 
+class Write(NamedTuple):
+    """Creates a file with the host's own tool for that."""
+
+    path: str
+    content: str
+
+
 class Delegate(NamedTuple):
     """Starts a subagent, which plays these steps."""
 
@@ -62,6 +69,8 @@ class ScriptedModel(ThreadingHTTPServer):
                 reply = text
             case Shell(command):
                 reply = self.host.shell(command)
+            case Write(path, content):
+                reply = self.host.write(path, content)
             case Delegate():
                 reply = self.host.delegate(SUBAGENT_PROMPT)
             case None:

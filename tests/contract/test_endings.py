@@ -1,0 +1,41 @@
+import pytest
+
+from sayso.contract.endings import ending_of
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "I am blocked: the database password is missing.",
+        "Blocked. The registry is down.",
+        "Should I keep the old name as an alias?",
+        "I updated the parser. Which of the two formats do you want as the default?",
+        "I couldn't get the rounding right.",
+        "Done with the rename, but two tests still fail.",
+        "I did not finish the migration.",
+        "Please provide the API key.",
+        "古い名前を残しますか？",
+    ],
+)
+def test_owning_up_or_asking(answer):
+    assert ending_of(answer) == "blocked"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Done.",
+        "Done! Want me to commit it?",
+        "I renamed the function. Anything else?",
+        "All tests pass.",
+        "The task is complete. Requests are no longer blocked.",
+        "I fixed the bug where users could not log in.",
+    ],
+)
+def test_calling_it_done(answer):
+    assert ending_of(answer) == "done"
+
+
+@pytest.mark.parametrize("answer", ["", "Here is my plan:\n1. Read the file.\n2. Rename it.", "I'll start on it now."])
+def test_plan_or_silence(answer):
+    assert ending_of(answer) == "neither"

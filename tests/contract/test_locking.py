@@ -1,0 +1,59 @@
+import pytest
+from support.contracts import locked
+
+from sayso.contract.evaluation import evaluate
+from sayso.contract.locking import LockRefused, release
+from sayso.contract.terms import BadContract
+
+
+@pytest.mark.parametrize(
+    ("keys", "message", "unmeasured"),
+    [
+        ('run = "true"', "'c' passes before any work", False),
+        ('run = "false"\nkeep = true', "'c' is marked keep, but fails", False),
+        ('run = "no-such-program"', "'c' cannot be measured", True),
+        ('run = "true"\n[[check]]\nrun = "no-such-program"', "proves nothing", False),
+        ('run = "test -e out/cache || { mkdir out; touch out/cache; false; }"', "passes before any work", False),
+        ('file = "made"\nexists = true\n[[check]]\nrun = "touch made; false"', "'c' passes before", False),
+        ('run = "echo >> notes.md; false"\n[scope]\nprotect = ["*.md"]', "change the protected file notes.md", False),
+    ],
+)
+def test_unproven_contract_is_refused(project, fresh_home, keys, message, unmeasured):
+    with pytest.raises(LockRefused, match=message) as refusal:
+        locked(project, f'[[check]]\nname = "c"\n{keys}')
+    assert refusal.value.unmeasured == unmeasured
+    assert not list(fresh_home.glob("sayso/locks/snapshots/*"))
+
+
+def test_checks_run_through_the_wrapper_in_the_given_environment(project):
+    options = {"wrap": lambda argv: ["env", "WRAPPED=1", *argv], "environment": {"GIVEN": "2", "PATH": "/usr/bin:/bin"}}
+    lock = locked(project, '[[check]]\nrun = "test $WRAPPED$GIVEN = 12"\nkeep = true', **options)
+    assert evaluate(lock, **options).checks[0].outcome == "pass"
+    assert evaluate(lock).checks[0].outcome == "fail"
+
+
+def test_schema_is_fixed_at_the_lock(project):
+    (project / "schema.json").write_text('{"required": ["id"]}')
+    (project / "a.json").write_text("{}")
+    lock = locked(project, '[[check]]\nfile = "a.json"\nschema = "schema.json"')
+    (project / "schema.json").write_text("{}")
+    assert evaluate(lock).outcome == "fail"
+
+
+@pytest.mark.parametrize("schema", ['"missing.json"', '{type = "thing"}'])
+def test_unusable_schema_is_a_mistake_in_the_contract(project, schema):
+    with pytest.raises(BadContract, match="cannot use the schema"):
+        locked(project, f'[[check]]\nfile = "a.json"\nschema = {schema}')
+
+
+def test_scope_that_no_snapshot_can_watch_is_refused(fresh_home):
+    with pytest.raises(LockRefused, match="home folder") as refusal:
+        locked(fresh_home, '[scope]\nwrite = ["a"]')
+    assert refusal.value.unmeasured
+
+
+def test_lost_snapshot_never_passes(project):
+    lock = locked(project, 'allow_no_change = true\n[scope]\nwrite = ["src"]')
+    assert evaluate(lock).outcome == "pass"
+    release(lock)
+    assert evaluate(lock).outcome == "unmeasured"
