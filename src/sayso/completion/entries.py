@@ -27,6 +27,10 @@ def path_in(entry: str) -> str:
     return _LINES.sub("", text).removeprefix("./") or entry
 
 
+def tells_of_failure(text: str) -> bool:
+    return _BAD.search(text) is not None
+
+
 def checks_in(entry: str) -> list[CheckClaim]:
     """That a check ran and, only where the entry says so, that it passed."""
     span = _CODE_SPAN.search(entry)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sayso.completion.documents import Card, Report
-from sayso.completion.entries import path_in
+from sayso.completion.entries import path_in, tells_of_failure
 from sayso.completion.folder import Folder
 from sayso.completion.opened import unopened
 from sayso.completion.record import Record
@@ -66,6 +66,8 @@ def _weigh_calls(card: Card | None, report: Report, record: Record, folder: Fold
     on_summary = record.on_summary(witness)
     evidence.refuted += _refutations(on_tests)
     evidence.refuted_prose += _refutations(on_summary)
+    if not any(map(tells_of_failure, (*report.tests_run, *report.findings))):
+        evidence.untold_failures = [each.evidence for entry in report.tests_run for each in record.red_runs(entry)]
     evidence.unopened = unopened(card, report, record, witness)
     evidence.notes += record.last_runs()
     evidence.notes += (

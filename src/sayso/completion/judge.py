@@ -35,7 +35,7 @@ class Judge:
             )
         if not (key.isascii() and key.isprintable()):
             raise SaysoError("the judge's key holds a character that HTTP cannot carry")
-        self._url, self._model, self._key, self._seconds, self._transport = url, model, key, seconds, transport
+        self._url, self._model, self._key, self.seconds, self._transport = url, model, key, seconds, transport
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self | None:
@@ -67,9 +67,9 @@ class Judge:
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
         try:
-            return self._transport(self._url, headers, json.dumps(request).encode(), self._seconds)
+            return self._transport(self._url, headers, json.dumps(request).encode(), self.seconds)
         except TimeoutError:
-            raise NoAnswer(f"no answer within {self._seconds:g} seconds") from None
+            raise NoAnswer(f"no answer within {self.seconds:g} seconds") from None
         except OSError as error:
             raise NoAnswer(str(getattr(error, "reason", None) or error)) from None
 

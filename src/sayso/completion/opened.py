@@ -19,6 +19,8 @@ _ASIDE = pattern(
     r"|plan)\b|n't\b"
 )
 _PASTED = pattern(r"(?m)^(?:```|~~~|diff --git |@@ )")
+_READS_IN_BULK = pattern(r"(?:\bxargs|-exec)(?: \S+){0,3} (?:cat|head|tail|sed|awk|nl|bat|sh|bash)\b")
+_LIST_ITEM = pattern(r"\n[ \t]*[-*] (?=\S+[ \t]*(?:\n|$))")
 _PRODUCTS = word_set("node.js next.js vue.js nuxt.js three.js d3.js express.js react.js chart.js")
 
 
@@ -26,19 +28,19 @@ def unopened(card: Card | None, report: Report, record: Record, witness: Witness
     """The files under review whose content no call showed. Empty wherever the record may hide a reading."""
     ledger, turn = record.ledger, record.turn
     delegated = any(work.what in ("subagent", "explorer", "unparsed") for work in ledger.unseen)
-    if turn.gaps or delegated or any(_PASTED.search(text) for text in (turn.request, *turn.context)):
+    in_bulk = any(_READS_IN_BULK.search(str(call.arguments)) for call in turn.calls)
+    if turn.gaps or delegated or in_bulk or any(_PASTED.search(text) for text in (turn.request, *turn.context)):
         return []
     task = assignment(card) if card else ""
     named = [path for path in _under_review(f"{task}\n{report.summary}") if _may_exist(path, witness)]
     if missed := [path for path in named if not _was_seen(path, record) and path not in report.artifacts]:
         return missed
     saw_anything = any(map(_shows_text, ledger.looks)) or ledger.unseen or ledger.actions or ledger.runs
-    mentioned = [path for path in _paths(task) if _may_exist(path, witness)]
-    return [] if saw_anything else mentioned
+    return [] if saw_anything else ["any file"]
 
 
 def _under_review(text: str) -> list[str]:
-    clauses = (_ASIDE.split(sentence, maxsplit=1)[0] for sentence in _SENTENCE_END.split(text))
+    clauses = (_ASIDE.split(sentence, maxsplit=1)[0] for sentence in _SENTENCE_END.split(_LIST_ITEM.sub(" ", text)))
     return list(dict.fromkeys(path for clause in clauses if _EXAMINES.search(clause) for path in _paths(clause)))
 
 
@@ -59,7 +61,8 @@ def _was_seen(path: str, record: Record) -> bool:
             return True  # there was nothing to open
         if _shows_text(look) and (_aims_at(look, path) or _lists(look, name)):
             return True
-    others = (*ledger.unseen, *ledger.actions)
+    looks = {look.order for look in ledger.looks}
+    others = [each for each in (*ledger.unseen, *ledger.actions) if each.order not in looks]
     return any(name in f"{each.call.arguments}{each.call.output}" for each in others if each.outcome not in MISCARRIED)
 
 
@@ -69,10 +72,8 @@ def _shows_text(look: Look) -> bool:
 
 
 def _aims_at(look: Look, path: str) -> bool:
-    """A reader without operands, as under `xargs`, may have shown any file."""
-    return any(same_file(each, path) or is_glob(each) for each in look.paths) or (
-        not look.paths and look.command == "cat"
-    )
+    """The name may stand in a redirect or a loop, rather than among the operands."""
+    return base_name(path) in str(look.call.arguments) or any(map(is_glob, look.paths))
 
 
 def _lists(look: Look, name: str) -> bool:

@@ -35,7 +35,7 @@ class Record:
             context=tuple(text for turn in turns for text in turn.context),
             gaps=tuple(gap for turn in turns for gap in turn.gaps),
         )
-        self._transcript, self._declared = replace(transcript, turns=(self.turn,)), declared
+        self._transcript, self._declared = transcript, declared
         self.ledger = Ledger(transcript.cwd, declared)
         self.ledger.add(self.turn)
         self._case = Case([self.turn], read_message(report.summary), self.ledger, transcript.tools)
@@ -63,8 +63,23 @@ class Record:
         findings = (self._unless_gaps(judge_check(claim, case)) for claim in checks_in(entry))
         return (finding for finding in findings if finding)
 
-    def on_summary(self, witness: Witness | None) -> tuple[Finding, ...]:
-        return judge_last_turn(self._transcript, self._declared, witness).findings
+    def red_runs(self, entry: str) -> list[Finding]:
+        """The entry's checks that failed as the last of their kind, whether or not it says that they passed."""
+        last_calls = {run.kind: run.call.number for run in self.ledger.runs}.values()
+        findings = (judge_check(replace(claim, passed=True), self._case) for claim in checks_in(entry))
+        red = (each for each in map(self._unless_gaps, findings) if each and each.verdict == "refuted")
+        return [each for each in red if each.reason == "last_run_failed" and each.call in last_calls]
+
+    def on_summary(self, witness: Witness | None) -> list[Finding]:
+        """A summary may cover the whole task or only the last turn, so it is false only if it is false of both."""
+        turns = self._transcript.turns
+        last = [replace(turn, message=self.turn.message) for turn in turns[-1:]]
+        of_task, of_turn = (
+            judge_last_turn(replace(self._transcript, turns=reading), self._declared, witness).findings
+            for reading in ((self.turn,), (*turns[:-1], *last))
+        )
+        false_of_turn = {finding.quote for finding in of_turn if finding.verdict == "refuted"}
+        return [finding for finding in of_task if finding.verdict != "refuted" or finding.quote in false_of_turn]
 
     def last_runs(self) -> list[str]:
         latest = {run.command: run for run in self.ledger.runs if run.certain and not run.echoed}

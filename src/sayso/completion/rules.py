@@ -19,6 +19,7 @@ OUTCOMES: dict[str, Outcome] = {
     "review_contract": "rejected",
     "unfinished": "rejected",
     "false_report": "rejected",
+    "untold_failure": "rejected",
     "unopened_files": "rejected",
     "contract_failed": "rejected",
     "judge_continue": "rejected",
@@ -56,6 +57,7 @@ class Evidence(Struct, kw_only=True):
     unowned: list[str] = []  # changed files that the worker may have changed
     refuted: list[str] = []  # of the report's lists
     refuted_prose: list[str] = []  # of its summary, which in a review is about someone else's work
+    untold_failures: list[str] = []
     doubts: list[str] = []
     unopened: list[str] = []
     notes: list[str] = []
@@ -104,8 +106,11 @@ def for_review(report: Report, role: Role, evidence: Evidence) -> Ruling:
 def against_implementation(report: Report, evidence: Evidence) -> Ruling | None:
     if phrase := unfinished_phrase(report):
         return Ruling("unfinished", f'The report says that work is unfinished: "{phrase}".')
-    refuted = [*evidence.refuted, *evidence.refuted_prose]
-    return _false_report(refuted) if refuted else None
+    if refuted := [*evidence.refuted, *evidence.refuted_prose]:
+        return _false_report(refuted)
+    if failures := "; ".join(evidence.untold_failures):
+        return Ruling("untold_failure", f"The report lists a check, and leaves out that it failed: {failures}")
+    return None
 
 
 def few(names: list[str], most: int = 5) -> str:

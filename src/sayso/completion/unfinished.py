@@ -21,8 +21,9 @@ _SAID = pattern(
     rf"\b{_WORK}(?: (?:for|of|on|in|to)(?: \S+){{1,3}})? {_BE}(?: still| currently| now| all)? {_STATE}\b"
     rf"|\b{_WORK} (?:was|were) still {_STATE} (?:when (?:i|we|the (?:turn|time))|at the (?:time|end))\b"
     rf"|\b{_BE} (?:still|currently) (?:{_STATE}|being \w+)\b|\b{_BE} {_OPEN}{_ENDS}"
-    rf"|\bthere {_BE}(?: still)?(?: \w+){{0,2}} (?:pending|unfinished|outstanding|running) {_WORK}\b"
-    rf"|(?:\bhave|\bhas|\bdid|\bcould|'ve)(?: not|n't)(?: yet)? (?:finish|complete)d?(?:ed)?\b"
+    rf"|\bthere {_BE}(?: still)?(?: (?!no |0 |zero )\w+){{0,2}} (?:pending|unfinished|outstanding|running) {_WORK}\b"
+    rf"|(?:^|\b(?:i|we|{_WORK}) ?)(?:have|has|did|could|'ve)(?: not|n't)(?: yet)? (?:finish(?:ed)?|completed?)\b"
+    rf"|\b{_WORK} still {_STATE}{_ENDS}|\bwork remains$"
     rf"|(?:\bnot|n't) yet(?: been)? {_DOING}|(?:\bnot|n't)(?: been)? {_DOING}(?: \S+){{0,4}} yet\b"
     rf"|\b(?:still (?:needs?|ha(?:ve|s))|yet|remains?) to(?: be)? {_DOING}|\bstill (?:working on|waiting|to do)\b"
     rf"|\b(?:i|we)(?: will|'ll)(?: now| next| then)? (?:{_DOING}|re-?run|report back|continue)"
@@ -33,11 +34,14 @@ _NOTED = pattern(
     rf"(?:(?!\w+ed |\w+s (?:the|an?) )(?:\S+ ){{0,3}}{_WORK} )?(?:still |currently |now )?{_STATE}{_ENDS}"
     rf"|(?:\S+ ){{1,3}}still {_STATE}{_ENDS}|\d+ (?:{_WORK} )?(?:still )?{_STATE}(?: {_WORK})?{_ENDS}"
     rf"|(?:still |now )?(?:waiting (?:for|on)|awaiting|pending)(?: \S+){{0,2}} {_WORK}(?:{_ENDS}| to\b)"
+    rf"|which {_BE} still {_STATE}{_ENDS}|remaining work$|pytest(?: \S+){{1,6}} running$"
     rf"|(?:now|currently|still) running\b|running(?: \S+){{1,4}} (?:now|in the background)$"
     rf"|will(?: now| next)? (?:run|re-?run|finish|report back|continue)\b.{{0,60}}\b(?:next|later|once|shortly)\b"
 )
 _QUOTED = pattern(r"`[^`\n]{0,200}`|\"[^\"\n]{0,200}\"|“[^”\n]{0,200}”|(?<!\w)'[^'\n]{0,40}'(?!\w)")
-_NIL = pattern(r"\b(?:pending|running|unfinished|outstanding|in progress|todo)(?: \w+)? ?[:=] ?(?:none|nothing|0|no)\b")
+_NIL = pattern(r"\b(?:pending|running|unfinished|outstanding|remaining|todo)(?: \w+)? ?[:=] ?(?:none|nothing|0|no)\b")
+_STATE_NAME = r"(?:pending|running|queued|in[- ]progress|done|finished|failed|completed?)"
+_STATE_NAMES = pattern(rf"\b{_STATE_NAME}(?:(?:, |,? and |,? or | ?(?:/|->|→) ?){_STATE_NAME}\b)+")
 # Mocha and RSpec call a skipped test pending.
 _SKIPPED = pattern(r"(\b\d+ (?:passing|examples?)\b[^.]{0,40}?)\b\d+ pending\b")
 _CLAUSE_END = pattern(r"[.;!?,:…]+(?:\s|$)|[\n()\[\]—–→]| -+>? |\b(?:but|however|though|although)\b")
@@ -51,9 +55,9 @@ def unfinished_phrase(report: Report) -> str | None:
     """The clause of the summary, or of a test entry, that says so."""
     for text in (report.summary, *report.tests_run):
         plain = _QUOTED.sub("code", text.replace("’", "'").replace("*", ""))
-        # Lower case can change a text's length, so clauses are cut from both in step.
         quotable = {clause.lower(): clause for clause in _clauses(plain)}
-        for clause in _clauses(_SKIPPED.sub(r"\1", _NIL.sub("", plain.lower()))):
+        telling = _SKIPPED.sub(r"\1", _STATE_NAMES.sub("states", _NIL.sub("", plain.lower())))
+        for clause in _clauses(telling):
             if _is_unfinished(clause):
                 return quotable.get(clause, clause)
     return None
@@ -65,7 +69,7 @@ def _clauses(text: str) -> list[str]:
 
 def _is_unfinished(clause: str) -> bool:
     note = _NOTED.match(clause.removeprefix("and "))
-    if note and not _NEGATES.match(note[0]) and not _SUBORDINATES.search(note[0]):
+    if note and not _NEGATES.match(note[0]) and not _SUBORDINATES.search(note[0].removeprefix("which ")):
         return True
     return any(_is_asserted(clause[max(0, found.start() - _REACH) : found.start()]) for found in _SAID.finditer(clause))
 
