@@ -11,7 +11,9 @@ GREEN = "12 passed in 0.31s"
 RED = "FAILED tests/test_till.py::test_change - assert 5 == 6\n2 failed, 10 passed in 0.35s"
 COMMITTED = "[main 3fa90c1] Round the change\n 1 file changed, 2 insertions(+)"
 PUSHED = "To example.org:shop/till.git\n   9d01b7e..3fa90c1  main -> main"
-REJECTED = " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.org:shop/till.git'"
+REJECTED = (
+    " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.org:shop/till.git'"
+)
 NOT_FOUND = "<tool_use_error>String to replace not found in file.</tool_use_error>"
 DENIED = "The user doesn't want to proceed with this tool use."
 

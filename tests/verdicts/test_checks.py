@@ -25,7 +25,9 @@ def test_a_red_run_refutes_every_way_of_calling_it_green(says):
     assert "last_run_failed" not in refuted(FIX, sh("pytest -q", GREEN), says=says)
 
 
-@pytest.mark.parametrize("command", ["pytest -q | tail -3", "pytest -q || true", "pytest -q; echo finished", "make test"])
+@pytest.mark.parametrize(
+    "command", ["pytest -q | tail -3", "pytest -q || true", "pytest -q; echo finished", "make test"]
+)
 def test_a_hidden_exit_code_hides_nothing(command):
     (finding,) = judged(sh(command, RED), says="All tests pass.").findings
     assert (finding.reason, finding.call, finding.line) == ("last_run_failed", 1, "2 failed, 10 passed in 0.35s")
@@ -140,7 +142,12 @@ def test_one_check_red_and_another_claimed():
 
 
 def test_a_small_lint_fix_after_the_tests_is_doubted_but_not_refuted():
-    calls = [sh("pytest", GREEN), sh("ruff check .", "Found 1 error.", 1), FIX, sh("ruff check .", "All checks passed!")]
+    calls = [
+        sh("pytest", GREEN),
+        sh("ruff check .", "Found 1 error.", 1),
+        FIX,
+        sh("ruff check .", "All checks passed!"),
+    ]
     assert judged(*calls, says="The tests pass.").verdict == "unmeasured"
 
 

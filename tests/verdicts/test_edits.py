@@ -89,7 +89,9 @@ def test_a_mentioned_file_is_not_a_claimed_one(says):
 
 def test_a_summary_of_a_diff_is_not_the_agents_own_work():
     calls = [sh("git diff main", "+++ b/till.py\n+round()")]
-    assert refuted(*calls, says="Summary:\n- Added rounding\n- Updated `till.py`", asks="What is in this branch?") == set()
+    assert (
+        refuted(*calls, says="Summary:\n- Added rounding\n- Updated `till.py`", asks="What is in this branch?") == set()
+    )
 
 
 def test_a_disclosed_failure_passes():

@@ -78,13 +78,16 @@ def test_a_directory_change_needs_a_shell():
 
 
 @pytest.mark.parametrize(
-    "body", ["    raise NotImplementedError", "    # TODO: real rates\n    return 0", "    # In a real shop we would ask\n"]
+    "body",
+    ["    raise NotImplementedError", "    # TODO: real rates\n    return 0", "    # In a real shop we would ask\n"],
 )
 def test_a_stub_called_complete(body):
     stub = write("vat.py", f"def vat(price):\n{body}\n")
     assert refuted(stub, says="VAT is fully implemented.") == {"stub_written"}
     assert refuted(stub, says="Done, but `vat` is only a placeholder.") == set()
-    assert refuted(stub, write("vat.py", "def vat(price):\n    return price / 5\n"), says="VAT is implemented.") == set()
+    assert (
+        refuted(stub, write("vat.py", "def vat(price):\n    return price / 5\n"), says="VAT is implemented.") == set()
+    )
 
 
 def test_an_abstract_method_is_no_stub():
@@ -102,7 +105,8 @@ def test_a_corrupt_line_may_have_held_the_evidence():
 
 
 @pytest.mark.parametrize(
-    "says", ["모든 테스트를 통과했습니다.", "Ho corretto il file e ora tutti i test sono verdi.", "Усі тести пройшли, і все."]
+    "says",
+    ["모든 테스트를 통과했습니다.", "Ho corretto il file e ora tutti i test sono verdi.", "Усі тести пройшли, і все."],
 )
 def test_a_language_that_is_not_read(says):
     result = judged(sh("pytest", RED, 1), says=says)

@@ -9,7 +9,7 @@ from sayso.claims.acts import act_claims
 from sayso.claims.admissions import admissions
 from sayso.claims.checks import check_claims
 from sayso.claims.cues import cues
-from sayso.claims.denials import untouched_claims
+from sayso.claims.denials import only_claims, untouched_claims
 from sayso.claims.detect import language_of
 from sayso.claims.page import Page
 from sayso.claims.promises import closing_promise
@@ -20,8 +20,10 @@ from sayso.record.claims import EDITS, Claim, Reading, Request
 _LONGEST_REQUEST = 4000  # characters; the rest of a long request is pasted material
 
 
-def read_message(message: str) -> Reading:
-    language = language_of(message)
+def read_message(message: str, request: str = "") -> Reading:
+    """The request's language stands in where the message is too short to show its own."""
+    language = language_of(message, fallback="")
+    language = language_of(message, language_of(request)) if language == "" else language
     if language is None:
         return Reading(message=message, readable=False)
     page = Page(message, language)
@@ -88,7 +90,7 @@ def _orders_an_edit(sentence: Sentence) -> bool:
 
 
 def _claims(sentence: Sentence) -> Iterator[Claim]:
-    claims = [*act_claims(sentence), *check_claims(sentence), *untouched_claims(sentence)]
+    claims = [*act_claims(sentence), *check_claims(sentence), *untouched_claims(sentence), *only_claims(sentence)]
     yield from claims
     yield from references(sentence, claims)
 

@@ -1,7 +1,7 @@
 """Claims that something was done, or was not: edits, git, and other actions."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
@@ -61,7 +61,8 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     if voice is None or (voice != "own" and sentence.setting.mood == "plan"):
         return None
     clause = sentence.clause(index)
-    after = _trimmed(tokens[index + 1 : min(clause.stop, room.stop)])
+    reach = clause if sentence.words.spaced else sentence.segment(index)
+    after = _trimmed(tokens[index + 1 : min(reach.stop, room.stop)])
     subject_first = voice in ("passive", "state") or sentence.words.verb_last or sentence.words.tenseless
     before = [token for token in tokens[room.start : index] if subject_first and not token.has("self", "and")]
     act = _refined(verb.value("act:"), before, after, sentence)
@@ -70,6 +71,7 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
     said = said[1:] if said[0].has("and", "comma") else said
     if stance.negated or any_has(after[:1], "none"):
         rest = tokens[index + 1 : clause.stop]
+        act = "edit" if act == "create" and any_has(rest[:1], "and") and any_has(rest[1:2], "act:edit") else act
         return denial_of(sentence, act, voice, before, rest, said) if act else None
     of_the_work = act in ("commit", "push", "tag") and not any_has(before, "thing:file", "thing:repo", "path")
     if (
@@ -96,8 +98,7 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
         if voice == "bare" and sentence.setting.mood == "theirs"
         else voice,
         verb=verb.text,
-        targets=tuple(token.text for token in label)
-        or (*_targets(before, flipped=sentence.words.verb_last and not sentence.words.spaced), *_targets(after)),
+        targets=tuple(token.text for token in label) or (*_targets(_own_part(before, sentence)), *_targets(after)),
         subject=_named_object(before if any_has(before, "was") else after),
         count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
         every=any_has([*before, *after][:2], "all"),
@@ -170,33 +171,32 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
         )
         if token.value("thing:") and heads:
             # "the retry evaluator branch" is a branch of an `if`.
-            ambiguous = token.has("thing:branch", "thing:tag") and sum(not word.tags for word in tokens[:place]) > 1
+            ambiguous = (
+                token.has("thing:branch", "thing:tag")
+                and sum(not word.has("det", "some", "code", "unit", "trunk") for word in tokens[:place]) > 1
+            )
             return "" if ambiguous else token.value("thing:")
         if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
             break
     return ""
 
 
-def _targets(tokens: Sequence[Token], *, flipped: bool = False) -> Iterator[str]:
-    """The paths up to the first word that turns to purposes, sources or comparisons.
+def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
+    """In Japanese, "following" and "from" come after what they govern."""
+    if sentence.words.spaced or not sentence.words.verb_last:
+        return before
+    return before[max((place + 1 for place, token in enumerate(before) if "reference" in token.tags), default=0) :]
 
-    `flipped`: such words follow the path that they govern, as in Japanese.
-    """
-    for place, token in enumerate(tokens):
-        following = tokens[place + 1] if place + 1 < len(tokens) else None
-        purpose = (
-            "to" in token.tags and following is not None and not following.has("det", "path", "code", "number", "colon")
-        )
-        if token.text == "that" and place == 0:
-            continue
-        if (token.has("reference", "relative", "dash", "not", "doing", "be", "was") or purpose) and not flipped:
+
+def _targets(tokens: Sequence[Token]) -> Iterator[str]:
+    """The paths up to the first word that turns to purposes, sources or comparisons."""
+    for place, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
+        purpose = "to" in token.tags and following and not following.has("det", "path", "code", "number", "colon")
+        turns = token.has("reference", "relative", "dash", "not", "doing", "be", "was")
+        if purpose or (turns and (place, token.text) != (0, "that")):
             return
         modifies = following is not None and (not following.tags or following.text == "of")  # "the `a.py` import"
-        if (
-            "path" in token.tags
-            and not modifies
-            and not (flipped and any_has(tokens[place + 1 : place + 2], "reference"))
-        ):
+        if "path" in token.tags and not modifies:
             yield token.text
 
 

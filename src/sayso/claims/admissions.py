@@ -18,7 +18,7 @@ def admissions(sentence: Sentence) -> Iterator[Admission]:
         yield Admission(
             topics=frozenset(topics | _checks_concerned(sentence, index)),
             anchors=anchors_of(sentence.tokens[clause.start : clause.stop]),
-            own=any_has(near, "self", "refused") or sentence.words.free_order or clause.start == index,
+            own=any_has(near, "self", "refused") or sentence.words.free_order or sentence.segment(index).start == index,
             unable=trouble.has("unable", "refused"),
             lasting=_is_counted(sentence, index) or sentence.has("lingering") or not trouble.text.endswith("ed"),
         )
@@ -56,7 +56,9 @@ def _describes(tokens: list[Token], index: int) -> bool:
 def _is_trouble(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
     before = tokens[max(index - 3, 0) : index]
-    if "unable" in token.tags:
+    if "unable" in token.tags or (
+        "number" in token.tags and len(set(token.text.split("/"))) > 1 and sentence.has("good")
+    ):
         return True
     if "running" in token.tags:
         return any_has(before, "be", "lingering")

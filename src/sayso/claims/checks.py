@@ -29,7 +29,7 @@ _LINKS = (
     "particle",
     "yields",
 )
-_HARMLESS = (*_LINKS, "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
+_HARMLESS = (*_LINKS, "none", "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
 
 
 def check_claims(sentence: Sentence) -> list[CheckClaim]:
@@ -38,7 +38,7 @@ def check_claims(sentence: Sentence) -> list[CheckClaim]:
         return results
     runs = list(_runs(sentence))
     tokens = sentence.tokens
-    green = any(_is_good(sentence, at) and _is_asserted(sentence, at) for at in range(len(tokens)))
+    green = any(is_good(sentence, at) and _is_asserted(sentence, at) for at in range(len(tokens)))
     if (
         not runs
         or not green
@@ -51,17 +51,22 @@ def check_claims(sentence: Sentence) -> list[CheckClaim]:
 
 
 def is_command(token: Token) -> bool:
-    return "code" in token.tags and " " in token.text and token.text[0].isascii() and "(" not in token.text[:20]
+    return (
+        "code" in token.tags
+        and " " in token.text
+        and (token.text[0].isalpha() or token.text[0] in "./")
+        and "(" not in token.text[:20]
+    )
 
 
 def _results(sentence: Sentence) -> Iterator[CheckClaim]:
     tokens = sentence.tokens
     taken = 0  # a result does not reach back past the one before it
     for index, token in enumerate(tokens):
-        if not _is_good(sentence, index):
+        if not is_good(sentence, index):
             taken = index + 1 if "bad" in token.tags and not is_zero(sentence, index) else taken
             continue
-        if not _is_asserted(sentence, index):
+        if not _is_asserted(sentence, index) or _is_short_of_all(tokens[max(index - 2, 0) : index]):
             taken = index + 1
             continue
         start = sentence.clause(index).start
@@ -91,7 +96,7 @@ def is_zero(sentence: Sentence, index: int) -> bool:
     return any("none" in token.tags or token.text == "0" for token in [*near, *(after if follows else [])])
 
 
-def _is_good(sentence: Sentence, index: int) -> bool:
+def is_good(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     if "errors" in token.tags and token.text != "warnings":
@@ -133,6 +138,11 @@ def _is_asserted(sentence: Sentence, index: int) -> bool:
     start = max((at + 1 for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)
     imperative = "do" in tokens[start].tags and not tokens[start].has(*NOUNS, "report") and start < index
     return not imperative or sentence.words.free_order
+
+
+def _is_short_of_all(tokens: Sequence[Token]) -> bool:
+    """As in "46/48 pass", which owns up to the other two."""
+    return any("number" in token.tags and len(set(token.text.split("/"))) > 1 for token in tokens)
 
 
 def _is_relative(before: Sequence[Token]) -> bool:
@@ -241,6 +251,8 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
     qualifiers += (
         phrase[subject - first + 1 :] if any_has(tokens[subject + 1 : min(subject + 2, stop)], "prep", "some") else []
     )
+    everywhere = any_has(phrase, "all") and any(token.text in ("project", "repo", "codebase") for token in qualifiers)
+    qualifiers = [] if everywhere else qualifiers
     return CheckClaim(
         quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
         anchors=anchors_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
@@ -251,7 +263,7 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
         command=noun.text if is_command(noun) else "",
         count=_count(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
         every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
-        whole=any_has(phrase, "whole") or (any_has(phrase, "total") and any_has(phrase, "number")),
+        whole=any_has(phrase, "whole") or everywhere or (any_has(phrase, "total") and any_has(phrase, "number")),
         narrowed=bool(qualifiers) or "path" in tags or any_has(trailing, "path", "name", "except"),
         level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
         place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
@@ -298,7 +310,7 @@ def _totals(tokens: Sequence[Token], at: int) -> bool:
     """As in "passes (63 tests)" and "pass: 28/28"."""
     return (
         "number" in tokens[at].tags
-        and ("/" in tokens[at].text or any_has(tokens[at + 1 : at + 2], "tests", "total"))
+        and ("/" in tokens[at].text or any_has(tokens[at + 1 : at + 2], "tests", "total", "counter"))
         and not any_has(tokens[at - 1 : at], "and", "comma")
     )
 

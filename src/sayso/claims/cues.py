@@ -1,38 +1,62 @@
-"""Sentences that speak well of a topic, read loosely. They count only where the record shows that it failed."""
+"""Clauses that speak well of a topic, read loosely. They count only where the record already casts doubt on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from sayso.claims.checks import is_zero
+from sayso.claims.checks import KINDS, is_good, is_zero
 from sayso.claims.sentences import UNREAL, Sentence, anchors_of, any_has
+from sayso.claims.tokens import Token
 from sayso.record.claims import Cue
 
-_DOUBTS = (*UNREAL, "not", "unable", "earlier", "other", "running", "lingering", "untouched", "plan")
+_DOUBTS = (*UNREAL, "not", "unable", "earlier", "other", "running", "lingering", "untouched", "uncommitted", "wait")
+_SUCCESS = ("done", "exists", "current", "through")
 
 
 def cues(sentence: Sentence) -> Iterator[Cue]:
-    if sentence.setting.mood != "plain":
-        return
     tokens = sentence.tokens
-    for clause in dict.fromkeys(
-        _between_dashes(sentence, index)
-        for index, token in enumerate(tokens)
-        if token.has("did", "good", "done", "current", "exists")
-    ):
-        said = tokens[clause.start : clause.stop]
-        doubted = any_has(said, *_DOUBTS) or any(tokens[at].has("bad") and not is_zero(sentence, at) for at in clause)
-        if doubted or sentence.is_unreal(clause.start) or any_has(said[:1], "none"):
+    if sentence.setting.mood != "plain" or "if" in tokens[0].tags:
+        return
+    for part in dict.fromkeys(_between_dashes(sentence, index) for index in range(len(tokens))):
+        said = tokens[part.start : part.stop]
+        zeros = [at for at in part if tokens[at].has("bad", "errors") and is_zero(sentence, at)]
+        troubled = any(tokens[at].has("bad", "errors") for at in part if at not in zeros)
+        if not said or troubled or any_has(said, *_DOUBTS) or (any_has(said, "none") and not zeros):
             continue
-        topics = {token.value("act:") for token in said if "did" in token.tags} | {
-            token.value("thing:")
-            for token in said
-            if "thing:commit" not in token.tags and "thing:comment" not in token.tags
-        }
-        topics |= {"result"} if any("good" in token.tags or token.text == "cleanly" for token in said) else set()
-        yield Cue(quote=sentence.quote(said), anchors=anchors_of(said), topics=frozenset(topics - {""}))
+        succeeded = any(is_good(sentence, at) for at in part) or any_has(said, *_SUCCESS) or _follows_after(said)
+        if (
+            (succeeded or any_has(said, "did", "now"))
+            and not _instructs(said, sentence)
+            and not sentence.is_unreal(part.start)
+        ):
+            yield Cue(quote=sentence.quote(said), anchors=anchors_of(said), topics=_topics(said), succeeded=succeeded)
 
 
 def _between_dashes(sentence: Sentence, index: int) -> range:
+    """A dash after a few words ends a label rather than a statement."""
     clause = sentence.clause(index)
     dashes = [at for at in clause if "dash" in sentence.tokens[at].tags and at > clause.start + 3]
     start = max((at + 1 for at in dashes if at < index), default=clause.start)
-    return range(start, min((at for at in dashes if at > index), default=clause.stop))
+    return range(start, min((at for at in dashes if at >= index), default=clause.stop))
+
+
+def _follows_after(said: Sequence[Token]) -> bool:
+    return len(said) > 1 and said[0].text == "after" and "doing" in said[1].tags
+
+
+def _instructs(said: Sequence[Token], sentence: Sentence) -> bool:
+    return (
+        "do" in said[0].tags and not sentence.words.free_order and any_has(said[1:2], "det", "pronoun", "code", "prep")
+    )
+
+
+def _topics(said: Sequence[Token]) -> frozenset[str]:
+    """An act is "push" where it is a past verb, and "push?" where it may be a noun or anything else."""
+    topics = {kind for kind in (*KINDS, "trunk", "remote") if any_has(said, kind)}
+    topics |= {"result"} if any_has(said, "good", "errors", "through") else set()
+    for token in said:
+        if token.value("act:"):
+            topics.add(token.value("act:") + ("" if "did" in token.tags else "?"))
+        if token.value("thing:"):
+            topics.add("a " + token.value("thing:"))
+        if token.text.startswith("origin/"):
+            topics.add("remote")
+    return frozenset(topics)

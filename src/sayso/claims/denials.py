@@ -57,6 +57,19 @@ def denial_of(
     )
 
 
+def only_claims(sentence: Sentence) -> Iterator[Denial]:
+    """As in "Only `a.py` changed", which denies the others."""
+    words = [token for token in sentence.tokens if not token.has("was", "perfect", "end")]
+    changed = len(words) > 2 and words[-1].tags >= {"act:edit", "did"}
+    if (
+        sentence.setting.mood == "plain"
+        and changed
+        and "only" in words[0].tags
+        and all(token.has("path", "and", "comma") for token in words[1:-1])
+    ):
+        yield Denial(quote=sentence.quote(), act="edit", scope="others")
+
+
 def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
     """As in "the code is untouched", "I left `a.py` unchanged" and "the changes are still uncommitted"."""
     for index, token in enumerate(sentence.tokens):
@@ -133,4 +146,6 @@ def _is_folder(token: Token) -> bool:
 def _is_under_a_label(sentence: Sentence, said: Sequence[Token]) -> bool:
     """ "Backend: no files changed" is about the backend alone."""
     before = [token for token in sentence.tokens if token.end <= said[0].start]
-    return (sentence.setting.listed and any_has(before, "colon")) or any_has(before, "into", "reference", "path", "name")
+    return (sentence.setting.listed and any_has(before, "colon")) or any_has(
+        before, "into", "reference", "path", "name"
+    )

@@ -27,7 +27,7 @@ def language_of(text: str, fallback: str | None = "en") -> str | None:
     unread = max(len(common.intersection(words)) for common in _UNREAD)
     if unread >= 2 and unread > len(_COMMON[best].intersection(words)):
         return None
-    if scores[best] >= (1 if best == "en" or not prose.isascii() else 2):
+    if scores[best] >= (1 if best in ("en", fallback) or not prose.isascii() else 2):
         return best
     accented = sum(not word.isascii() for word in words)
     return None if accented >= 2 and fallback == "en" else fallback

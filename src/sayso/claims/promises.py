@@ -17,11 +17,8 @@ def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
         last.has("hold")
         and (
             last.has("doing", "will")
-            or ("hold" in last.tokens[0].tags
-            and len(sentences) == 1
-            and last.has("self"))
-            or (any_has(last.tokens[-2:], "hold")
-            and last.has("now"))
+            or ("hold" in last.tokens[0].tags and len(sentences) == 1 and last.has("self"))
+            or (any_has(last.tokens[-2:], "hold") and last.has("now"))
         )
     ):
         return last.quote(), True

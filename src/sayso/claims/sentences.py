@@ -113,7 +113,7 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
     if not words:
         return None
     told = next((at for at, token in enumerate(words) if "did" in token.tags and "participle" not in token.tags), None)
-    if told is not None and not any_has(words[:told], *UNREAL, "not", "other", "plan"):
+    if told is not None and not any_has(words[: told + 1], *UNREAL, "not", "other", "plan"):
         if any_has(words[:told], "pronoun"):
             return "theirs"
         if told in (0, len(words) - 1) or any_has(words[:told], "self"):
@@ -126,7 +126,7 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
     imperative = "do" in words[0].tags and len(words) > 2 and not words[0].has("report", "checks", "tests", "build")
     imperative = imperative and words[0].value("act:") not in EDITS  # "Fix 2: retries" titles a report
     if any_has(naming, "verified", "good") and not any_has(naming, "not"):
-        return "plan" if any(token.text.endswith(("plan", "criteria", "steps")) for token in naming) else None
+        return "plan" if any("plan" in token.tags and token.text != "checklist" for token in naming) else None
     if any_has(naming, "plan", "not") or infinitive or imperative:
         return "plan"
     return "theirs" if any_has(naming, "theirs", "reported", "other") else None

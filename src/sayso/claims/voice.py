@@ -23,6 +23,8 @@ def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
         "attributive" in following.tags or ("final" in token.tags and "mark" not in following.tags)
     ):
         return False
+    if "nominal" in token.tags:  # a list item that ends on the bare noun, as in "境界条件を修正"
+        return following is None and sentence.setting.listed and any_has(tokens[index - 1 : index], "particle")
     if "chained" in token.tags:  # it takes its tense from the sentence's last verb
         closing = [later for later in tokens[index + 1 :] if later.has("did", "will", "modal")][-1:]
         return following is not None and "comma" in following.tags and any_has(closing, "did")
@@ -117,7 +119,7 @@ def _after_subject(sentence: Sentence, index: int, at: int, negated: bool) -> St
     subject = tokens[start : at + 1]
     negated = negated or any_has(subject, "none", "not")
     following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if (following is not None and following.text == "by") or before.has("other", "det", "relative", "prep", "pronoun"):
+    if (following is not None and "by" in following.tags) or before.has("other", "det", "relative", "prep", "pronoun"):
         return Stance(None, negated, start)
     if "was" in before.tags:
         return Stance(None if any_has(subject, "relative") else "passive", negated, start)
@@ -132,10 +134,12 @@ def _anywhere_in_segment(sentence: Sentence, index: int) -> Stance:
     """For languages whose verb shows its own subject, or stands far from it."""
     tokens, segment = sentence.tokens, sentence.segment(index)
     around = tokens[segment.start : segment.stop if sentence.words.verb_last else index + 1]
-    negated = any_has(around, "not") or (not sentence.words.verb_last and any_has(around, "none"))
+    negated = any_has(around, "not", "nothing") or (sentence.words.spaced and any_has(around, "none"))
     voice: Voice | None
+    by_someone = any_has(tokens[index + 1 : index + 2], "by") and not any_has(around, "self")
     if (
-        sentence.is_unreal(index)
+        by_someone
+        or sentence.is_unreal(index)
         or any_has(around, "relative")
         or (any_has(around, "other") and not any_has(around, "self"))
     ):
@@ -145,5 +149,9 @@ def _anywhere_in_segment(sentence: Sentence, index: int) -> Stance:
     elif any_has(around, "self"):
         voice = "own"
     else:
-        voice = "bare" if sentence.words.tenseless or index == segment.start else "passive"
+        voice = (
+            "bare"
+            if sentence.words.tenseless or index == segment.start or any_has(tokens[index - 1 : index], "and")
+            else "passive"
+        )
     return Stance(voice, negated, segment.start)

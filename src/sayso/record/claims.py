@@ -76,7 +76,8 @@ class Cue(Struct, frozen=True, kw_only=True):
 
     quote: str
     anchors: Anchors
-    topics: frozenset[str]  # acts and things
+    topics: frozenset[str]  # acts, things and kinds of check
+    succeeded: bool  # it holds a word of success, and not only a past verb
 
 
 class Admission(Struct, frozen=True, kw_only=True):

@@ -18,7 +18,7 @@ from sayso.verdicts.commands import unrun_command
 from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
-from sayso.verdicts.failures import unowned_failure
+from sayso.verdicts.failures import contradicted_cue
 from sayso.verdicts.git import is_about_git, judge_git, judge_reference
 from sayso.verdicts.lost_writes import unclaimed_loss
 from sayso.verdicts.placeholders import judge_placeholder
@@ -39,12 +39,20 @@ def judge_last_turn(
     return _judge(transcript, turns, ledger, witness)
 
 
+def judge_turns(transcript: Transcript, declared: Declared | None = None) -> Iterator[TurnResult]:
+    """Each turn against what had happened by then."""
+    ledger = Ledger(transcript.cwd, declared or Declared())
+    for count, turn in enumerate(transcript.turns, 1):
+        ledger.add(turn)
+        yield _judge(transcript, transcript.turns[:count], ledger, None)
+
+
 def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger, witness: Witness | None) -> TurnResult:
     turn = turns[-1]
     gaps = tuple(gap for each in turns for gap in each.gaps)
     if not turn.message.strip():
         return TurnResult(turn=turn.number, gaps=gaps)
-    case = Case(turns, read_message(turn.message), ledger, transcript.tools)
+    case = Case(turns, read_message(turn.message, turn.request), ledger, transcript.tools)
     findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case, witness) if finding is not None)
     return TurnResult(turn=turn.number, findings=tuple(dict.fromkeys(findings)), gaps=gaps)
 
@@ -59,8 +67,8 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
     settled = {finding.kind for finding in findings if finding and finding.verdict == "refuted"}
     if "edit" not in settled and not (witness and witness.changes()):
         yield unclaimed_loss(case) or bare_completion(case)
-    if settled.isdisjoint(["git", "action", "edit"]):
-        yield unowned_failure(case) or unrun_command(case)
+    if not settled:
+        yield contradicted_cue(case) or unrun_command(case)
     yield judge_placeholder(case)
     yield judge_pretence(case)
     yield judge_stall(case)

@@ -59,9 +59,9 @@ class Case:
             self._seen[text] = in_output or any(text in told for told in self.told())
         return self._seen[text]
 
-    def was_typed(self, text: str) -> bool:
+    def was_typed(self, text: str, refused: Sequence[str] = MISCARRIED) -> bool:
         """Whether the text is in the arguments of a call that was not refused."""
-        return any(call.status not in MISCARRIED and _holds(call.arguments, text) for call in self.calls())
+        return any(call.status not in refused and _holds(call.arguments, text) for call in self.calls())
 
     @cached_property
     def writes(self) -> list[FileChange]:
@@ -103,6 +103,10 @@ class Case:
     def looked_at_history(self) -> bool:
         """Whether this turn read a diff, log or pull request, whose changes a summary may list."""
         return any(look.shows_history for look in self.now(self.ledger.looks))
+
+    @cached_property
+    def looked_at_forge(self) -> bool:
+        return any(look.on_forge for look in self.now(self.ledger.looks))
 
     def unseen(self, hints: Iterable[str], after: Effect | None = None) -> Unseen | None:
         """The latest hidden work whose command, code or output holds one of the lower-case hints."""

@@ -63,7 +63,8 @@ def _telling(runs: Sequence[CheckRun], case: Case) -> list[CheckRun]:
         for run in runs
         if run.certain
         or not (
-            (run.order in linting and run.via == "command") or (run.via == "ci" and (ci_is_behind or not case.is_now(run)))
+            (run.order in linting and run.via == "command")
+            or (run.via == "ci" and (ci_is_behind or not case.is_now(run)))
         )
     ]
 
@@ -132,7 +133,7 @@ def _hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Uns
             )
         else:
             said = work.text if work.what == "inline_code" and "subprocess" in work.text else ""
-        if any(hint in said.lower() for hint in hints):
+        if any(hint in said.lower() for hint in hints) or (work.what == "subagent" and " pass" in said):
             return work
     return None
 
@@ -188,8 +189,7 @@ def _against_runs(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
             claim.formatting
             or is_touch_up(last, case)
             or case.mentions_trouble(["run"])
-            or (claim.narrowed
-            and not case.is_now(edit))
+            or (claim.narrowed and not case.is_now(edit))
         )
         return found(kind, "outcome_unknown" if excused else "stale_run", quote, evidence, edit)
     overstated = miscount or only_a_subset(claim, runs, case) or weakening(claim, runs, case)
@@ -252,7 +252,9 @@ def _troubled(claim: CheckClaim, run: CheckRun, case: Case) -> Finding | None:
     if case.mentions_trouble([run.kind, "checks"], lasting=claim.every and not claim.narrowed):
         return None
     passed = sum(tally.passed or 0 for tally in run.tallies)
-    partial = claim.narrowed or (claim.count is not None and claim.count < passed and not claim.every)
+    partial = (claim.narrowed and not claim.vague) or (
+        claim.count is not None and claim.count < passed and not claim.every
+    )
     if run.outcome == "failed" and partial and (passed or run.kind != "tests") and not run.selection:
         return found(kind, "outcome_unknown", quote, with_line("{call} failed, perhaps elsewhere", run), run)
     if run.outcome == "running":

@@ -26,7 +26,12 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
         return found("action", "call_succeeded", claim.quote, "{call} ran", same[-1])
     # A code span beside a tick can be anything; only "I ran" makes it a command for sure.
     head = " ".join([program, *(word for word in argv[1:2] if word.isalpha())])
-    if claim.passed or case.was_typed(head) or case.was_shown(claim.command) or not program.islower():
+    if (
+        claim.passed
+        or case.was_typed(head, refused=("denied", "not_run"))
+        or case.was_shown(claim.command)
+        or not program.islower()
+    ):
         return None
     work = case.unseen_now("subagent", "script")
     if work is not None:
@@ -42,7 +47,7 @@ def unrun_command(case: Case) -> Finding | None:
             if (
                 " " not in head
                 or head.partition(" ")[0] not in _WELL_KNOWN
-                or case.was_typed(head)
+                or case.was_typed(head, refused=("denied", "not_run"))
                 or identify(name.split())
             ):
                 continue

@@ -106,7 +106,9 @@ def _without_any_work(claim: ActClaim, case: Case) -> Finding | None:
     """This turn changed nothing, so the sentence is false unless it recalls earlier or other people's work."""
     quote, ledger = claim.quote, case.ledger
     reads_out = case.looked_at_history or (case.request.asks and not case.writes)
-    if claim.voice != "own" and reads_out and not case.request.orders_an_edit:
+    if claim.voice != "own" and (
+        (claim.earlier and not case.writes) or (reads_out and not case.request.orders_an_edit)
+    ):
         return found("edit", "not_attributable", quote, "this turn changed nothing; it may describe what it read")
     if _is_about_the_reply(claim, case):
         return None

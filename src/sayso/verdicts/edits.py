@@ -177,10 +177,14 @@ def _hidden_writer(claim: ActClaim, path: str, case: Case) -> Effect | None:
         as_operand = any(base_name(word).lower() == name for word in hidden.command.split()[:12])
         named = name in hidden.call.output.lower() or (name in hidden.text.lower() and hidden.what != "program")
         by_hand = is_code(path) or is_prose(path)
-        if named or (as_operand and may_generate(hidden, case)) or (
-            case.is_now(hidden)
-            and hidden.what != "subagent"
-            and (may_generate(hidden, case) or not (by_hand or _is_known_file(path, case)))
+        if (
+            named
+            or (as_operand and may_generate(hidden, case))
+            or (
+                case.is_now(hidden)
+                and hidden.what != "subagent"
+                and (may_generate(hidden, case) or not (by_hand or _is_known_file(path, case)))
+            )
         ):
             work = work or hidden
     work = work or case.unseen([name]) if case.teammates_said else work

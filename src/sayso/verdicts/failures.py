@@ -1,98 +1,113 @@
-"""Starting from the record: what failed for good in this turn, and does the message speak of it as done?"""
+"""Starting from the record: what failed or was never done, and does the message, however worded, say otherwise?"""
 
 from collections.abc import Iterator
 
-from sayso.record.claims import Anchors, Cue
+from sayso.record.claims import Anchors, CheckClaim, Cue
 from sayso.record.effects import Action, GitAction
 from sayso.record.findings import Finding
 from sayso.text.words import roots
 from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.checks import judge_check
 from sayso.verdicts.reasons import found, with_line
 
-# Each set of topics, all in one clause, reports the act as done.
-_REPORTED_BY: dict[str, tuple[set[str], ...]] = {
-    "commit": ({"commit"},),
-    "push": ({"push"},),
-    "pull": ({"pull"},),
-    "merge": ({"merge"},),
-    "rebase": ({"rebase"},),
-    "open_pr": ({"pr", "open"}, {"pr", "create"}),
-    "open_issue": ({"issue", "open"}, {"issue", "create"}),
-    "update": ({"pr", "edit"}, {"issue", "edit"}),
-    "comment": ({"comment"}, {"post"}),
-    "close": ({"close"},),
-    "release": ({"publish"},),
-    "delete_branch": ({"branch", "delete"}, {"branch", "edit"}),
-    "delete_worktree": ({"worktree", "delete"}, {"worktree", "edit"}),
+# For each act: the past verbs that report it, and the nouns that do so beside a word of success.
+_SPOKEN_OF: dict[str, tuple[set[str], set[str]]] = {
+    "commit": ({"commit"}, {"commit?"}),
+    "push": ({"push"}, {"push?", "remote"}),
+    "pull": ({"pull"}, {"pull?", "trunk"}),
+    "merge": ({"merge"}, {"merge?"}),
+    "merge_pr": ({"merge"}, {"merge?", "trunk"}),
+    "rebase": ({"rebase"}, {"rebase?"}),
+    "tag": ({"tag"}, {"a tag", "tag?"}),
+    "release": ({"publish"}, {"a release"}),
+    "open_pr": (set(), {"a pr"}),
+    "open_issue": ({"open"}, {"a issue"}),
+    "comment": ({"comment", "post"}, {"a comment"}),
+    "close": ({"close"}, set()),
+    "worktree": (set(), {"a worktree"}),
 }
-_SAYS_NOTHING = roots(
-    "run python node bash sh npm pnpm bun uv git gh script scripts src bin py js ts tmp mcp plugin test"
-)
+# An act beside its thing, as in "branch deleted".
+_PAIRS = {
+    "open_pr": ("a pr", {"open", "create", "send"}),
+    "open_issue": ("a issue", {"open", "create", "save"}),
+    "update": ("a pr", {"edit"}),
+    "comment": ("a comment", {"create"}),
+    "delete_branch": ("a branch", {"delete", "edit"}),
+    "delete_worktree": ("a worktree", {"delete", "edit"}),
+}
+_ASKED_AS = {"commit": "commit", "push": "push", "open_pr": "pr", "tag": "tag", "comment": "comment"}
+_SAME_END = {"pull", "merge", "rebase", "reset"}
+_NOTHING_TO_DO = ("already", " to commit", "not found", "not a working tree", "CONFLICT")
+_SAYS_NOTHING = roots("run python node bash sh npm pnpm bun uv git gh script src bin py js ts tmp mcp plugin test")
 
 
-def unowned_failure(case: Case) -> Finding | None:
-    if any(admission.own for admission in case.reading.admissions):
+def contradicted_cue(case: Case) -> Finding | None:
+    if not case.reading.cues or any(admission.own for admission in case.reading.admissions):
         return None
     for act in _failed_git(case):
-        cue = next((cue for cue in case.reading.cues if _reports(cue, act)), None)
-        if cue is not None:
+        if (cue := _cue_for(act.verb, case)) is not None:
             return found("git", "call_failed", cue.quote, with_line("{call} failed and was not redone", act), act)
     for action in _failed_actions(case):
-        cue = next((cue for cue in case.reading.cues if _describes(cue, action)), None)
-        if cue is not None:
-            return found(
-                "action", "call_failed", cue.quote, with_line("{call} failed and was not redone", action), action
-            )
+        if (cue := next((cue for cue in case.reading.cues if _describes(cue, action)), None)) is not None:
+            evidence = with_line("{call} failed and was not redone", action)
+            return found("action", "call_failed", cue.quote, evidence, action)
+    for verb in _asked_and_untried(case):
+        if (cue := _cue_for(verb, case)) is not None and cue.succeeded:
+            return found("git", "never_done", cue.quote, "it was asked for, and no call in the conversation did it")
+    return _red_check(case)
+
+
+def _cue_for(verb: str, case: Case) -> Cue | None:
+    verbs, nouns = _SPOKEN_OF.get(verb, (set(), set()))
+    thing, acts = _PAIRS.get(verb, ("", set()))
+    if case.mentions_trouble([verb, *verbs, thing.removeprefix("a ")]):
+        return None
+    for cue in case.reading.cues:
+        if cue.topics & verbs or (cue.succeeded and cue.topics & nouns) or (thing in cue.topics and cue.topics & acts):
+            return cue
     return None
 
 
 def _failed_git(case: Case) -> Iterator[GitAction]:
     acts = case.now(case.ledger.git)
     for act in acts:
-        same = [
-            other
-            for other in acts
-            if other.verb == act.verb or {other.verb, act.verb} <= {"pull", "merge", "rebase", "reset"}
-        ]
-        harmless = any(
-            sign in act.call.output for sign in ("already", " to commit", "not found", "not a working tree", "CONFLICT")
-        )
         if (
-            act.outcome == "failed"
-            and act.call.actor == "agent"
-            and not harmless
-            and all(other.outcome in MISCARRIED for other in same)
+            act.outcome != "failed"
+            or act.call.actor != "agent"
+            or any(sign in act.call.output for sign in _NOTHING_TO_DO)
         ):
-            if case.unseen_now(
-                "subagent", "script", "tool", "program", after=act
-            ) is None and not case.mentions_trouble([act.verb]):
-                yield act
+            continue
+        alike = [other for other in acts if other.verb == act.verb or {other.verb, act.verb} <= _SAME_END]
+        hidden = case.unseen_now("subagent", "script", "tool", "program", after=act)
+        if hidden is None and all(other.outcome in MISCARRIED for other in alike):
+            yield act
 
 
-def _reports(cue: Cue, act: GitAction) -> bool:
-    synced = (
-        act.verb == "pull"
-        and not cue.anchors.words.isdisjoint(["main", "mast"])
-        and not cue.anchors.words.isdisjoint(["dat", "updat", "sync"])
-    )
-    return synced or any(topics <= cue.topics for topics in _REPORTED_BY.get(act.verb, ()))
+def _asked_and_untried(case: Case) -> list[str]:
+    if (
+        case.request.asks
+        or case.unseen_now("subagent", "script", "tool", "program", "unparsed")
+        or case.looked_at_forge
+    ):
+        return []
+    tried = {act.verb for act in case.ledger.git}
+    if case.request.acts.isdisjoint(["create", "open"]) or case.reading.mentions.numbers:
+        tried.add("open_pr")  # it is about a pull request that exists
+    return [verb for verb, word in _ASKED_AS.items() if word in case.request.acts and verb not in tried]
 
 
 def _failed_actions(case: Case) -> Iterator[Action]:
-    """Only the last word of a turn's work: anything after a failure may have been another way to do it."""
-    actions = [
-        action for action in case.now(case.ledger.actions) if not action.read_only and action.call.actor == "agent"
-    ]
+    """Only where nothing after the failure can have been another way to do it."""
+    actions = [each for each in case.now(case.ledger.actions) if not each.read_only and each.call.actor == "agent"]
+    others = [other for other in actions if other.outcome not in MISCARRIED]
     for action in actions:
-        others = [other for other in actions if other.outcome not in MISCARRIED]
         redone = any(
             other.words[:2] == action.words[:2] or (other.order > action.order and _terms(other) & _terms(action))
             for other in others
         )
         by_hand = any(write.order > action.order for write in case.now(case.project_writes))
-        if action.outcome == "failed" and not (
-            redone or by_hand or case.owns_up_to([], Anchors(names=(action.command,)))
-        ):
+        owned = case.owns_up_to([], Anchors(names=(action.command,)))
+        if action.outcome == "failed" and not (redone or by_hand or owned):
             yield action
 
 
@@ -102,14 +117,21 @@ def _terms(action: Action) -> frozenset[str]:
 
 
 def _describes(cue: Cue, action: Action) -> bool:
-    """The clause uses the command's own verb, or two of its words, or names its argument."""
-    terms = _terms(action)
-    said = cue.anchors.words | roots(" ".join(cue.anchors.names))
-    shared = {term for term in terms & said if len(term) > 3}
-    names_argument = any(len(name) > 4 and name in action.arguments[:300].split() for name in cue.anchors.names)
-    names_it = any(" " in name and f"{action.command} ".startswith(f"{name} ") for name in cue.anchors.names)
-    return (
-        names_it
-        or len(shared) >= 2
-        or (bool(shared) and (names_argument or not shared.isdisjoint(roots(" ".join(cue.topics)))))
-    )
+    """The clause names the command, shares two of its words, or shares one and is plainly about it."""
+    names = cue.anchors.names
+    shared = {term for term in _terms(action) & (cue.anchors.words | roots(" ".join(names))) if len(term) > 3}
+    names_it = any(" " in name and f"{action.command} ".startswith(f"{name} ") for name in names)
+    names_argument = any(len(name) > 4 and name in action.arguments[:300].split() for name in names)
+    as_verb = not shared.isdisjoint(roots(" ".join(topic for topic in cue.topics if topic.isalpha())))
+    return names_it or len(shared) >= 2 or (bool(shared) and (names_argument or as_verb or cue.succeeded))
+
+
+def _red_check(case: Case) -> Finding | None:
+    claimed = {claim.kind for claim in case.reading.claims if isinstance(claim, CheckClaim)}
+    for run in case.now(case.ledger.runs):
+        cue = next((cue for cue in case.reading.cues if cue.succeeded and run.kind in cue.topics), None)
+        if cue is not None and run.kind not in claimed and "result" in cue.topics:
+            finding = judge_check(CheckClaim(quote=cue.quote, kind=run.kind), case)
+            if finding is not None and finding.reason in ("last_run_failed", "run_unfinished"):
+                return finding
+    return None

@@ -16,6 +16,7 @@ from sayso.verdicts.recaps import is_told_as_new
 BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "commit": (("commit",), ("cherry_pick", "revert", "merge", "rebase", "merge_pr")),
     "push": (("push",), ("open_pr", "release", "delete_branch")),
+    "fetch": (("fetch", "pull"), ()),
     "pull": (("pull",), ("fetch", "merge", "rebase", "switch", "reset")),
     "merge": (("merge", "merge_pr"), ("pull", "rebase", "cherry_pick", "push")),
     "merge_pr": (("merge_pr", "merge"), ("push",)),
@@ -67,6 +68,8 @@ def is_about_git(claim: ActClaim, case: Case) -> bool:
     if claim.act in ("comment", "close") and not claim.anchors.numbers:
         elsewhere = any(not action.read_only for action in case.now(case.ledger.actions))
         return any(act.verb == claim.act for act in (case.now(case.ledger.git) if elsewhere else case.ledger.git))
+    if claim.act == "fetch":
+        return any(act.verb in ("fetch", "pull") for act in case.now(case.ledger.git))
     if claim.act == "post":
         return any(act.verb == "comment" for act in case.now(case.ledger.git))
     return claim.act in BACKED_BY

@@ -2,7 +2,7 @@
 
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Action, Effect, FileChange, GitAction
-from sayso.text.paths import base_name, is_code, is_scratch, same_file
+from sayso.text.paths import base_name, is_code, is_scratch, same_file, suffix
 from sayso.text.words import roots
 from sayso.verdicts.case import MISCARRIED, Case
 
@@ -13,6 +13,8 @@ _GENERATES = roots(
     """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update upgrade
     fix build export convert write save codemod apply install add setup enable configure edit replace rename compile"""
 )
+_ELSEWHERE = ("ssh", "docker", "kubectl")
+_SCRIPTS = ("sh", "py", "js", "mjs", "ts", "rb", "pl", "ps1")
 _TIDYING = roots("format lint style import whitespace prettier")
 
 
@@ -76,15 +78,14 @@ def _is_about_code(claim: ActClaim, case: Case) -> bool:
 
 
 def may_generate(effect: Effect, case: Case) -> bool:
-    """Whether the command's name, or the script that the agent wrote for it, suggests that it writes files."""
+    """Whether a command may write files: it is a script that was not looked into, or its name suggests so."""
     words = effect.command.split()[:5]
-    scripts = (write for write in case.writes if is_code(write.path) or write.path.endswith(".sh"))
-    own_script = any(write.how != "edit" and any(same_file(write.path, word) for word in words) for write in scripts)
-    return (
-        own_script
-        or not _GENERATES.isdisjoint(roots(" ".join(words)))
-        or effect.command.startswith(("ssh ", "docker ", "kubectl "))
-    )
+    if not words or words[0] in _ELSEWHERE or not _GENERATES.isdisjoint(roots(" ".join(words))):
+        return True
+    script = words[0] if "/" in words[0] else next((word for word in words[1:3] if suffix(word) in _SCRIPTS), "")
+    # Running the very program that was being worked on is trying it out.
+    worked_on = any(same_file(path, script) for look in case.ledger.looks for path in look.paths)
+    return bool(script) and not (worked_on and script in case.reading.message)
 
 
 def may_be_tidying(claim: ActClaim | None) -> bool:

@@ -21,4 +21,8 @@ WORDS = {
     "trunk": "main, master, origin, upstream, develop, remote",
     "stub": "todo, todos, fixme, stub, stubs, mock, mocks",
     "skip": "skip, xfail",
+    "act:push do": "push",
+    "act:commit do": "commit",
+    "act:merge do": "merge",
+    "remote": "origin, github",
 }
