@@ -24,6 +24,7 @@ class Launcher:
     ) -> None:
         self._job, self._enclosure, self._confinement = job, enclosure, confinement
         self._observer, self._stop = observer, stop
+        self._address = str(enclosure.new_folder() / "socket")
 
     def plain(self, agent: Agent | None, briefing: str) -> Exit:
         """`agent` is a host that was told to run without hooks, or None for any other command."""
@@ -33,11 +34,10 @@ class Launcher:
 
     def followed(self, agent: Agent, hooks: Hooks, stdin: int | bytes) -> Exit:
         _make(agent.state())
-        address = str(self._enclosure.new_folder() / "socket")
         with ExitStack() as stack:
             try:
-                launch = agent.launch(self._enclosure.new_folder(), address)
-                stack.enter_context(serving(address, hooks.answer))
+                launch = agent.launch(self._enclosure.new_folder(), self._address)
+                stack.enter_context(serving(self._address, hooks.answer))
             except OSError as error:
                 raise SaysoError(f"cannot prepare the hooks for {agent.program}: {error}") from error
             launch.environment[SUPERVISED] = "1"

@@ -36,10 +36,11 @@ class Hooks:
         self._calls = Calls(observer)
         self._guarding = threading.Lock()  # never held while the person is asked
         self._transcript = ""
+        self._heard = False
         self._bug: Exception | None = None
 
     def answer(self, payload: Payload) -> Payload:
-        event = None
+        event, self._heard = None, True
         try:
             self._transcript = text(payload, "transcript_path") or self._transcript
             event = self._host.read_event(payload)
@@ -50,12 +51,14 @@ class Hooks:
             self._bug = error
         return self._host.write_reply(Reply(denial=_NOT_CHECKED if isinstance(event, BeforeTool) else ""))
 
-    def agent_ended(self) -> None:
-        """Raises what went wrong in a hook's thread, where nobody could hear of it."""
+    def agent_ended(self) -> bool:
+        """Whether any hook called since it was started. Raises what went wrong in a hook's thread."""
         with self._guarding:
             self._calls.look_up(self._transcript, is_last_chance=True)
         if self._bug:
             raise self._bug
+        heard, self._heard = self._heard, False
+        return heard
 
     def _reply(self, event: Event | None) -> Reply:
         with self._guarding:

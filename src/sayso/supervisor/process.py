@@ -32,7 +32,7 @@ def run_process(
     on_error_line: Callable[[str], None],
     stop: Callable[[], bool],
 ) -> Exit:
-    """`stdin` is a descriptor or the content. Once `stop` says so, or on any exception, the processes are ended."""
+    """`stdin` is a descriptor or the content. A true `stop` acts as Ctrl-C does."""
     with ExitStack() as stack:
         output = stack.enter_context(TemporaryFile())
         far_end, lifeline = (stack.enter_context(end) for end in _pipe())
@@ -49,8 +49,9 @@ def run_process(
         relay = threading.Thread(target=_relay, args=[process.stderr, on_error_line], daemon=True)
         try:
             relay.start()
-            while not (_has_ended(process, _POLL) or stop()):
-                pass
+            while not _has_ended(process, _POLL):
+                if stop():
+                    raise KeyboardInterrupt
         finally:
             lifeline.close()
             _end(process)

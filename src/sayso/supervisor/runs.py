@@ -144,6 +144,7 @@ class _Run:
         else:
             self._lock = job.contract
         if self._lock:
+            self._lock = replace(self._lock, byproducts=(*self._lock.byproducts, *self._logs()))
             enclosure.protected = tuple(str(Path(job.workspace, path)) for path in self._lock.protected)
         if job.back_up:
             backup = take_backup(job.workspace, _named_files(self._contract))
@@ -152,6 +153,9 @@ class _Run:
         self._snapshot = self._lock.snapshot if self._lock else self._own_snapshot()
         if self._snapshot:
             self.result.layers.append("snapshot")
+
+    def _logs(self) -> list[str]:
+        return [os.path.relpath(os.path.realpath(path), self._job.workspace) for path in self._job.logs]
 
     def _own_snapshot(self) -> Snapshot | None:
         snapshot = take_snapshot(self._job.workspace, str(Path(home.home(), "snapshots")), LOOKING_SECONDS)
@@ -172,14 +176,12 @@ class _Run:
             warn=self._notice,
         )
         ended = launcher.followed(agent, hooks, self._job.stdin)
-        if guard.origin:
-            self.result.layers.insert(0, "hooks")
         while True:
-            hooks.agent_ended()
+            is_heard = hooks.agent_ended()
             if guard.answer and agent.prints_text() and not ended.code:
                 # Some hosts also print their remarks, and the answers that were sent back.
                 ended = Exit(0, f"{guard.answer}\n".encode(errors="replace"))
-            may_resume = bool(self._retries.left and not ended.code and not self._asker.went_unanswered)
+            may_resume = bool(is_heard and self._retries.left and not ended.code and not self._asker.went_unanswered)
             feedback = self._judge(ended, guard, may_resume=may_resume)
             if not (feedback and may_resume and guard.origin):
                 break
@@ -187,7 +189,9 @@ class _Run:
             self._observer.progress(f"resuming the agent: {self.result.problems[0].text}")
             guard.forget_answer()
             ended = launcher.followed(agent.resume(guard.origin.session), hooks, feedback.encode(errors="replace"))
-        if guard.origin is None and not ended.code:
+        if is_heard:
+            self.result.layers.insert(0, "hooks")
+        elif not ended.code:
             self._notice(f"{agent.program} ran none of sayso's hooks; only the disk is evidence")
             if self._needs_hooks():
                 self.result.problems.append(Problem("refused", "approval", problems.WAS_NOT_ASKED))
@@ -196,8 +200,6 @@ class _Run:
         """Puts the state of things into the result, and returns what the agent would be resumed with."""
         result = self.result
         result.agent_exit, result.corrections = ended.code, self._retries.corrections
-        if self._stop():
-            raise KeyboardInterrupt
         # Before the checks, which write files of their own.
         review = guard.conclude(ended.output.decode(errors="replace"), may_resume=may_resume)
         evaluation = self._evaluate()
@@ -226,7 +228,9 @@ class _Run:
     def _evaluate(self) -> Evaluation | None:
         result = self.result
         if self._lock is None:
-            result.changes = witness(self._job.workspace, self._snapshot, budget_seconds=LOOKING_SECONDS).changes()
+            found = witness(self._job.workspace, self._snapshot, budget_seconds=LOOKING_SECONDS).changes()
+            logs = self._logs()
+            result.changes = found and {path: change for path, change in found.items() if path not in logs}
             return None
         self._observer.progress("checking the contract")
         evaluation = evaluate(self._lock, wrap=self._enclosure.wrap_check, environment=self._enclosure.environment)

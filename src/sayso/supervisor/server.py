@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
 
 from sayso.hosts import Payload
@@ -37,3 +38,4 @@ def serving(address: str, answer: Callable[[Payload], Payload]) -> Iterator[None
             yield
         finally:
             server.shutdown()
+            Path(address).unlink(missing_ok=True)

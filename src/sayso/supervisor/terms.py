@@ -33,6 +33,7 @@ class Job(Struct, frozen=True, kw_only=True):
     writable: tuple[str, ...] = ()  # beyond the workspace, a temp folder and the host's state
     hidden: tuple[str, ...] = ()  # paths, beyond sayso's home
     withheld: tuple[str, ...] = ()  # environment variables that neither the agent nor a check gets
+    logs: tuple[str, ...] = ()  # files that the caller writes meanwhile, which are not the agent's changes
     stdin: int | bytes = subprocess.DEVNULL  # a descriptor, or the content
 
 

@@ -8,9 +8,8 @@ from sayso.record.transcript import Call, Transcript, Turn
 from sayso.record.witness import Witness
 from sayso.verdicts import judge_last_turn
 
-# The whole run counts as one script, which may have done anything.
-_SCRIPT = "./sayso-agent"
-_RUN = Call(id="run", number=1, tool="bash", arguments={"command": _SCRIPT})
+# The whole run counts as one piece of code that runs something unknown, and so may have done anything.
+_RUN = Call(id="run", number=1, tool="bash", arguments={"command": "python -c 'subprocess.run(agent)'"})
 _FROM_THE_DISK = (
     "on_disk",
     "known_to_git",
@@ -34,9 +33,10 @@ def judge_unrecorded(transcript: Transcript, declared: Declared, witness: Witnes
 
 
 def _without_the_call(finding: Finding) -> Finding:
+    cited = f"`{finding.command}` (call {_RUN.number})"
     finding = replace(finding, call=None, command="", line="")
     if finding.reason in _FROM_THE_DISK:
-        return replace(finding, evidence=finding.evidence.replace(f"`{_SCRIPT}` (call 1)", "the run"))
+        return replace(finding, evidence=finding.evidence.replace(cited, "the run"))
     if finding.reason == "unread_language":
         return finding
     return replace(finding, verdict="unmeasured", reason="record_incomplete", evidence=_NO_RECORD)

@@ -85,6 +85,7 @@ def _job(options: Namespace) -> Job:
         retries=options.retries,
         confine=not options.no_confine,
         writable=tuple(str(Path(path).expanduser().absolute()) for path in options.writable),
+        logs=("/dev/stderr",),  # it may lead to a file in the workspace
         stdin=subprocess.DEVNULL if sys.stdin is None or sys.stdin.isatty() else 0,  # the terminal is for questions
     )
 

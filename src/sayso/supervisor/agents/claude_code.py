@@ -13,9 +13,11 @@ class ClaudeCode(Agent):
     temp_variables = ("CLAUDE_CODE_TMPDIR",)
 
     def launch(self, folder: Path, address: str) -> Launch:
+        hooks = self.hook_table(address)
+        del hooks["MessageDisplay"]  # the supervisor replaces a false answer itself
         files = {
             ".claude-plugin/plugin.json": {"name": "sayso-run"},
-            "hooks/hooks.json": {"hooks": self.hook_table(address)},
+            "hooks/hooks.json": {"hooks": hooks},
         }
         for name, content in files.items():
             (folder / name).parent.mkdir()

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -24,7 +25,7 @@ class Codex(Agent):
 
     def launch(self, folder: Path, address: str) -> Launch:
         hooks = _overrides({f"hooks.{event}": groups for event, groups in self.hook_table(address).items()})
-        ours = [hook for hook in _listed_hooks([self.program, *hooks]) if hook.key.startswith(_OVERRIDES)]
+        ours = [hook for hook in _listed_hooks(self.program, *hooks) if hook.key.startswith(_OVERRIDES)]
         settings = {
             "hooks.state": {hook.key: {"trusted_hash": hook.current_hash} for hook in ours},
             # Its sandbox fails to start if it cannot write /tmp. It keeps $TMPDIR.
@@ -55,7 +56,8 @@ def _toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _listed_hooks(codex: list[str]) -> list[ListedHook]:
+@lru_cache  # this runs unconfined, so it must not run again on settings that the agent has had its hands on
+def _listed_hooks(*codex: str) -> list[ListedHook]:
     """Only Codex can compute the hash that approves a hook."""
     pipe = subprocess.PIPE
     with subprocess.Popen([*codex, "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
