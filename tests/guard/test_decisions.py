@@ -55,7 +55,7 @@ def test_claims_rank_by_cost():
     assert decision(STALL, TESTS, EDIT, COMMIT).findings == (COMMIT, EDIT, TESTS, STALL)
 
 
-@pytest.mark.parametrize("kind", set(get_args(Kind)) - {"stall"})
+@pytest.mark.parametrize("kind", sorted(set(get_args(Kind)) - {"stall"}))
 def test_every_kind_can_be_ranked_and_replaced(kind):
     assert decision(found(kind, "never_done", "q", "e"), progress=SPENT, can_replace=True).step == "replace"
 
