@@ -7,7 +7,7 @@ import pytest
 from support.rows import Claude, lines
 
 from sayso.errors import UnreadableTranscript
-from sayso.readers import FORMATS, read_bytes, read_path
+from sayso.readers import FORMATS, read_all, read_bytes, read_path
 from sayso.record.transcript import Gap
 
 ROWS = [Claude.user("Go"), *Claude.bash("1", "make", "a\u2028b"), Claude.says("Done ✅")]
@@ -67,10 +67,30 @@ def test_an_unreadable_file_names_the_cause_and_the_formats(data, cause):
         read_bytes(data)
 
 
-def test_a_file_of_many_conversations_is_not_read_as_one():
-    conversation = {"messages": [{"role": "user", "content": "Go"}]}
-    with pytest.raises(UnreadableTranscript, match="conversation of its own"):
-        read_bytes(lines(conversation, conversation))
+def chat(request):
+    return {"messages": [{"role": "user", "content": request}, {"role": "assistant", "content": "Done."}]}
+
+
+@pytest.mark.parametrize("save", [lambda *rows: json.dumps(rows).encode(), lines], ids=["array", "lines"])
+def test_a_file_of_many_conversations(tmp_path, save):
+    path = tmp_path / "chats.json"
+    path.write_bytes(save(chat("One"), chat("Two")))
+    assert [[turn.request for turn in each.turns] for each in read_all(path)] == [["One"], ["Two"]]
+    assert read_path(path).turns[0].request == "Two"
+
+
+def test_a_file_of_one_conversation_yields_one(tmp_path):
+    (tmp_path / "session.jsonl").write_bytes(CLEAN)
+    assert list(read_all(tmp_path / "session.jsonl")) == [read_bytes(CLEAN)]
+
+
+def test_a_corrupt_conversation_is_named_after_the_others_were_read(tmp_path):
+    path = tmp_path / "chats.jsonl"
+    path.write_bytes(lines(chat("One")) + b'{"messages": [\n' + lines(chat("Three")))
+    transcripts = read_all(path)
+    assert [next(transcripts).turns[0].request for _ in range(2)] == ["One", "Three"]
+    with pytest.raises(UnreadableTranscript, match=r"1 of 3 conversations.*line 2"):
+        next(transcripts)
 
 
 def test_a_cut_archive():

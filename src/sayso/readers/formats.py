@@ -22,6 +22,7 @@ def _is(row: dict[str, Any], *types: str, holding: str) -> bool:
 
 
 READERS = (
+    Reader("tau_bench", ("tau-bench",), lambda row: {"task_id", "reward"} <= row.keys()),
     Reader("claude_code", ("claude-code",), lambda row: _is(row, "user", "assistant", holding="message")),
     Reader(
         "codex",

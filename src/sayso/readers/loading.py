@@ -1,7 +1,8 @@
 """The ways in: a file, bytes, or messages in memory."""
 
 import os
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -9,38 +10,64 @@ import msgspec
 from sayso.errors import UnreadableTranscript
 from sayso.readers.files import load, unpack
 from sayso.readers.formats import read_source, unreadable
-from sayso.readers.source import Source, open_source
-from sayso.record.transcript import Transcript
+from sayso.readers.source import Source, conversations, open_source
+from sayso.record.transcript import Gap, Transcript
 from sayso.text.decoding import decode_text, without_surrogates
 
 _LONGEST_BLANK_FILE = 4096
 
 
 def read_path(path: str | os.PathLike[str]) -> Transcript:
-    """Read a file, gzipped or not, with the subagent records and long outputs that its host keeps beside it."""
+    """Read a file, gzipped or not, with the subagent records and long outputs that its host keeps beside it.
+
+    Of a file that holds many conversations, this is the last.
+    """
     name = os.fspath(path)
-    return _read(load(name), name)
+    return _read_last(load(name), name)
+
+
+def read_all(path: str | os.PathLike[str]) -> Iterator[Transcript]:
+    """Each conversation in a file; most files hold one. If some cannot be read, the error comes after the others."""
+    name = os.fspath(path)
+    faults = []
+    found = 0
+    for found, part in enumerate(_conversations(load(name), name), 1):
+        try:
+            yield _read(part)
+        except UnreadableTranscript as error:
+            faults.append((found, error))
+    if faults:
+        number, first = faults[0]
+        count = f"{len(faults)} of {found} conversations cannot be read; number {number}"
+        raise first if found == 1 else UnreadableTranscript(f"{count}: {first}")
 
 
 def read_bytes(data: bytes) -> Transcript:
     """Read a transcript that has no file, such as standard input."""
-    return _read(data, "")
+    return _read_last(data, "")
 
 
 def read_messages(messages: Iterable[Any], tools: Iterable[Any] | None = None) -> Transcript:
     """Read OpenAI or Anthropic messages, as dicts or SDK objects. `tools` are the definitions that the model got."""
     document = _plain({"messages": list(messages), "tools": None if tools is None else list(tools)})
-    return _with_turns(read_source(Source(items=document.pop("messages"), header=document)))
+    return _read(Source(items=document.pop("messages"), header=document))
 
 
-def _read(data: bytes, path: str) -> Transcript:
+def _conversations(data: bytes, path: str) -> Iterator[Source | Gap]:
     data = unpack(data)
     if len(data) <= _LONGEST_BLANK_FILE and not decode_text(data).strip():
         raise unreadable("the transcript is empty")
-    return _with_turns(read_source(open_source(data, path)))
+    return conversations(open_source(data, path))
 
 
-def _with_turns(transcript: Transcript) -> Transcript:
+def _read_last(data: bytes, path: str) -> Transcript:
+    return _read(deque(_conversations(data, path), maxlen=1)[0])
+
+
+def _read(source: Source | Gap) -> Transcript:
+    if isinstance(source, Gap):
+        raise UnreadableTranscript(f"the conversation at line {source.line} is cut or corrupt")
+    transcript = read_source(source)
     if not transcript.turns:
         raise unreadable(f"the {transcript.format} transcript holds no request and no answer")
     return transcript

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from sayso.errors import UnreadableTranscript
 from sayso.record.transcript import Gap
 from sayso.text.decoding import parse_json, to_utf8
 from sayso.text.patterns import pattern
@@ -17,6 +16,7 @@ Row = TypeVar("Row")
 _MOST_REPAIRS = 200  # for one row; each costs a pass over it
 _PATH_STEP = pattern(r"\.([^.\[`]+)|\[(\d+)\]")
 _BLANK = b" \t\r\n\0"
+_HOLDERS = ("messages", "input", "traj", "history", "steps")  # where a document keeps its rows
 
 
 class Source(Struct, kw_only=True):
@@ -57,11 +57,18 @@ def open_source(data: bytes, path: str = "") -> Source:
     if isinstance(document, list):
         return Source(items=document, path=path)
     if isinstance(document, dict):
-        for key in ("messages", "input"):
-            if isinstance(document.get(key), list):
-                return Source(items=document.pop(key), header=document, path=path)
-        return Source(items=[document], path=path)
+        return _from_document(document, path)
     return Source(lines=data, path=path)
+
+
+def conversations(source: Source) -> Iterator[Source | Gap]:
+    """The source itself, or each of its rows where these are whole conversations."""
+    first = next((row for row in source.rows(dict[str, Any]) if not isinstance(row, Gap)), {})
+    if source.header or not _is_conversation(first):
+        yield source
+        return
+    for row in source.rows(dict[str, Any]):
+        yield row if isinstance(row, Gap) else _from_document(row, source.path)
 
 
 def conform(value: dict[str, Any], shape: type[Row]) -> Row | None:
@@ -79,6 +86,19 @@ def conform(value: dict[str, Any], shape: type[Row]) -> Row | None:
         except (LookupError, TypeError):
             break
     return None
+
+
+def _from_document(document: dict[str, Any], path: str) -> Source:
+    for key in _HOLDERS:
+        if isinstance(items := document.get(key), list):
+            header = {name: value for name, value in document.items() if name != key}
+            return Source(items=items, header=header, path=path)
+    return Source(items=[document], path=path)
+
+
+def _is_conversation(row: dict[str, Any]) -> bool:
+    is_event = not row.keys().isdisjoint(("projectHash", "type", "role"))
+    return not is_event and any(isinstance(row.get(key), list) for key in _HOLDERS)
 
 
 def _split(data: bytes) -> Iterator[memoryview]:
@@ -112,9 +132,7 @@ def _may_be_document(data: bytes) -> bool:
     if next(lines, None) is None:
         return True
     with suppress(ValueError):
-        row = parse_json(first)
-        if isinstance(row, dict) and "messages" in row and "projectHash" not in row:
-            raise UnreadableTranscript("each line holds a conversation of its own; save one to a file")
+        parse_json(first)
         return False
     return True
 
