@@ -1,0 +1,80 @@
+"""Reads tasks and wakes them: all that a page or a listing needs.
+
+engine = open_database(database_url())
+for task in list_tasks(engine): ...
+"""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from sayso.errors import SaysoError
+from sayso.lane.database import STEPS, TASKS, database_url, open_database
+from sayso.lane.legs import enqueue
+from sayso.lane.terms import FORMAT_VERSION, Finding, Plan, Step, Task, TaskCard, TerminalRecord
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Finding",
+    "NoSuchTask",
+    "Plan",
+    "Step",
+    "Task",
+    "TaskCard",
+    "TerminalRecord",
+    "database_url",
+    "get_task",
+    "list_tasks",
+    "open_database",
+    "wake",
+]
+
+
+class NoSuchTask(SaysoError):
+    """An id that is not in the lane's database."""
+
+
+def list_tasks(engine: sa.Engine) -> list[Task]:
+    """Newest first."""
+    with engine.connect() as connection:
+        rows = connection.execute(TASKS.select().order_by(TASKS.c.number.desc())).all()
+        steps = defaultdict(list)
+        for row in connection.execute(STEPS.select().order_by(STEPS.c.number)):
+            steps[row.task].append(row.step)
+    return [_task(row, steps[row.id]) for row in rows]
+
+
+def get_task(engine: sa.Engine, task_id: str) -> Task:
+    with engine.connect() as connection:
+        return read_task(connection, task_id)
+
+
+def wake(engine: sa.Engine, task_id: str) -> None:
+    """Has a worker look at the task again. That decides nothing, and a task that has ended stays so."""
+    with engine.begin() as connection:
+        enqueue(connection, read_task(connection, task_id).id)
+
+
+def read_task(connection: sa.Connection, task_id: str) -> Task:
+    row = connection.execute(TASKS.select().where(TASKS.c.id == task_id)).first() if task_id.isprintable() else None
+    if row is None:
+        raise NoSuchTask(f"there is no task {task_id!r}; see sayso task list")
+    steps = connection.scalars(sa.select(STEPS.c.step).where(STEPS.c.task == task_id).order_by(STEPS.c.number))
+    return _task(row, list(steps))
+
+
+def encode(value: object) -> str:
+    # Unlike msgspec, json can write the name of a file that is not in UTF-8.
+    return json.dumps(msgspec.to_builtins(value))
+
+
+def _task(row: sa.Row[Any], steps: list[str]) -> Task:
+    documents = {
+        "card": json.loads(row.card),
+        "record": json.loads(row.record or "null"),
+        "steps": [json.loads(step) for step in steps],
+    }
+    return msgspec.convert(row._asdict() | documents, Task)
