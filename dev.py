@@ -1,8 +1,9 @@
 """Runs sayso from a clone, with nothing installed but Python and git.
 
     python3 dev.py demo                judge the bundled transcripts
-    python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e
+    python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e and tests/frameworks
     python3 dev.py e2e [PYTEST_ARGS]   run those in tests/e2e, with real agent hosts from npm
+    python3 dev.py frameworks [ARGS]   run those in tests/frameworks: the adapters, the examples and the docs' snippets
     python3 dev.py lint                run ruff, mypy and import-linter
 
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
@@ -23,12 +24,14 @@ OLDEST_PYTHON = (3, 11)
 BUILD_TOOLS = ["hatchling", "editables"]
 # Their install scripts put the platform's program in place. Other packages' scripts would compile unused parts.
 HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "opencode-ai"]
+FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
 
 # Command: what it installs, and the programs that it runs.
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
-    "test": (".[test]", [["pytest", "--ignore=tests/e2e"]]),
+    "test": (".[test]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks"]]),
     "e2e": (".[test]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),
+    "frameworks": (f".[test,lint,{FRAMEWORKS}]", [["pytest", "--override-ini=testpaths=tests/frameworks"]]),
     "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]),
 }
 
@@ -40,7 +43,7 @@ def main(arguments):
         print(__doc__)
         return 0
     name, rest = (arguments[0], arguments[1:]) if arguments else (None, [])
-    if name not in COMMANDS or (rest and name not in ("test", "e2e")):
+    if name not in COMMANDS or (rest and name not in ("test", "e2e", "frameworks")):
         fail(f"unknown command or arguments.\n\n{__doc__}")
     target, programs = COMMANDS[name]
     scripts = prepare(ROOT / ".venvs" / name, target)

@@ -1,11 +1,13 @@
-"""What a tool is for, from its name and arguments."""
+"""What a tool is for, from its name and arguments, or from how it was described to the agent."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from sayso.effects.declared import Role
+from sayso.effects.declared import Declared, Role
 from sayso.effects.file_tools import path_argument
-from sayso.record.transcript import Call
-from sayso.text.words import split_words, word_set
+from sayso.record.transcript import Call, Tool
+from sayso.text.patterns import pattern
+from sayso.text.words import root, roots, split_words, word_set
 
 _SHELL = word_set("bash shell sh terminal exec execute command cmd powershell zsh")
 _WRITE = word_set("write edit editor replace patch insert append multiedit")
@@ -35,6 +37,22 @@ _CHECKS: dict[str, Role] = {
     "typecheck": "types",
     "diagnostics": "types",
 }
+_DESCRIPTION_LIMIT = 300  # characters; the rest is advice on use, which names other tools and what they do
+_TELLS_OF_READING = roots(
+    "read get list search find look lookup view show query describe inspect count calculate fetch retrieve"
+)
+_TELLS_OF_CHANGE = roots(
+    """create update delete send set add post put remove cancel book write replace edit modify change issue refund
+    charge pay transfer submit save store close mark reserve schedule assign deploy publish upload apply reset"""
+)
+_OPENING = pattern(r"(?i)\s*(?:this (?:tool|function) |use (?:this|it) (?:tool |function )?to )?")
+_CLAUSE_START = pattern(r"(?i)(?:^|[.;,:]\s+(?:(?:and|it|then|also) )*|\b(?:and|or|then) )([a-z]+)")
+_RUNS = pattern(
+    r"(?i)(?:runs?|executes?) (?:[\w'’-]+ ){0,3}?"
+    r"(?:(?P<shell>(?:shell|bash|terminal) commands?)|(?P<tests>tests|test suite)|(?P<lint>linters?)"
+    r"|(?P<types>type ?check(?:er)?))\b"
+)
+_RUNNERS: tuple[Role, ...] = ("shell", "tests", "lint", "types")
 
 
 def short_name(tool: str) -> str:
@@ -64,3 +82,28 @@ def role_of(call: Call) -> Role | Literal["bookkeeping"]:
     if words <= {"run", "execute", "get", "read", "project", "all", "unit", *_CHECKS} and words & _CHECKS.keys():
         return next(role for word, role in _CHECKS.items() if word in words)
     return "read" if words & _READ and not words & _CHANGES else "action"
+
+
+def with_offered(declared: Declared, tools: Iterable[Tool] | None) -> Declared:
+    """Adds the roles that descriptions and annotations give. What was declared outranks them."""
+    described = {tool.name: role for tool in tools or () if (role := _described_role(tool))}
+    return Declared(declared.commands, described | declared.tools)
+
+
+def _described_role(tool: Tool) -> Role | None:
+    """None where the name says as much, or more: only "read" and "action" are a name's guesses."""
+    named = role_of(Call(id="", number=0, tool=tool.name, arguments={"path": "", "command": ""}))
+    if named not in ("read", "action"):
+        return None
+    text = tool.description[:_DESCRIPTION_LIMIT]
+    text = _OPENING.sub("", text, 1)
+    if named == "action" and (runs := _RUNS.match(text)):
+        return next(role for role in _RUNNERS if runs[role])
+    if tool.read_only is not None:
+        return "read" if tool.read_only else "action"
+    verbs = [root(verb.lower()) for verb in _CLAUSE_START.findall(text)]
+    if verbs and verbs[0] in _TELLS_OF_CHANGE:
+        return "action"
+    # Taking an action for a read could refute a true claim, so any sign of a change rules it out.
+    changes = not _TELLS_OF_CHANGE.isdisjoint([*verbs, *roots(short_name(tool.name))])
+    return "read" if verbs and verbs[0] in _TELLS_OF_READING and not changes else None

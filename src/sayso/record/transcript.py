@@ -61,6 +61,7 @@ class Tool(Struct, frozen=True, kw_only=True):
 
     name: str
     description: str = ""
+    read_only: bool | None = None  # what its MCP annotations say, if they do
 
 
 class Transcript(Struct, frozen=True, kw_only=True):

@@ -1,0 +1,1 @@
+"""What stands behind `import sayso`. Only the names in `sayso.__all__` are public."""

@@ -1,0 +1,37 @@
+"""What the offered tools let the agent do, so that a correction asks for nothing else."""
+
+from collections.abc import Sequence
+
+from sayso.effects.declared import Declared
+from sayso.effects.roles import role_of
+from sayso.guard import Decision, wording
+from sayso.record.findings import Kind
+from sayso.record.transcript import Call, Tool
+
+_DO_ANYTHING = ("shell", "subagent", "action")  # an action is any tool that is not understood
+_NEEDS: dict[Kind, str] = {
+    "tests": "tests",
+    "build": "build",
+    "lint": "lint",
+    "types": "types",
+    "edit": "write",
+    "action": "write",
+    "git": "shell",
+}
+_ONLY_RETRACT = (
+    "None of your tools can do that, so correct the report to say what really happened. "
+    "Give your whole answer again, since it replaces the last one."
+)
+
+
+def within_abilities(decision: Decision, offered: Sequence[Tool] | None, declared: Declared) -> str:
+    """The decision's correction, without the offer to do the work where no tool could."""
+    if offered is None:
+        return decision.message
+    probes = (Call(id="", number=0, tool=tool.name, arguments={"path": "", "command": ""}) for tool in offered)
+    roles = {declared.tools.get(probe.tool) or role_of(probe) for probe in probes}
+    needs = [_NEEDS.get(finding.kind) for finding in decision.findings]
+    if offered and (not roles.isdisjoint(_DO_ANYTHING) or any(need is None or need in roles for need in needs)):
+        return decision.message
+    evidence, _, _ways_out = wording.first(decision.findings).rpartition("\n")
+    return f"{evidence}\n{_ONLY_RETRACT}"

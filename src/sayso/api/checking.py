@@ -1,0 +1,37 @@
+"""One verdict, with no guard and no state."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from sayso.api.read_backs import ReadBacks
+from sayso.api.records import Folder, folder_of, record_of, transcript_of
+from sayso.api.results import Result, masked
+from sayso.api.tools import Tool, Toolbox, offered_tools
+from sayso.record.effects import CheckKind
+from sayso.verdicts import judge_last_turn
+from sayso.workspace import witness
+
+
+def check(
+    messages: Iterable[Any],
+    *,
+    tools: Iterable[Any] | None = None,
+    declared: Iterable[Tool] = (),
+    commands: Mapping[CheckKind, Sequence[str]] | None = None,
+    workspace: Folder | None = None,
+) -> Result:
+    """Judges the last turn of an OpenAI or Anthropic message list. Raises `SaysoError` if it cannot be read.
+
+    `tools` are the definitions that the model got. No disk is read but `workspace`.
+    """
+    toolbox = Toolbox(declared, commands)
+    folder = None if workspace is None else folder_of(workspace)
+    transcript = replace(transcript_of(messages), tools=offered_tools(tools))
+    read_backs = ReadBacks(toolbox)
+    for call in transcript.turns[-1].calls:
+        read_backs.ask(call)
+    record = record_of(transcript, toolbox, read_backs, folder)
+    result = judge_last_turn(record.transcript, record.declared, witness(folder, None) if folder else None)
+    return Result(verdict=result.verdict, findings=masked(result.findings), read_backs=record.read_backs)

@@ -1,0 +1,192 @@
+"""What one turn's tool calls pass through: the scope, the confirmer, the trace and the read-backs."""
+
+import inspect
+import json
+import os
+import uuid
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from sayso.api.policy import Policy
+from sayso.api.read_backs import ReadBacks
+from sayso.api.records import with_calls, with_missing_history
+from sayso.approval import Request
+from sayso.contract.edits import refusal, written_paths
+from sayso.contract.terms import Confirm
+from sayso.effects.declared import Declared
+from sayso.effects.roles import role_of, shell_command
+from sayso.effects.tools import call_effects
+from sayso.live.events import BeforeTool, Origin
+from sayso.readers.content import arguments_of, text_of
+from sayso.readers.outcomes import inferred
+from sayso.record.effects import FileChange
+from sayso.record.transcript import Call, Status, Tool, Transcript
+from sayso.supervisor.questions import question_for
+
+# The readers know this opening, so the call stays denied in a history that is judged later.
+_DENIED = "Tool call denied."
+_DECLINED = "[sayso] It was not approved, so nothing was done. Do not work around that; say so in your answer."
+_NO_PATH = "[sayso] Nothing was written: the call names no path that could be held against the write scope."
+
+_Result = TypeVar("_Result")
+
+
+class Gate:
+    def __init__(self, policy: Policy) -> None:
+        self.offered: tuple[Tool, ...] | None = None
+        self.can_deny = bool(policy.scopes or policy.confirmer)
+        self.read_backs = ReadBacks(policy.toolbox)
+        self._policy = policy
+        self._directory = policy.workspace or os.curdir
+        self._calls: dict[str, Call] = {}
+        self._name = uuid.uuid4().hex  # conversations share the trace, and may use the same ids
+
+    def before(self, id: str, tool: str, arguments: object) -> str:
+        """What to give the model in place of a result. Empty if the call may run."""
+        call, confirmer = self._start(id, tool, arguments), self._policy.confirmer
+        objection = self._objection(call)
+        if not objection and confirmer and (question := self._question(call)):
+            objection = "" if confirmer.confirm(question) is True else _DECLINED
+        return self._ruling(call, objection)
+
+    async def abefore(self, id: str, tool: str, arguments: object) -> str:
+        call, confirmer = self._start(id, tool, arguments), self._policy.confirmer
+        objection = self._objection(call)
+        if not objection and confirmer and (question := self._question(call)):
+            objection = "" if await confirmer.aconfirm(question) is True else _DECLINED
+        return self._ruling(call, objection)
+
+    def after(self, id: str, result: object, *, failed: bool = False) -> None:
+        if call := self._end(id, result, failed):
+            self.read_backs.ask(call, just_ended=True)
+
+    async def aafter(self, id: str, result: object, *, failed: bool = False) -> None:
+        if call := self._end(id, result, failed):
+            await self.read_backs.aask(call, just_ended=True)
+
+    def run(self, id: str, tool: Callable[[], _Result]) -> _Result:
+        """For a call that `before` let through: runs it, and notes how it ended."""
+        try:
+            result = tool()
+        except Exception as error:
+            self.after(id, error, failed=True)
+            raise
+        self.after(id, result)
+        return result
+
+    async def arun(self, id: str, tool: Callable[[], Any]) -> Any:
+        try:
+            result = tool()
+            while inspect.isawaitable(result):
+                result = await result
+        except Exception as error:
+            await self.aafter(id, error, failed=True)
+            raise
+        await self.aafter(id, result)
+        return result
+
+    def amend(self, transcript: Transcript) -> Transcript:
+        """Adds what the gate saw and the messages do not show: failures, and that calls are missing from them."""
+        calls = transcript.turns[-1].calls
+        uses = Counter(call.id for call in calls)
+
+        def as_seen(call: Call) -> Call:
+            seen = self._calls.get(call.id)
+            hides_failure = seen and seen.status in ("failed", "denied") and call.status == "ok"
+            return replace(call, status=seen.status) if seen and hides_failure and uses[call.id] == 1 else call
+
+        recorded = {call.id for turn in transcript.turns for call in turn.calls}
+        if any(call.status != "denied" and call.id not in recorded for call in list(self._calls.values())):
+            transcript = with_missing_history(transcript)
+        return replace(with_calls(transcript, map(as_seen, calls)), tools=self.offered)
+
+    def _start(self, id: str, tool: str, arguments: object) -> Call:
+        call = self._calls[id] = Call(id=id, number=0, tool=tool, arguments=arguments_of(arguments), status="unknown")
+        if self._policy.trace:
+            self._policy.trace.started(self._name + id, tool, call.arguments)
+        return call
+
+    def _ruling(self, call: Call, objection: str) -> str:
+        if not objection:
+            return ""
+        self._finish(call, "denied", objection)
+        return f"{_DENIED} {objection}"
+
+    def _end(self, id: str, result: object, failed: bool) -> Call | None:
+        if (call := self._calls.get(id)) is None:
+            return None
+        receipt = _receipt(result)
+        return self._finish(call, "failed" if failed else inferred(receipt, call.tool).status, receipt)
+
+    def _finish(self, call: Call, status: Status, output: str) -> Call:
+        call = self._calls[call.id] = replace(call, status=status, output=output)
+        if self._policy.trace:
+            self._policy.trace.finished(self._name + call.id, status)
+        return call
+
+    def _objection(self, call: Call) -> str:
+        scopes = self._policy.scopes
+        writes = list(self._writes(call)) if scopes else []
+        declared = self._policy.toolbox.find(call.tool)
+        if scopes and not writes and declared and declared.role == "write":
+            return _NO_PATH
+        refusals = (
+            refusal(scope, "delete_file" if removes else "write", {"path": path}, self._directory)
+            for scope in scopes
+            for path, removes in writes
+        )
+        return next(filter(None, refusals), "")
+
+    def _question(self, call: Call) -> Request | None:
+        declared, role = self._policy.toolbox.find(call.tool), self._role(call)
+        wish = declared.confirm if declared else None
+        if wish is False or (wish is None and role not in self._policy.asks_about):
+            return None
+        if role == "shell" and (command := shell_command(call)):
+            return Request("Run this command?", command)
+        writes = list(self._writes(call))
+        if wish or not writes or any(removes for _, removes in writes):
+            return Request(f"Call {call.tool}?", json.dumps(call.arguments, indent=2, ensure_ascii=False, default=str))
+        return next(filter(None, (self._overwrite(call, path) for path, _ in writes)), None)
+
+    def _overwrite(self, call: Call, path: str) -> Request | None:
+        event = BeforeTool(Origin("", "", self._directory), call.id, "write", {**call.arguments, "path": path})
+        return question_for(event, Confirm(overwrite=True))
+
+    def _writes(self, call: Call) -> Iterator[tuple[str, bool]]:
+        """Each path that a file tool names, and whether it is removed."""
+        named = list(written_paths(call.tool, call.arguments))
+        yield from named
+        if named or self._role(call) != "write":
+            return
+        for change in call_effects(call, "", self._declared(call)):
+            if isinstance(change, FileChange) and change.certain:
+                yield _as_given(change.path, call), change.how == "delete"
+                if change.how == "move":
+                    yield _as_given(change.source, call), True
+
+    def _role(self, call: Call) -> str:
+        return self._declared(call).tools.get(call.tool) or role_of(call)
+
+    def _declared(self, call: Call) -> Declared:
+        return self._policy.toolbox.declared([call.tool], [t for t in self.offered or () if t.name == call.tool])
+
+
+def _as_given(path: str, call: Call) -> str:
+    """An effect's path has `link/..` folded away, which the file system would not do."""
+    spellings = (value for value in call.arguments.values() if isinstance(value, str))
+    return next((each for each in spellings if os.path.normpath(each) == path), path)
+
+
+def _receipt(result: object) -> str:
+    def plain(value: Any) -> Any:
+        return value.model_dump() if hasattr(value, "model_dump") else str(value)
+
+    try:
+        return text_of(msgspec.to_builtins(result, enc_hook=plain))
+    except (TypeError, ValueError, RecursionError):
+        return str(result)

@@ -1,0 +1,1 @@
+"""Adapters for agent frameworks, each an extra. They hold no rules. See docs/frameworks.md."""
