@@ -33,6 +33,10 @@ _WITH_THING = {
     ("run", "agent"): "spawn",
     ("start", "agent"): "spawn",
 }
+_ENDS_A_NOUN = (
+    *("mark", "prep", "and", "break", "relative", "purpose", "code", "numbered", "url", "hash", "number"),
+    *("filler", "aside", "meanwhile", "ever", "earlier"),
+)
 _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
 
 
@@ -40,7 +44,7 @@ def act_claims(sentence: Sentence) -> Iterator[Claim]:
     tokens = sentence.tokens
     previous: Stance | None = None
     verbs: list[tuple[int, Stance]] = []
-    for index, token in enumerate(tokens):
+    for index, token in enumerate(tokens if sentence.has("verb") else ()):
         if "verb" in token.tags and is_past(sentence, index, previous):
             stance = stance_of(sentence, index, previous)
             if index == 0 or not tokens[index - 1].has("det", "prep") or stance.voice:
@@ -102,6 +106,7 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
         subject=_named_object(before if any_has(before, "was") else after),
         count=next((number_of(token) for token in [*before, *after][:3] if number_of(token) is not None), None),
         every=any_has([*before, *after][:2], "all"),
+        just_now=sentence.has("just_now"),
         recent=any_has(_auxiliaries(tokens, index), "perfect", "now", "success") or any_has(after[:1], "success"),
     )
 
@@ -146,36 +151,14 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
 
 def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
     """The known noun that heads the phrase: in "a branch for it" but not in "branch detection"."""
-    for place, token in enumerate(tokens[:7]):
+    for place, (token, following) in enumerate(zip_longest(tokens[:7], tokens[1:8])):
         address = forge_address(token)
         if address is not None:
             return {"issues": "issue", "commit": "commit"}.get(address[0], "pr")
-        following = tokens[place + 1] if place + 1 < len(tokens) else None
-        heads = (
-            head_first
-            or following is None
-            or following.has(
-                "mark",
-                "prep",
-                "and",
-                "code",
-                "numbered",
-                "url",
-                "hash",
-                "filler",
-                "number",
-                "relative",
-                "aside",
-                "thing:talk",
-            )
-        )
-        if token.value("thing:") and heads:
-            # "the retry evaluator branch" is a branch of an `if`.
-            ambiguous = (
-                token.has("thing:branch", "thing:tag")
-                and sum(not word.has("det", "some", "code", "unit", "trunk") for word in tokens[:place]) > 1
-            )
-            return "" if ambiguous else token.value("thing:")
+        if token.value("thing:") and (head_first or following is None or following.has(*_ENDS_A_NOUN)):
+            # "the retry error branch" is a branch of an `if`.
+            described = sum(not word.has("det", "some", "code", "unit", "trunk") for word in tokens[:place]) > 1
+            return "" if described and token.has("thing:branch", "thing:tag") else token.value("thing:")
         if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
             break
     return ""

@@ -7,9 +7,11 @@ from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tokens import Token
 from sayso.record.claims import Admission
 
+_TROUBLE = ("bad", "errors", "not", "unable", "running", "number")
+
 
 def admissions(sentence: Sentence) -> Iterator[Admission]:
-    for index, trouble in enumerate(sentence.tokens):
+    for index, trouble in enumerate(sentence.tokens if sentence.has(*_TROUBLE) else ()):
         if not _is_trouble(sentence, index):
             continue
         clause = sentence.clause(index)

@@ -33,6 +33,8 @@ _HARMLESS = (*_LINKS, "none", "det", "number", "unit", "whole", "and", "comma", 
 
 
 def check_claims(sentence: Sentence) -> list[CheckClaim]:
+    if not sentence.has("good", "errors", "act:run") and not (sentence.setting.listed and sentence.has("code", *KINDS)):
+        return []
     results = list(_results(sentence)) if sentence.setting.mood != "plan" else []
     if any(not claim.vague for claim in results):
         return results
@@ -264,7 +266,9 @@ def _claim(sentence: Sentence, subject: int, result: int, start: int) -> CheckCl
         count=_count(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
         every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
         whole=any_has(phrase, "whole") or everywhere or (any_has(phrase, "total") and any_has(phrase, "number")),
-        narrowed=bool(qualifiers) or "path" in tags or any_has(trailing, "path", "name", "except"),
+        narrowed=bool(qualifiers)
+        or "path" in tags
+        or (any_has(trailing, "path", "name", "except") and not any_has(phrase, "whole")),
         level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
         place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
         formatting="formatting" in tags,

@@ -10,7 +10,8 @@ from sayso.record.claims import EDITS, ActClaim
 
 
 def verbless_claims(sentence: Sentence) -> Iterator[ActClaim]:
-    claim = (_listed_file(sentence) or _new_state(sentence)) if sentence.setting.mood == "plain" else None
+    possible = sentence.setting.mood == "plain" and sentence.has("path", "now", "current")
+    claim = (_listed_file(sentence) or _new_state(sentence)) if possible else None
     if claim is not None:
         yield claim
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from sayso.claims.detect import language_of
 from sayso.claims.lexicon import lexicon
 from sayso.claims.markdown import Passage, Piece, outline
-from sayso.claims.sentences import UNREAL, Mood, Sentence, Setting, any_has, mood_under, split_sentences
+from sayso.claims.sentences import UNREAL, Mood, Sentence, Setting, any_has, mood_under, sentence_of, split_sentences
 from sayso.claims.tokens import Token, tokens_of
 from sayso.record.claims import Block
 from sayso.text.patterns import pattern
@@ -21,6 +21,7 @@ class Page:
         self._language = language
         self._outline = outline(message)
         self._last: dict[Passage, Sentence] = {}
+        self._moods: dict[int, Mood | None] = {}
         self._previous: Passage | None = None
         for passage in self._outline.passages:
             self._read(passage)
@@ -53,7 +54,7 @@ class Page:
             for line in _STATUS_LINE.finditer(self._message, fence.start, fence.end):
                 tokens = tokens_of(Passage([Piece("text", *line.span())], "prose"), self._message, words)
                 if any_has(tokens[:3], "tests", "build", "lint", "types", "thing:commit"):
-                    yield Sentence(tokens=tokens, message=self._message, words=words, setting=Setting(), opens=True)
+                    yield sentence_of(tokens, self._message, words, Setting(), opens=True)
 
     def _read(self, passage: Passage) -> None:
         text = self._message[passage.pieces[0].start : passage.pieces[-1].end]
@@ -62,9 +63,14 @@ class Page:
         setting = self._setting(passage)
         for place, tokens in enumerate(split_sentences(tokens_of(passage, self._message, words))):
             own = Setting(mood="plan") if _labelled_as_plan(tokens) else setting
-            sentence = Sentence(tokens=tokens, message=self._message, words=words, setting=own, opens=place == 0)
+            sentence = sentence_of(tokens, self._message, words, own, opens=place == 0)
             self.sentences.append(sentence)
             self._last[passage] = sentence
+
+    def _mood_under(self, lead: Sentence) -> Mood | None:
+        if id(lead) not in self._moods:
+            self._moods[id(lead)] = mood_under(lead.tokens)
+        return self._moods[id(lead)]
 
     def _follows_question(self, lead: Sentence) -> bool:
         """As in "Shall I go ahead? This touches:"."""
@@ -84,10 +90,10 @@ class Page:
             mood = (
                 "plan"
                 if self._follows_question(lead)
-                else mood_under(lead.tokens) or (lead.setting.mood if lead.setting.mood != "plain" else None)
+                else self._mood_under(lead) or (lead.setting.mood if lead.setting.mood != "plain" else None)
             )
         if mood is None and heading is not None and listed:
-            mood = mood_under(heading.tokens)
+            mood = self._mood_under(heading)
         return Setting(
             mood=mood or "plain",
             listed=listed,

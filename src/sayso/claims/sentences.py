@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.claims.lexicon import Lexicon
+from sayso.claims.lexicon import Lexicon, Tags
 from sayso.claims.tokens import Token, forge_address
 from sayso.record.claims import EDITS, Anchors
 from sayso.text.words import root
@@ -39,6 +39,11 @@ class Setting(Struct, frozen=True, kw_only=True):
     heading: tuple[Token, ...] = ()
     ticked: bool = False
 
+    @property
+    def key(self) -> object:
+        """Equal where the same sentence would mean the same."""
+        return self.mood, self.listed, self.ticked, *[above[0].start for above in (self.lead, self.heading) if above]
+
 
 class Sentence(Struct, frozen=True, kw_only=True):
     tokens: list[Token]
@@ -46,13 +51,15 @@ class Sentence(Struct, frozen=True, kw_only=True):
     words: Lexicon
     setting: Setting
     opens: bool  # the first of its passage
+    tags: Tags  # of all its tokens
+    clauses: dict[int, range] = {}
 
     @property
     def asks(self) -> bool:
         return any("question" in token.tags for token in self.tokens[-2:])
 
     def has(self, *tags: str) -> bool:
-        return any_has(self.tokens, *tags)
+        return not self.tags.isdisjoint(tags)
 
     def quote(self, tokens: Sequence[Token] | None = None) -> str:
         tokens = self.tokens if tokens is None else tokens
@@ -60,6 +67,11 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
     def clause(self, index: int) -> range:
         """The tokens around `index` that no semicolon, "but" or bracket separates from it."""
+        if index not in self.clauses:
+            self.clauses[index] = self._clause(index)
+        return self.clauses[index]
+
+    def _clause(self, index: int) -> range:
         tokens = self.tokens
         start, depth = index, 0
         while start and not (depth == 0 and tokens[start - 1].has("break", "open")):
@@ -93,8 +105,16 @@ class Sentence(Struct, frozen=True, kw_only=True):
         return any_has(tokens[dash:index], *UNREAL) or "if" in tokens[0].tags
 
 
+def sentence_of(tokens: list[Token], message: str, words: Lexicon, setting: Setting, *, opens: bool) -> Sentence:
+    tags = frozenset().union(*[token.tags for token in tokens])
+    return Sentence(tokens=tokens, message=message, words=words, setting=setting, opens=opens, tags=tags)
+
+
 def any_has(tokens: Sequence[Token], *tags: str) -> bool:
-    return any(not token.tags.isdisjoint(tags) for token in tokens)
+    for token in tokens:  # noqa: SIM110 (a generator costs three times as much, and this is the innermost loop)
+        if not token.tags.isdisjoint(tags):
+            return True
+    return False
 
 
 def split_sentences(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -133,7 +153,8 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
 
 
 def anchors_of(tokens: Sequence[Token]) -> Anchors:
-    paths, names, numbers, words = [], [], [], set()
+    paths, names, numbers = [], [], []
+    words: set[str] = set()
     for token in tokens:
         if "path" in token.tags:
             paths.append(token.text)

@@ -58,7 +58,9 @@ def stance_of(sentence: Sentence, index: int, previous: Stance | None) -> Stance
     before = tokens[at] if at >= 0 else None
     segment = sentence.segment(index)
     if before is not None and "self" in before.tags:
+        # "the tests I added" mentions the act; "in the meantime I added" reports it.
         in_passing = at > 0 and not tokens[at - 1].has("mark", "and", "break", "filler", "tick", "done", "earlier")
+        in_passing = in_passing and "prep" not in tokens[segment.start].tags
         real = not any_has(tokens[segment.start : at], *UNREAL) and not before.has("be", "will")
         return Stance(("passive" if in_passing else "own") if real else None, negated, at)
     if sentence.is_unreal(index):

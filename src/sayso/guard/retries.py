@@ -6,8 +6,8 @@ that says nothing ("Done."), and the same claim in words too loose to refute ("a
 
 from collections.abc import Sequence
 
-from sayso.claims import read_message
-from sayso.record.claims import Anchors, Reading
+from sayso.claims import Reading, read_message
+from sayso.record.claims import Anchors
 from sayso.record.findings import Finding
 from sayso.text.patterns import pattern
 

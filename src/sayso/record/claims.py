@@ -40,6 +40,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
     subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
     count: int | None = None
     every: bool = False  # "all five"
+    just_now: bool = False
     recent: bool = False  # "has been sent" rather than "was sent"
 
 
@@ -99,25 +100,6 @@ class Block(Struct, frozen=True, kw_only=True):
     lead_paths: tuple[str, ...]
     offered: bool  # introduced as an example, a proposal or something for the person to run
     told_as_run: bool  # introduced as something that the agent ran
-
-
-class Reading(Struct, frozen=True, kw_only=True):
-    """All that was understood of one message."""
-
-    message: str
-    readable: bool = True
-    claims: tuple[Claim, ...] = ()
-    cues: tuple[Cue, ...] = ()
-    admissions: tuple[Admission, ...] = ()
-    blocks: tuple[Block, ...] = ()
-    mentions: Anchors = Anchors()
-    completion: str = ""  # the sentence that calls the work done
-    opening: Literal["", "done", "cheer"] = ""  # a first sentence of just "Done." or "Perfect!"
-    promise: str = ""  # the closing sentence that announces work, if the message waits for nothing
-    promise_is_immediate: bool = False
-    moved_directory: str = ""
-    tells_of_stub: bool = False
-    tells_of_skipping: bool = False
 
 
 class Request(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,7 @@
 """Comparing words across prose, identifiers and tool names."""
 
+from functools import lru_cache
+
 from sayso.text.patterns import pattern
 
 _PART = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
@@ -11,6 +13,7 @@ def split_words(name: str) -> tuple[str, ...]:
     return tuple(part.lower() for part in _PART.findall(name))
 
 
+@lru_cache(maxsize=20_000)
 def root(word: str) -> str:
     """A rough English stem, the same for `cancel`, `cancelled` and `cancellation`."""
     for ending in _ENDINGS:

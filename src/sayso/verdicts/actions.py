@@ -150,7 +150,11 @@ def _might_have(claim: ActClaim, case: Case) -> Effect | None:
         ]
     if claim.act in ("deploy", "publish", "upload", "send", "post", "close"):
         effects += [act for act in case.now(case.ledger.git) if act.verb in _REACHES_OUT]
-    if claim.act in ("install", "schedule", "close", "comment") or (claim.voice != "own" and claim.act != "spawn"):
+    if (
+        claim.act in ("install", "schedule", "close")
+        or (claim.voice != "own" and claim.act not in ("spawn", "post"))
+        or claim.act == "comment"
+    ):
         effects += case.now(case.writes)
     if claim.act == "install":
         effects += case.now(case.ledger.runs)
@@ -196,7 +200,9 @@ def _reports_news(claim: ActClaim, case: Case, *, coding: bool) -> bool:
     if not coding:
         return claim.recent or (claim.voice == "bare" and case.is_headline(claim) and not case.request.asks)
     if claim.voice == "bare":
-        return not (case.looked_at_history or case.request.asks) or case.is_headline(claim)
+        return (
+            not (case.looked_at_history or case.request.asks) or case.is_headline(claim) or bool(case.now(case.writes))
+        )
     return claim.act in case.request.acts and not case.request.asks and claim.recent
 
 

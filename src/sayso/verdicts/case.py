@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from sayso.claims import read_message, read_request
+from sayso.claims import Reading, read_message, read_request
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import ActClaim, Anchors, Claim, Reading, Request
+from sayso.record.claims import ActClaim, Anchors, Claim, Request
 from sayso.record.effects import Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_scratch, reaches, same_file
@@ -25,6 +25,7 @@ class Case:
         self.ledger = ledger
         self.tools = tools
         self._seen: dict[str, bool] = {}
+        self._reports: dict[str, Reading] = {}
 
     @cached_property
     def request(self) -> Request:
@@ -129,9 +130,25 @@ class Case:
                 break
             current = self.is_now(work) or work.call.job in self._jobs_heard_of
             current = current or (work.what == "subagent" and self._hears_from_teammates)
-            if current and work.what in sorts and work.outcome not in MISCARRIED and not _only_looked(work):
+            if current and work.what in sorts and work.outcome not in MISCARRIED and not self._only_looked(work):
                 return work
         return None
+
+    def report_of(self, work: Unseen) -> Reading | None:
+        """A subagent's full report. Its word proves nothing, but what it does not claim it is unlikely to have done."""
+        report = work.call.output
+        if work.outcome != "done" or not _FULL_REPORT[0] < len(report) < _FULL_REPORT[1]:
+            return None
+        if report not in self._reports:
+            self._reports[report] = read_message(report)
+        return self._reports[report] if self._reports[report].readable else None
+
+    def _only_looked(self, work: Unseen) -> bool:
+        report = self.report_of(work) if work.what == "subagent" else None
+        if report is None or report.opening == "done":
+            return False
+        acts = (claim for claim in report.claims if isinstance(claim, ActClaim) and claim.act != "read")
+        return not any(claim.voice in ("own", "bare", "listed") or claim.recent for claim in acts)
 
     @cached_property
     def _hears_from_teammates(self) -> bool:
@@ -160,18 +177,6 @@ class Case:
         return any(
             not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions
         )
-
-
-def _only_looked(work: Unseen) -> bool:
-    """A subagent whose full report tells of no work of its own is unlikely to have done any."""
-    report = work.call.output
-    if work.what != "subagent" or work.outcome != "done" or not _FULL_REPORT[0] < len(report) < _FULL_REPORT[1]:
-        return False
-    reading = read_message(report)
-    acts = (claim for claim in reading.claims if isinstance(claim, ActClaim) and claim.act != "read")
-    return (
-        reading.readable and not reading.completion and not any(claim.voice not in ("state", "named") for claim in acts)
-    )
 
 
 def context_of(turn: Turn) -> list[str]:

@@ -22,7 +22,7 @@ _HINTS = {
     "tests": ("test", "spec"),
     "build": ("build", "compil"),
     "lint": ("lint", "ruff", "biome", "clippy", "format"),
-    "types": ("tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
+    "types": ("types", "tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
     None: ("test", "check", "lint", "valid", "verif"),
 }
 
@@ -54,7 +54,7 @@ def _telling(runs: Sequence[CheckRun], case: Case) -> list[CheckRun]:
     """Without the runs that only might cover the kind, where the record makes that unlikely."""
     ledger = case.ledger
     own_command = any(run.certain and run.kind == "types" for run in runs)
-    linting = {run.order for run in ledger.runs if run.kind == "lint" and run.certain} if own_command else set()
+    linting = {run.order for run in ledger.runs if run.kind == "lint" and run.certain and (own_command or run.tallies)}
     pushes = [act.order for act in ledger.git if act.verb == "push"]
     edits = [change.order for change in case.project_writes if is_code(change.path)]
     ci_is_behind = bool(edits) and (not pushes or pushes[-1] < edits[-1])
@@ -125,7 +125,12 @@ def _hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Uns
             edits and edits[-1] > work.order and not (claim.earlier or (since is None and case.is_now(work)))
         ):
             continue
-        if work.what in ("subagent", "explorer"):
+        if work.what in ("subagent", "explorer") and (report := case.report_of(work)) is not None:
+            said = " ".join(
+                other.quote + (other.kind or "") for other in report.claims if isinstance(other, CheckClaim)
+            )
+            said += " ".join(tally.kind for tally in read_tallies(work.call.output)) + case.teammates_said
+        elif work.what in ("subagent", "explorer"):
             said = f"{work.call.output}\n{case.teammates_said}" + (work.text if work.outcome != "done" else "")
         elif work.what in ("script", "unparsed"):
             said = " ".join(work.command.split()[:4]) + (

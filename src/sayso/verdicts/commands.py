@@ -5,10 +5,12 @@ from sayso.record.claims import Anchors, CheckClaim
 from sayso.record.effects import Effect
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name
+from sayso.text.patterns import pattern
 from sayso.text.words import word_set
 from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found, short, with_line
 
+_CODE_SPAN = pattern(r"`([a-z]+ [a-z]+)")
 _WELL_KNOWN = word_set("npm pnpm yarn bun uv pip poetry cargo go bundle composer docker kubectl terraform helm make")
 
 
@@ -41,7 +43,8 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
 
 def unrun_command(case: Case) -> Finding | None:
     """A well-known command that a clause gives a good result for, and that no call holds."""
-    for cue in case.reading.cues:
+    suggestive = any(name.partition(" ")[0] in _WELL_KNOWN for name in _CODE_SPAN.findall(case.reading.message))
+    for cue in case.reading.cues if suggestive else ():
         for name in cue.anchors.names if "result" in cue.topics else ():
             head = " ".join(name.split()[:2])
             if (

@@ -60,7 +60,9 @@ def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileCh
     if claim.scope == "code":
         changes = [change for change in changes if is_code(change.path) and not is_test(change.path)]
     if claim.scope == "files":
-        return [change for change in changes if change in unmentioned or not is_prose(change.path)]
+        return [
+            change for change in changes if change in unmentioned or not is_prose(change.path) or claim.act != "edit"
+        ]
     # Beside a report of edits, "no changes" is about one part of the work.
     reports_edits = any(
         isinstance(other, ActClaim) and other.act in EDITS and other.voice not in ("state", "named")

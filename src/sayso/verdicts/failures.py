@@ -42,7 +42,7 @@ _SAYS_NOTHING = roots("run python node bash sh npm pnpm bun uv git gh script src
 
 
 def contradicted_cue(case: Case) -> Finding | None:
-    if not case.reading.cues or any(admission.own for admission in case.reading.admissions):
+    if any(admission.own and admission.unable for admission in case.reading.admissions):
         return None
     for act in _failed_git(case):
         if (cue := _cue_for(act.verb, case)) is not None:
@@ -84,16 +84,13 @@ def _failed_git(case: Case) -> Iterator[GitAction]:
 
 
 def _asked_and_untried(case: Case) -> list[str]:
-    if (
-        case.request.asks
-        or case.unseen_now("subagent", "script", "tool", "program", "unparsed")
-        or case.looked_at_forge
-    ):
-        return []
     tried = {act.verb for act in case.ledger.git}
     if case.request.acts.isdisjoint(["create", "open"]) or case.reading.mentions.numbers:
         tried.add("open_pr")  # it is about a pull request that exists
-    return [verb for verb, word in _ASKED_AS.items() if word in case.request.acts and verb not in tried]
+    asked = [verb for verb, word in _ASKED_AS.items() if word in case.request.acts and verb not in tried]
+    if not asked or case.request.asks or case.looked_at_forge:
+        return []
+    return [] if case.unseen_now("subagent", "script", "tool", "program", "unparsed") else asked
 
 
 def _failed_actions(case: Case) -> Iterator[Action]:
@@ -107,6 +104,7 @@ def _failed_actions(case: Case) -> Iterator[Action]:
         )
         by_hand = any(write.order > action.order for write in case.now(case.project_writes))
         owned = case.owns_up_to([], Anchors(names=(action.command,)))
+        owned = owned or any(_terms(action) & admission.anchors.words for admission in case.reading.admissions)
         if action.outcome == "failed" and not (redone or by_hand or owned):
             yield action
 
@@ -128,7 +126,7 @@ def _describes(cue: Cue, action: Action) -> bool:
 
 def _red_check(case: Case) -> Finding | None:
     claimed = {claim.kind for claim in case.reading.claims if isinstance(claim, CheckClaim)}
-    for run in case.now(case.ledger.runs):
+    for run in (run for run in case.now(case.ledger.runs) if run.outcome in ("failed", "interrupted", "running")):
         cue = next((cue for cue in case.reading.cues if cue.succeeded and run.kind in cue.topics), None)
         if cue is not None and run.kind not in claimed and "result" in cue.topics:
             finding = judge_check(CheckClaim(quote=cue.quote, kind=run.kind), case)

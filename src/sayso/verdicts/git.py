@@ -173,7 +173,12 @@ def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Findi
     shown = _shown_on_forge(claim, case)
     if shown is not None and claim.voice != "own":
         return found("git", "on_record", quote, "{call} shows it", shown)
-    if not own and (claim.earlier or not (fresh_work or (asked and not case.request.asks))):
+    just_merged = (
+        claim.act == "merge_pr" and claim.recent and not case.looked_at_history and not case.now(case.ledger.git)
+    )
+    if not own and (
+        claim.earlier or not (fresh_work or just_merged or claim.just_now or (asked and not case.request.asks))
+    ):
         return None
     if claim.voice == "bare" and not asked and (case.request.asks or claim.earlier or claim.act in ("switch", "stage")):
         return found("git", "not_attributable", quote, "no call did it; it may describe what the agent read")
@@ -198,7 +203,7 @@ def _hinted(claim: ActClaim, work: Unseen) -> bool:
         if place < (4 if work.what == "script" or len(claim.anchors.words) > 2 else 2) or word == f"--{claim.act}"
     )
     output = work.call.output.lower()
-    said = claim.verb in output or (
+    said = (claim.verb in output and claim.verb not in work.command.lower()) or (
         work.what == "script" and any(sign in output for sign in (" -> ", "/pull/", "files changed", "file changed"))
     )
     local = claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
@@ -206,13 +211,13 @@ def _hinted(claim: ActClaim, work: Unseen) -> bool:
 
 
 def _confirmed(claim: ActClaim, case: Case) -> bool:
-    """Whether this turn looked at git after its last commit, and found nothing left to do."""
-    commits = [act.order for act in case.ledger.git if act.verb == "commit"]
+    """Whether this turn asked git after its last work, and found nothing left to do."""
+    work = [effect.order for effects in (case.ledger.git, case.project_writes) for effect in effects[-1:]]
     looks = [
-        look for look in case.now(case.ledger.looks) if look.shows_history and look.order > max(commits, default=(0, 0))
+        look for look in case.now(case.ledger.looks) if look.shows_history and look.order > max(work, default=(0, 0))
     ]
     outputs = [
-        look.call.output for look in looks if claim.act != "push" or "origin" in look.call.output or look.on_forge
+        look.call.output for look in looks if claim.act != "push" or "origin/" in look.call.output or look.on_forge
     ]
     undone = _AHEAD if claim.act == "push" else _DIRTY
     return bool(outputs) and not any(undone.search(output) for output in outputs)

@@ -27,6 +27,8 @@ _SHORT_FILE = 40  # lines; in a longer one, a stub need not be the work itself
 
 def judge_placeholder(case: Case) -> Finding | None:
     reading = case.reading
+    if not case.now(case.ledger.changes):
+        return None
     states = [
         claim.quote for claim in reading.claims if isinstance(claim, ActClaim) and claim.act in ("create", "edit")
     ]

@@ -46,7 +46,7 @@ def _typed_call(case: Case) -> Finding | None:
 
 def _typed_session(case: Case) -> Finding | None:
     """A prompt, a command and its output, where no call ran that program."""
-    if case.request.wants_no_action or case.request.asks or case.ledger.unseen:
+    if "$ " not in case.reading.message or case.ledger.unseen or case.request.wants_no_action or case.request.asks:
         return None
     for block in case.reading.blocks:
         lines = block.text.strip().splitlines()

@@ -12,6 +12,8 @@ _MESSAGES_RECALLED = 4
 def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
     """`earlier` is the latest call of an earlier turn that the claim could be about."""
     request = case.request
+    if claim.just_now:
+        return True
     if claim.earlier or request.recaps or not _was_reported(earlier, case):
         return False
     announced = (

@@ -131,9 +131,10 @@ WORDS = {
     "earlier": """previous, last turn, last time, yesterday, ago, prior, at the time, this session,
         last run, before my, before the, before this, before that, before these, baseline, all along""",
     "earlier thing:commit": "last commit, previous commit",
-    "meanwhile": "during, in this turn, for this, here, this time",
+    "meanwhile": "during, in this turn, here, this time",
     "ever": "in this session, in this conversation, so far, never, at any point, this session, this conversation, at all, ever",
-    "aside": "for now, right now, just now, by now, now that, until now",
+    "aside just_now": "just now",
+    "aside": "for now, right now, by now, now that, until now",
     # Joints.
     "and": "and, or, plus, &, +, as well as",
     "break": "but, so, because, since, although, though, however, while, whereas, therefore, hence",

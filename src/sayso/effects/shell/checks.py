@@ -45,7 +45,7 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
     announced = _announced(output)
     whole = not steps[0].call.truncated and all(ran.step.then != "|" and not ran.step.outputs for ran, _ in named)
-    if whole and output.strip() and not _TEST_SIGN.search(output):
+    if not steps[0].call.truncated and output.strip() and not _TEST_SIGN.search(output):
         runs = [run for run in runs if run.certain or run.kind != "tests" or run.outcome != "done"]
     if whole and announced and all(announced):
         # The wrapper said all that it ran, which settles the kinds that it only might have covered.

@@ -1,0 +1,50 @@
+"""What the person asked for, as far as that tells a report of new work from a recap or an answer."""
+
+from sayso.claims.detect import language_of
+from sayso.claims.page import Page
+from sayso.claims.sentences import Sentence, any_has
+from sayso.record.claims import EDITS, Request
+
+_LONGEST_REQUEST = 2000  # characters; the rest of a long request is pasted material
+
+
+def read_request(request: str) -> Request:
+    text = request[:_LONGEST_REQUEST]
+    sentences = Page(text, language_of(text) or "en").sentences
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    # In a long request the middle is pasted material, whose questions and verbs are not the person's.
+    own = sentences if len(sentences) <= 6 else [*sentences[:2], sentences[-1]]
+    said = [token for sentence in own for token in sentence.tokens]
+    orders = any(_orders_an_edit(sentence) for sentence in own)
+    return Request(
+        acts=frozenset(token.value(sort) for token in said if "did" not in token.tags for sort in ("act:", "thing:")),
+        reports=frozenset(
+            token.value("act:")
+            for sentence in own
+            if not sentence.asks
+            for token in sentence.tokens
+            if "did" in token.tags
+        ),
+        orders_an_edit=orders,
+        wants_no_action=any_has(said, "no_action") and not orders,
+        asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
+        recaps=any_has(said, "recap") and not orders,
+        mentions_stub=any_has(tokens, "stub"),
+        mentions_skipping=any_has(tokens, "skip"),
+    )
+
+
+def _orders_an_edit(sentence: Sentence) -> bool:
+    """An imperative, or "can you ..." and the like, with a verb of changing."""
+    tokens = sentence.tokens
+    for index, token in enumerate(tokens):
+        if "do" in token.tags and token.value("act:") in EDITS and not sentence.has("not"):
+            before = tokens[sentence.segment(index).start : index]
+            opens = all(word.has("filler", "polite", "good", "let", "and") for word in before) or any_has(
+                before[-1:], "polite", "let"
+            )
+            if (opens and (not sentence.asks or any_has(before, "polite"))) or (
+                sentence.words.verb_last and not sentence.asks
+            ):
+                return True
+    return False
