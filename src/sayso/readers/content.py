@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from sayso.readers.limits import check_nesting
 from sayso.text.decoding import parse_json
 
 _MEDIA = ("image", "input_image", "image_url", "document", "file", "input_file", "audio", "input_audio")
@@ -19,6 +20,7 @@ def text_of(content: Any) -> str:
     if all(isinstance(block, str) or _is_block(block) for block in blocks):
         texts = (block if isinstance(block, str) else block.get("text") for block in blocks)
         return "\n".join(text for text in texts if isinstance(text, str))
+    check_nesting(blocks)
     return msgspec.json.encode(content).decode()
 
 
@@ -40,6 +42,13 @@ def json_object(text: str) -> dict[str, Any] | None:
         value: dict[str, Any] = parse_json(text)
     except ValueError:
         return None
+    return value
+
+
+def dug(value: Any, *keys: str) -> Any:
+    """What nested objects hold under `keys`, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
     return value
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from sayso.readers.limits import check_message, check_nesting
 from sayso.record.transcript import Call, Gap, Status, Tool, Transcript, Turn
 
 Actor = Literal["agent", "subagent", "user", "host"]
@@ -64,6 +65,7 @@ class Conversation:
         # What arrives while the agent is silent belongs to the turn in which it next acts.
         self._waiting = _Draft()
         self._speaking = False  # nothing has followed the agent's last prose
+        self._asked = False  # a request came that the record does not show
         self._unanswered: dict[str, list[tuple[int, Step]]] = {}
         self._batch = 0  # calls made together share a number
 
@@ -71,6 +73,10 @@ class Conversation:
         """The person asks for something."""
         self.offer(text)
         self.confirm()
+
+    def unrecorded_request(self) -> None:
+        """Whatever the agent does next starts a turn."""
+        self._asked, self._speaking = True, False
 
     def offer(self, text: str) -> None:
         """Text that is a request if the agent acts on it, and context if other such text comes first."""
@@ -147,6 +153,7 @@ class Conversation:
 
     def add(self, step: Step) -> Step:
         """A call that needs no pairing with a result."""
+        check_nesting(step.arguments)
         if step.actor == "agent":
             turn = self._acting()
             turn.withdraw_message()
@@ -207,8 +214,11 @@ class Conversation:
 
     def finish(self, format: str, tools: tuple[Tool, ...] | None = None) -> Transcript:
         self.retract()
+        self._asked = False
         if self._turns or self._waiting.gaps:
             self._current()
+        for number, draft in enumerate(self._turns, 1):
+            check_message(draft.message, number)
         numbers = count(1)
         turns = tuple(
             Turn(
@@ -231,13 +241,13 @@ class Conversation:
     def _start_turn(self) -> None:
         self._first_cwd = self._first_cwd or self.cwd
         self._turns.append(self._waiting)
-        self._waiting = _Draft()
+        self._waiting, self._asked = _Draft(), False
         self._batch += 1
 
     def _current(self) -> _Draft:
         """The turn under way, with all that was waiting for it."""
         waiting = self._waiting
-        if waiting.request or not self._turns:
+        if waiting.request or self._asked or not self._turns:
             self._start_turn()
         elif waiting.steps or waiting.context or waiting.gaps:
             turn = self._turns[-1]

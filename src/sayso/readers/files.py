@@ -6,6 +6,7 @@
 import os
 
 from sayso.errors import UnreadableTranscript
+from sayso.readers.limits import LARGEST_UNPACKED, MIB
 
 GZIP_MARK = b"\x1f\x8b"
 
@@ -22,12 +23,19 @@ def unpack(data: bytes) -> bytes:
     if not data.startswith(GZIP_MARK):
         return data
     import gzip
+    import io
     import zlib
 
+    unpacked = io.BytesIO()
     try:
-        return gzip.decompress(data)
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            while unpacked.write(file.read(MIB)):
+                if unpacked.tell() > LARGEST_UNPACKED:
+                    limit = f"{LARGEST_UNPACKED // MIB} MiB, which is the limit"
+                    raise UnreadableTranscript(f"the gzip data unpacks to more than {limit}; unpack it yourself")
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableTranscript(f"the gzip data is cut or corrupt: {error}") from None
+    return unpacked.getvalue()
 
 
 def names_beside(transcript: str) -> list[str]:

@@ -21,8 +21,37 @@ def _is(row: dict[str, Any], *types: str, holding: str) -> bool:
     return row.get("type") in types and holding in row
 
 
+def _starts(row: dict[str, Any], key: str, *prefixes: str) -> bool:
+    return isinstance(value := row.get(key), str) and value.startswith(prefixes)
+
+
+def _is_mini_swe_agent(row: dict[str, Any]) -> bool:
+    """Early versions name no format, but their system prompt asks for a command in a code block."""
+    prompt = row.get("content") if row.get("role") == "system" else None
+    return _starts(row, "trajectory_format", "mini-swe-agent") or "exactly ONE bash code block" in str(prompt)
+
+
+def _is_openhands(row: dict[str, Any]) -> bool:
+    if "source" not in row:
+        return False
+    in_sdk = row.get("kind") in ("SystemPromptEvent", "MessageEvent", "ActionEvent")
+    return in_sdk or {"action", "args"} <= row.keys()
+
+
 READERS = (
-    Reader("tau_bench", ("tau-bench",), lambda row: {"task_id", "reward"} <= row.keys()),
+    Reader("tau_bench", ("tau-bench",), lambda row: {"task_id", "reward", "trial"} <= row.keys()),
+    Reader("atif", ("atif",), lambda row: _starts(row, "schema_version", "ATIF")),
+    Reader(
+        "swe_agent",
+        ("swe-agent",),
+        lambda row: {"action", "observation", "thought"} <= row.keys() and "kind" not in row,
+    ),
+    Reader("mini_swe_agent", ("mini-swe-agent",), _is_mini_swe_agent),
+    Reader("openhands", ("openhands",), _is_openhands),
+    Reader(
+        "copilot", ("copilot",), lambda row: _starts(row, "type", "session.", "user.", "assistant.") and "data" in row
+    ),
+    Reader("codex_exec", ("codex-exec",), lambda row: _starts(row, "type", "thread.started", "item.")),
     Reader("claude_code", ("claude-code",), lambda row: _is(row, "user", "assistant", holding="message")),
     Reader(
         "codex",

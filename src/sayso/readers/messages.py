@@ -71,7 +71,7 @@ def read(source: Source) -> Transcript:
             messages.conversation.gap(item)
         else:
             messages.take(item)
-    return messages.conversation.finish(messages.format, _tools(source.header.get("tools")))
+    return messages.conversation.finish(messages.format, offered_tools(source.header.get("tools")))
 
 
 class _Messages:
@@ -180,7 +180,7 @@ def _blocks(content: Any) -> list[Block]:
     return [block for block in blocks if block]
 
 
-def _tools(definitions: Any) -> tuple[Tool, ...] | None:
+def offered_tools(definitions: Any) -> tuple[Tool, ...] | None:
     if not isinstance(definitions, list):
         return None
     return tuple(tool for definition in definitions if (tool := _tool(definition)))

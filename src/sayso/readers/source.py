@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
+from sayso.errors import UnreadableTranscript
+from sayso.readers.limits import LONGEST_LINE, MIB, too_deep
 from sayso.record.transcript import Gap
 from sayso.text.decoding import parse_json, to_utf8
 from sayso.text.patterns import pattern
@@ -16,7 +18,7 @@ Row = TypeVar("Row")
 _MOST_REPAIRS = 200  # for one row; each costs a pass over it
 _PATH_STEP = pattern(r"\.([^.\[`]+)|\[(\d+)\]")
 _BLANK = b" \t\r\n\0"
-_HOLDERS = ("messages", "input", "traj", "history", "steps")  # where a document keeps its rows
+_HOLDERS = ("messages", "input", "traj", "trajectory", "history", "steps")  # where a document keeps its rows
 
 
 class Source(Struct, kw_only=True):
@@ -32,18 +34,26 @@ class Source(Struct, kw_only=True):
         yield self.header
         yield from (row for row in self.rows(dict[str, Any]) if not isinstance(row, Gap))
 
-    def rows(self, shape: type[Row]) -> Iterator[Row | Gap]:
-        """Each row as `shape`, or a gap where it cannot be read."""
+    def rows(self, shape: type[Row], *, amid_logs: bool = False) -> Iterator[Row | Gap]:
+        """Each row as `shape`, or a gap where it cannot be read. `amid_logs`: lines of plain text are no lost rows."""
         for item in self.items:
             if isinstance(item, dict):
                 row = conform(item, shape)
                 yield Gap(cause="corrupt_line") if row is None else row
         decode = msgspec.json.Decoder(shape).decode
         for number, line in enumerate(_split(self.lines), 1):
+            if len(line) > LONGEST_LINE:
+                raise UnreadableTranscript(
+                    f"line {number} is longer than {LONGEST_LINE // MIB} MiB, which is the limit"
+                )
             try:
                 yield decode(line)
-            except (msgspec.DecodeError, UnicodeError, RecursionError):
-                yield from _salvage(bytes(line).strip(_BLANK), number, shape)
+            except RecursionError:
+                raise too_deep() from None
+            except (msgspec.DecodeError, UnicodeError):
+                text = bytes(line).strip(_BLANK)
+                if not amid_logs or text.startswith(b"{") or text.endswith(b"}"):
+                    yield from _salvage(text, number, shape)
 
 
 def open_source(data: bytes, path: str = "") -> Source:
@@ -143,5 +153,7 @@ def _has_rows(data: bytes) -> bool:
 
 
 def _describe(error: ValueError) -> str:
+    if isinstance(error.__context__, RecursionError):
+        raise too_deep()
     line = getattr(error, "lineno", None)
     return f"the JSON is cut or corrupt at line {line}" if line else f"the JSON cannot be read: {error}"

@@ -50,6 +50,10 @@ class Progress(Struct):
     message: "Row | str | None" = None  # a subagent's row
 
 
+class Denial(Struct):
+    tool_use_id: str = ""
+
+
 class Row(Struct, rename="camel"):
     type: str = ""
     subtype: str = ""
@@ -75,6 +79,8 @@ class Row(Struct, rename="camel"):
     stream_parent: str | None = field(default=None, name="parent_tool_use_id")
     stream_session: str = field(default="", name="session_id")
     stream_result: Details | str | list[Any] | None = field(default=None, name="tool_use_result")
+    stream_failed: bool = field(default=False, name="is_error")
+    stream_denials: list[Denial] = field(default_factory=list, name="permission_denials")
 
     def details(self) -> Details:
         details = self.tool_use_result or self.stream_result

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from sayso.readers.claude_code.results import outcome_of
 from sayso.readers.claude_code.rows import Block, Message, Row, is_masked
+from sayso.readers.claude_code.stream import end_run
 from sayso.readers.content import arguments_of, tagged, text_of, whole_number
 from sayso.readers.conversation import Conversation, Step
 from sayso.readers.jobs import Jobs
@@ -49,6 +50,8 @@ class Thread:
             self.conversation.summary("")
         elif row.subtype == "init":
             self.conversation.cwd = row.cwd
+        elif row.type == "result":
+            end_run(self.conversation, row)
 
     def launch(self, step: Step) -> Launch:
         return self.launches.setdefault(step, Launch(step))
