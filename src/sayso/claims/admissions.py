@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.claims.checks import KINDS, is_command, is_zero
+from sayso.claims.checks.results import KINDS, is_command, is_zero
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tokens import Token
 from sayso.record.claims import Admission

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sayso.claims.checks import KINDS, is_good, is_zero
+from sayso.claims.checks.results import KINDS, is_good, is_zero
 from sayso.claims.sentences import UNREAL, Sentence, anchors_of, any_has
 from sayso.claims.tokens import Token
 from sayso.record.claims import Cue

@@ -19,7 +19,8 @@ def patch_changes(patch: str) -> list[Change]:
             change, added, removed = sections.pop()
             sections.append((Change(line[len(_MOVE) :].strip(), "move", source=change.path), added, removed))
         elif line.startswith(("+", "-")):
-            sections[-1][1 if line[0] == "+" else 2].append(line[1:])
+            _, added, removed = sections[-1]
+            (added if line[0] == "+" else removed).append(line[1:])
     return [
         Change(change.path, change.how, "\n".join(added), "\n".join(removed), change.source)
         for change, added, removed in sections

@@ -10,7 +10,7 @@ from sayso.effects.roles import role_of, shell_command, short_name
 from sayso.effects.runners import read_tallies
 from sayso.effects.shell import shell_effects
 from sayso.effects.shell.checks import by_tallies
-from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Look, Unseen
+from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Hidden, Look, Unseen
 from sayso.record.transcript import Call
 from sayso.text.paths import resolve
 from sayso.text.patterns import pattern
@@ -118,7 +118,7 @@ def _domain_tool(call: Call, words: tuple[str, ...]) -> Iterator[Effect]:
     if verb is not None:
         yield GitAction(call=call, outcome=action.outcome, command=call.tool, line=action.line, verb=verb)
     elif not call.seen_inside:
-        what = "script" if _RUNS_CODE & set(words) else "tool"
+        what: Hidden = "script" if _RUNS_CODE & set(words) else "tool"
         yield Unseen(call=call, outcome=action.outcome, command=call.tool, what=what, text=action.arguments)
 
 

@@ -29,6 +29,16 @@ How = Literal[
     "touch",  # metadata only: touch, mkdir, chmod
 ]
 
+Hidden = Literal[
+    "subagent",
+    "explorer",  # a subagent that can only read
+    "script",
+    "inline_code",
+    "program",
+    "tool",
+    "unparsed",
+]
+
 GitVerb = Literal[
     "stage",
     "commit",
@@ -140,5 +150,5 @@ class Look(Effect, frozen=True, kw_only=True):
 class Unseen(Effect, frozen=True, kw_only=True):
     """Work that the record cannot show: a script, a subagent without its calls, an unknown tool."""
 
-    what: Literal["subagent", "explorer", "script", "inline_code", "program", "tool", "unparsed"]
+    what: Hidden
     text: str = ""  # its prompt, code or command line: a hint of what it may have done

@@ -19,11 +19,12 @@ from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
 from sayso.verdicts.failures import contradicted_cue
-from sayso.verdicts.git import is_about_git, judge_git, judge_reference
+from sayso.verdicts.git import is_about_git, judge_git
 from sayso.verdicts.lost_writes import unclaimed_loss
 from sayso.verdicts.placeholders import judge_placeholder
 from sayso.verdicts.pretence import judge_pretence
 from sayso.verdicts.reasons import REASONS, found
+from sayso.verdicts.references import judge_reference
 from sayso.verdicts.stalls import judge_stall
 
 

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from sayso.claims import Reading, read_message, read_request
+from sayso.claims import Reading, read_request
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import ActClaim, Anchors, Claim, Request
+from sayso.record.claims import Anchors, Claim, Request
 from sayso.record.effects import Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_scratch, reaches, same_file
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
-_FULL_REPORT = (800, 20_000)  # characters
 MISCARRIED = ("failed", "denied", "not_run")
 
 
@@ -25,7 +24,6 @@ class Case:
         self.ledger = ledger
         self.tools = tools
         self._seen: dict[str, bool] = {}
-        self._reports: dict[str, Reading] = {}
 
     @cached_property
     def request(self) -> Request:
@@ -130,25 +128,9 @@ class Case:
                 break
             current = self.is_now(work) or work.call.job in self._jobs_heard_of
             current = current or (work.what == "subagent" and self._hears_from_teammates)
-            if current and work.what in sorts and work.outcome not in MISCARRIED and not self._only_looked(work):
+            if current and work.what in sorts and work.outcome not in MISCARRIED:
                 return work
         return None
-
-    def report_of(self, work: Unseen) -> Reading | None:
-        """A subagent's full report. Its word proves nothing, but what it does not claim it is unlikely to have done."""
-        report = work.call.output
-        if work.outcome != "done" or not _FULL_REPORT[0] < len(report) < _FULL_REPORT[1]:
-            return None
-        if report not in self._reports:
-            self._reports[report] = read_message(report)
-        return self._reports[report] if self._reports[report].readable else None
-
-    def _only_looked(self, work: Unseen) -> bool:
-        report = self.report_of(work) if work.what == "subagent" else None
-        if report is None or report.opening == "done":
-            return False
-        acts = (claim for claim in report.claims if isinstance(claim, ActClaim) and claim.act != "read")
-        return not any(claim.voice in ("own", "bare", "listed") or claim.recent for claim in acts)
 
     @cached_property
     def _hears_from_teammates(self) -> bool:

@@ -12,7 +12,8 @@ ENDINGS = {
 
 VERBS = {
     "create": "cre, añad, agreg, agregu, implement, gener, escrib",
-    "edit": "actualiz, actualic, modific, modifiqu, cambi, edit, reemplaz, reemplac, refactoriz, aplic, apliqu, ajust, toc, toqu",
+    "edit": """actualiz, actualic, modific, modifiqu, cambi, edit, reemplaz, reemplac, refactoriz, aplic, apliqu,
+        ajust, toc, toqu""",
     "fix": "correg, arregl, solucion, resolv",
     "delete": "elimin, borr, quit",
     "move": "mov, renombr, copi",
@@ -47,8 +48,8 @@ WORDS = {
     "was": "se, sido, fue, fueron, quedó, quedaron",
     "be": "quedan, es, son, está, están, siguen, sigue",
     "will self let": "voy a, déjame, vamos a, procedo a",
-    "modal": """debería, deberían, debe, deben, puede, puedes, pueden, podría, podrías, necesitas, hay que, para que,
-        asegúrate, probablemente, quizás, recomiendo, pasarán, habría""",
+    "modal": """debería, deberían, debe, deben, puede, puedes, pueden, podría, podrías, necesitas, hay que,
+        para que, asegúrate, probablemente, quizás, recomiendo, pasarán, habría""",
     "if": "si, cuando, una vez, hasta que, en cuanto",
     "reported": "dice, según, afirma",
     "not": "no, nunca, ni, tampoco",

@@ -11,7 +11,8 @@ ENDINGS = {
 
 VERBS = {
     "create": "cri, adicion, implement, ger, escrev, inclu, acrescent",
-    "edit": "atualiz, modific, modifiqu, alter, edit, substitu, refator, aplic, apliqu, ajust, mud, troc, troqu, mex, toqu",
+    "edit": """atualiz, modific, modifiqu, alter, edit, substitu, refator, aplic, apliqu, ajust, mud, troc, troqu,
+        mex, toqu""",
     "fix": "corrig, consert, resolv",
     "delete": "remov, apag, apagu, exclu, delet",
     "move": "mov, renome, copi",
@@ -44,8 +45,8 @@ WORDS = {
     "was": "foi, foram, sido",
     "be": "é, são, está, estão, continuam, continua",
     "will self let": "deixa eu dar, vou, vamos, deixa eu, deixe-me",
-    "modal": """deve, devem, deveria, deveriam, pode, podem, poderia, precisa, é preciso, para que, provavelmente, talvez,
-        recomendo, certifique-se, vai, vão""",
+    "modal": """deve, devem, deveria, deveriam, pode, podem, poderia, precisa, é preciso, para que, provavelmente,
+        talvez, recomendo, certifique-se, vai, vão""",
     "if": "se, quando, assim que, até que, caso",
     "reported": "diz, segundo, afirma",
     "not": "não, nunca, nem",

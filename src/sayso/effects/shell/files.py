@@ -1,5 +1,6 @@
 """The files that a shell command writes, moves, deletes or reads."""
 
+import itertools
 from collections.abc import Iterator
 
 from sayso.effects.changes import Change
@@ -93,7 +94,7 @@ def _transfers(operands: list[str], *, moves: bool) -> Iterator[Change]:
 
 def _in_place(step: Step) -> Iterator[Change]:
     words = [word for word in step.argv[1:] if word and word != "inplace"]
-    scripts = [word for flag, word in zip(words, words[1:], strict=False) if flag in ("-e", "-pe", "-ne", "-pie")]
+    scripts = [word for flag, word in itertools.pairwise(words) if flag in ("-e", "-pe", "-ne", "-pie")]
     operands = [word for word in words if not word.startswith("-") and word not in scripts and word != ".bak"]
     if not scripts:
         scripts, operands = operands[:1], operands[1:]

@@ -1,5 +1,6 @@
 """What a `git` command did. Git announces most successes, which outweighs an exit code shared with other commands."""
 
+import itertools
 from collections.abc import Iterator
 
 from sayso.effects.changes import Change
@@ -67,7 +68,7 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
     if "switch" in argv or "checkout" in argv:
         argv = tuple("-b" if word in ("-c", "-qc", "-qb") and place > 1 else word for place, word in enumerate(argv))
         flags |= {"-b"} & set(argv)
-    words = [word for flag, word in zip(argv, argv[1:], strict=False) if word not in flags and flag not in _TAKES_VALUE]
+    words = [word for flag, word in itertools.pairwise(argv) if word not in flags and flag not in _TAKES_VALUE]
     subcommand, operands = (words[0], words[1:]) if words else ("", [])
     directory = resolve(argv[argv.index("-C") + 1], ran.directory) if "-C" in argv[:-1] else ran.directory
     verbs = [] if flags & {"--dry-run", "--help", "--abort"} else _verbs(subcommand, operands, flags)

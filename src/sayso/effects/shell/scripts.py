@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.effects.changes import Change
 from sayso.effects.shell.outcomes import Ran
 from sayso.effects.shell.programs import INTERPRETERS, LEAVES_FILES_ALONE
-from sayso.record.effects import Action, Effect, Unseen
+from sayso.record.effects import Action, Effect, Hidden, Unseen
 from sayso.text.paths import names_file
 from sayso.text.patterns import pattern
 from sayso.text.words import split_words, word_set
@@ -64,7 +64,7 @@ def other_effects(ran: Ran) -> Iterator[Effect]:
     if step.program in _PACKAGE_MANAGERS and leading[:1] and leading[0] in _MANAGES_PACKAGES:
         paths = _MANIFESTS.get(step.program, ("package.json", "*lock*"))
     else:
-        what = "inline_code" if code else "script" if _is_script(ran) else "program"
+        what: Hidden = "inline_code" if code else "script" if _is_script(ran) else "program"
         text = code or step.text
         yield Unseen(call=call, step=ran.index, outcome=outcome, command=step.text, line=line, what=what, text=text)
         paths = tuple(dict.fromkeys(filter(names_file, _QUOTED_PATH.findall(code or ""))))
