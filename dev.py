@@ -8,6 +8,7 @@
 
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
 e2e also needs Node 20, and keeps its hosts in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder with them in bin/.
+Its page tests need Chromium, on PATH or in $SAYSO_TEST_CHROMIUM.
 """
 
 # Only syntax that Python 3.6 knows, so that an old Python gets as far as the error message.
@@ -29,10 +30,13 @@ FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
 # Command: what it installs, and the programs that it runs.
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
-    "test": (".[test]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks"]]),
-    "e2e": (".[test]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),
+    "test": (".[test,lane]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks"]]),
+    "e2e": (".[test,lane,browser]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),
     "frameworks": (f".[test,lint,{FRAMEWORKS}]", [["pytest", "--override-ini=testpaths=tests/frameworks"]]),
-    "lint": (".[lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]),
+    "lint": (
+        ".[lint,lane]",
+        [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]],
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from typing import Literal
 
 import msgspec
@@ -48,3 +49,7 @@ class Decision(Struct, frozen=True, kw_only=True):
 def canonical(value: object) -> str:
     """ASCII JSON, since an agent's text can hold NULs and lone surrogates, which databases refuse."""
     return json.dumps(msgspec.to_builtins(value), sort_keys=True, separators=(",", ":"))
+
+
+def moment(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(seconds))

@@ -1,0 +1,1 @@
+"""`sayso serve`: the approver's page and the task pages. It needs the `lane` extra. See docs/approval.md."""
