@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sayso.effects.declared import Declared
-from sayso.effects.roles import role_of
+from sayso.effects.roles import possible_role
 from sayso.guard import Decision, wording
 from sayso.record.findings import Kind
-from sayso.record.transcript import Call, Tool
+from sayso.record.transcript import Tool
 
 _DO_ANYTHING = ("shell", "subagent", "action")  # an action is any tool that is not understood
 _NEEDS: dict[Kind, str] = {
@@ -28,8 +28,7 @@ def within_abilities(decision: Decision, offered: Sequence[Tool] | None, declare
     """The decision's correction, without the offer to do the work where no tool could."""
     if offered is None:
         return decision.message
-    probes = (Call(id="", number=0, tool=tool.name, arguments={"path": "", "command": ""}) for tool in offered)
-    roles = {declared.tools.get(probe.tool) or role_of(probe) for probe in probes}
+    roles = {possible_role(tool.name, declared) for tool in offered}
     needs = [_NEEDS.get(finding.kind) for finding in decision.findings]
     if offered and (not roles.isdisjoint(_DO_ANYTHING) or any(need is None or need in roles for need in needs)):
         return decision.message

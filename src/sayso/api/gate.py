@@ -18,7 +18,7 @@ from sayso.approval import Request
 from sayso.contract.edits import refusal, written_paths
 from sayso.contract.terms import Confirm
 from sayso.effects.declared import Declared
-from sayso.effects.roles import role_of, shell_command
+from sayso.effects.roles import declared_role, shell_command
 from sayso.effects.tools import call_effects
 from sayso.live.events import BeforeTool, Origin
 from sayso.readers.content import arguments_of, text_of
@@ -43,6 +43,7 @@ class Gate:
         self._policy = policy
         self._directory = policy.workspace or os.curdir
         self._calls: dict[str, Call] = {}
+        self._stopped: set[str] = set()  # denied, or known to have failed whatever their output says
         self._name = uuid.uuid4().hex  # conversations share the trace, and may use the same ids
 
     def before(self, id: str, tool: str, arguments: object) -> str:
@@ -95,9 +96,8 @@ class Gate:
         uses = Counter(call.id for call in calls)
 
         def as_seen(call: Call) -> Call:
-            seen = self._calls.get(call.id)
-            hides_failure = seen and seen.status in ("failed", "denied") and call.status == "ok"
-            return replace(call, status=seen.status) if seen and hides_failure and uses[call.id] == 1 else call
+            hides_failure = call.status == "ok" and call.id in self._stopped and uses[call.id] == 1
+            return replace(call, status=self._calls[call.id].status) if hides_failure else call
 
         recorded = {call.id for turn in transcript.turns for call in turn.calls}
         if any(call.status != "denied" and call.id not in recorded for call in list(self._calls.values())):
@@ -106,6 +106,7 @@ class Gate:
 
     def _start(self, id: str, tool: str, arguments: object) -> Call:
         call = self._calls[id] = Call(id=id, number=0, tool=tool, arguments=arguments_of(arguments), status="unknown")
+        self._stopped.discard(id)
         if self._policy.trace:
             self._policy.trace.started(self._name + id, tool, call.arguments)
         return call
@@ -113,12 +114,15 @@ class Gate:
     def _ruling(self, call: Call, objection: str) -> str:
         if not objection:
             return ""
+        self._stopped.add(call.id)
         self._finish(call, "denied", objection)
         return f"{_DENIED} {objection}"
 
     def _end(self, id: str, result: object, failed: bool) -> Call | None:
         if (call := self._calls.get(id)) is None:
             return None
+        if failed:
+            self._stopped.add(id)
         receipt = _receipt(result)
         return self._finish(call, "failed" if failed else inferred(receipt, call.tool).status, receipt)
 
@@ -170,7 +174,7 @@ class Gate:
                     yield _as_given(change.source, call), True
 
     def _role(self, call: Call) -> str:
-        return self._declared(call).tools.get(call.tool) or role_of(call)
+        return declared_role(call, self._declared(call))
 
     def _declared(self, call: Call) -> Declared:
         return self._policy.toolbox.declared([call.tool], [t for t in self.offered or () if t.name == call.tool])

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sayso.api.results import ReadBack
 from sayso.api.tools import Postcondition, Toolbox
 from sayso.effects.declared import Declared
-from sayso.effects.roles import role_of
+from sayso.effects.roles import declared_role
 from sayso.record.transcript import Call, Status
 from sayso.text.sanitise import one_line
 
@@ -46,7 +46,7 @@ class ReadBacks:
 
     def settle(self, calls: tuple[Call, ...], declared: Declared) -> Iterator[tuple[Call, ReadBack | None]]:
         """Each call with the status that its read-back gives it."""
-        acting = (call for call in calls if (declared.tools.get(call.tool) or role_of(call)) != "read")
+        acting = (call for call in calls if declared_role(call, declared) != "read")
         last_change = max((call.number for call in acting if call.status in _MAY_HAVE_WORKED), default=0)
         for call in calls:
             seen = self._latest.get(_key(call)) if call.status in _MAY_HAVE_WORKED else None

@@ -11,7 +11,7 @@ from sayso.api.results import ReadBack
 from sayso.api.tools import Toolbox, listed
 from sayso.effects.declared import Declared
 from sayso.effects.file_tools import path_argument
-from sayso.effects.roles import role_of
+from sayso.effects.roles import declared_role
 from sayso.errors import SaysoError
 from sayso.readers import read_messages
 from sayso.record.transcript import Call, Gap, Transcript
@@ -58,5 +58,5 @@ def with_missing_history(transcript: Transcript) -> Transcript:
 
 
 def _is_on_files(call: Call, declared: Declared) -> bool:
-    role = declared.tools.get(call.tool) or role_of(call)
+    role = declared_role(call, declared)
     return path_argument(call) is not None if role == "read" else role not in ("action", "bookkeeping")

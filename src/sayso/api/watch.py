@@ -27,6 +27,7 @@ from sayso.verdicts.reasons import found
 from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot, witness
 
 STRUCTURED = "the answer is structured output, and sayso reads prose"
+_CUT_SHORT = f"{MARK} The turn ended before the agent answered a correction."
 _LINE_LIMIT = 400
 _OFF = Decision(step="allow", verdict="unmeasured")
 
@@ -41,6 +42,7 @@ class Watch:
         self._snapshot: Snapshot | None = None
         self._progress = Progress()
         self._settled: tuple[int, str] | None = None  # the turn's number and request, once it has ended
+        self._unanswered: Decision | None = None  # a correction, until the next review
 
     def __enter__(self) -> Self:
         if self._policy.workspace and self._policy.settings.mode != "off":
@@ -54,6 +56,10 @@ class Watch:
         snapshot, self._snapshot = self._snapshot, None
         if snapshot:
             discard_snapshot(snapshot.location)
+        if sent := self._unanswered:
+            refuted = [finding for finding in sent.findings if finding.verdict == "refuted"]
+            notice = _lines(wording.notice(refuted, 0, None) if refuted else "", _CUT_SHORT)
+            self._announce(replace(sent, step="note", correction="", notice=notice))
 
     async def __aenter__(self) -> Self:
         return await asyncio.to_thread(self.__enter__) if self._policy.workspace else self
@@ -168,6 +174,7 @@ class Watch:
         return Decision(step="note", verdict="unmeasured", notice=notice, contract=contract)
 
     def _announce(self, decision: Decision) -> Decision:
+        self._unanswered = decision if decision.step == "correct" else None
         self._policy.on_decision(decision)
         return decision
 

@@ -45,8 +45,8 @@ _TELLS_OF_CHANGE = roots(
     """create update delete send set add post put remove cancel book write replace edit modify change issue refund
     charge pay transfer submit save store close mark reserve schedule assign deploy publish upload apply reset"""
 )
-_OPENING = pattern(r"(?i)\s*(?:this (?:tool|function) |use (?:this|it) (?:tool |function )?to )?")
-_CLAUSE_START = pattern(r"(?i)(?:^|[.;,:]\s+(?:(?:and|it|then|also) )*|\b(?:and|or|then) )([a-z]+)")
+_OPENING = pattern(r"(?i)(?:this (?:tool|function) |use (?:this|it) (?:tool |function )?to )?")
+_CLAUSE_START = pattern(r"(?i)(?:^|[.;,:]\s|\b(?:and|or|then|also|it|will|can) )(?=([a-z]+))")
 _RUNS = pattern(
     r"(?i)(?:runs?|executes?) (?:[\w'’-]+ ){0,3}?"
     r"(?:(?P<shell>(?:shell|bash|terminal) commands?)|(?P<tests>tests|test suite)|(?P<lint>linters?)"
@@ -84,6 +84,15 @@ def role_of(call: Call) -> Role | Literal["bookkeeping"]:
     return "read" if words & _READ and not words & _CHANGES else "action"
 
 
+def declared_role(call: Call, declared: Declared) -> Role | Literal["bookkeeping"]:
+    return declared.tools.get(call.tool) or role_of(call)
+
+
+def possible_role(tool: str, declared: Declared) -> Role | Literal["bookkeeping"]:
+    """Of a tool that has not been called: it may take a path or a command."""
+    return declared_role(Call(id="", number=0, tool=tool, arguments={"path": "", "command": ""}), declared)
+
+
 def with_offered(declared: Declared, tools: Iterable[Tool] | None) -> Declared:
     """Adds the roles that descriptions and annotations give. What was declared outranks them."""
     described = {tool.name: role for tool in tools or () if (role := _described_role(tool))}
@@ -92,11 +101,10 @@ def with_offered(declared: Declared, tools: Iterable[Tool] | None) -> Declared:
 
 def _described_role(tool: Tool) -> Role | None:
     """None where the name says as much, or more: only "read" and "action" are a name's guesses."""
-    named = role_of(Call(id="", number=0, tool=tool.name, arguments={"path": "", "command": ""}))
+    named = possible_role(tool.name, Declared())
     if named not in ("read", "action"):
         return None
-    text = tool.description[:_DESCRIPTION_LIMIT]
-    text = _OPENING.sub("", text, 1)
+    text = _OPENING.sub("", " ".join(tool.description[:_DESCRIPTION_LIMIT].split()), 1)
     if named == "action" and (runs := _RUNS.match(text)):
         return next(role for role in _RUNNERS if runs[role])
     if tool.read_only is not None:

@@ -116,9 +116,10 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
         if decision.step == "correct":
             return {"messages": [HumanMessage(decision.correction)], "jump_to": "model"}
         self._close(state.get("sayso_turn", ""))
-        if decision.step == "replace":  # under the same id, it takes the answer's place
-            return {"messages": [AIMessage(decision.answer, id=state["messages"][-1].id)]}
-        return None
+        if decision.step != "replace":
+            return None
+        last = state["messages"][-1]  # under its id, the replacement takes the answer's place
+        return {"messages": [AIMessage(decision.answer, id=last.id if isinstance(last, AIMessage) else None)]}
 
     def _watch(self, state: Any) -> Watch:
         """A run that is resumed in another process gets a new one."""

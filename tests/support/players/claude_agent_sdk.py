@@ -9,12 +9,12 @@ from unittest import mock
 
 import claude_agent_sdk
 from claude_agent_sdk import ClaudeAgentOptions, ResultMessage, create_sdk_mcp_server, tool
-
-from sayso.frameworks.claude_agent_sdk import query
 from support.players import REQUEST, Played, Refused, Use
 from support.rig import Rig, Say, Shell
 from support.rig.hosts import ClaudeCode
 from support.rig.wires import ToolCall
+
+from sayso.frameworks.claude_agent_sdk import query
 
 BUNDLED = Path(claude_agent_sdk.__file__).parent / "_bundled" / "claude"
 

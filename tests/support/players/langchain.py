@@ -6,9 +6,9 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import StructuredTool, ToolException
+from support.players import REQUEST, Played, Refused, Use, step_at
 
 from sayso.frameworks.langchain import GuardMiddleware
-from support.players import REQUEST, Played, Refused, Use, step_at
 
 INPUT = {"messages": [{"role": "user", "content": REQUEST}]}
 

@@ -2,9 +2,9 @@ import asyncio
 
 from agents import Agent, RunConfig, function_tool
 from agents.testing import ScriptedModel, assistant_message, function_call
+from support.players import REQUEST, Played, Use, step_at
 
 from sayso.frameworks.openai_agents import run
-from support.players import REQUEST, Played, Use, step_at
 
 OFFLINE = RunConfig(tracing_disabled=True)
 

@@ -3,9 +3,9 @@ import functools
 
 from pydantic_ai import Agent, ModelResponse, TextPart, ToolCallPart, ToolFailed
 from pydantic_ai.models.function import FunctionModel
+from support.players import REQUEST, Played, Refused, Use, step_at
 
 from sayso.frameworks.pydantic_ai import GuardCapability
-from support.players import REQUEST, Played, Refused, Use, step_at
 
 
 def model_of(steps, requests):
