@@ -25,6 +25,7 @@ __all__ = [
     "Tool",
     "Trace",
     "Turn",
+    "audit",
     "check",
     "judge_card",
     "rails",
@@ -38,6 +39,7 @@ _HOMES = {
     "sayso.api.results": ("ContractResult", "Decision", "ReadBack", "Result"),
     "sayso.api.tools": ("Tool",),
     "sayso.approval": ("AutoApprove", "Confirmer", "HeadlessDeny", "Request", "TerminalConfirmer"),
+    "sayso.auditing": ("audit",),
     "sayso.completion": ("Card", "Judge", "Report"),
     "sayso.errors": ("SaysoError",),
     "sayso.guard": ("Activity",),
@@ -54,6 +56,7 @@ if TYPE_CHECKING:
     from sayso.api.results import ContractResult, Decision, ReadBack, Result
     from sayso.api.tools import Tool
     from sayso.approval import AutoApprove, Confirmer, HeadlessDeny, Request, TerminalConfirmer
+    from sayso.auditing import audit
     from sayso.completion import Card, Judge, Report
     from sayso.errors import SaysoError
     from sayso.guard import Activity

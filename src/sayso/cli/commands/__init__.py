@@ -6,6 +6,7 @@ from typing import Protocol
 # Name, module, one line of help.
 COMMANDS = (
     ("check", "sayso.cli.commands.check", "judge the last turn of each transcript"),
+    ("audit", "sayso.cli.commands.audit", "judge every turn of many transcripts, or of your agents' history"),
     ("log", "sayso.cli.commands.log", "list the turns that the guard has seen"),
     ("why", "sayso.cli.commands.why", "explain the guard's last decision"),
     ("wrong", "sayso.cli.commands.wrong", "dismiss the last finding and save a reproduction for a bug report"),

@@ -1,0 +1,39 @@
+"""`sayso.audit`."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from datetime import date
+from functools import partial
+
+from sayso.auditing.discovery import discover
+from sayso.auditing.judging import judge
+from sayso.auditing.pool import Pool, cores, in_this_thread
+from sayso.auditing.results import AuditedTurn
+from sayso.auditing.selection import select
+from sayso.auditing.summary import Summary
+
+
+def audit(
+    *paths: str | os.PathLike[str],
+    since: str | date | None = None,
+    project: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    on_turn: Callable[[AuditedTurn], object] | None = None,
+) -> Summary:
+    """Judges every turn in these files and folders, or with none, in the local history of the supported agents.
+
+    Files are judged on `executor`, or else in this thread. `on_turn` is called in this thread for each counted turn,
+    in the order of the files. A file that cannot be judged raises nothing: it is in the summary's `failures`.
+    """
+    work = partial(judge, selection=select(since, project))
+    jobs = discover([os.fspath(path) for path in paths])
+    summary = Summary()
+    with ExitStack() as stack:
+        pool = executor and stack.enter_context(closing(Pool(work, cores(), executor)))
+        for turns, _ in summary.count(pool.run(jobs) if pool else in_this_thread(work, jobs)):
+            if on_turn:
+                for turn in turns:
+                    on_turn(turn)
+    return summary
