@@ -11,6 +11,7 @@ from sayso.effects.shell.heredocs import MARK, lift_heredocs
 from sayso.text.paths import base_name
 
 _MOST_STEPS = 400  # loops are unrolled only this far
+_MOST_EXPANDED = 1_000_000  # characters that variables may add; `a=$a$a` doubles them each time
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&"}
 _BRANCHING = frozenset(["if_statement", "while_statement", "case_statement", "c_style_for_statement"])
 _SHELLS = frozenset(["sh", "bash", "zsh", "dash"])
@@ -68,6 +69,8 @@ class _Walk:
         self.understood = True
         self._variables: dict[str, str] = {}
         self._bodies: list[str] = []
+        self._rounds = 0
+        self._expanded = 0
 
     def source(self, command: str, conditional: bool = False) -> None:
         outer_bodies = self._bodies
@@ -108,9 +111,18 @@ class _Walk:
         for value in [self._word(value) for value in node.children_by_field_name("value")] or ["*"]:
             self._variables[_text(variable)] = value
             self._visit(body, True)
-            if len(self.steps) > _MOST_STEPS:
+            self._rounds += 1
+            if max(len(self.steps), self._rounds) > _MOST_STEPS:
                 self.understood = False
                 return
+
+    def _expansion(self, text: str) -> str:
+        value = self._variables.get(text.strip("${}"), text)
+        self._expanded += len(value)
+        if self._expanded <= _MOST_EXPANDED:
+            return value
+        self.understood = False
+        return text
 
     def _command(self, node: Node, conditional: bool) -> None:
         parts = [child for child in node.children if child.type != "variable_assignment"]
@@ -146,7 +158,7 @@ class _Walk:
         if kind == "ansi_c_string":
             return _text(node)[2:-1].replace("\\n", "\n")
         if kind in ("simple_expansion", "expansion"):
-            return self._variables.get(_text(node).strip("${}"), _text(node))
+            return self._expansion(_text(node))
         if kind in ("command_substitution", "process_substitution"):
             return self._substitution(node)
         if kind == "string":
