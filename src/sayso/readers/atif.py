@@ -1,12 +1,12 @@
 """The Agent Trajectory Interchange Format, to which Harbor converts the records of many agents."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.readers import outcomes
-from sayso.readers.codex import calls as codex
+from sayso.readers import codex, outcomes
 from sayso.readers.content import arguments_of, dug, joined, text_of
 from sayso.readers.conversation import Conversation, Outcome, Step
 from sayso.readers.jobs import Jobs
@@ -15,8 +15,10 @@ from sayso.readers.source import Source
 from sayso.readers.submission import final_message
 from sayso.readers.user_text import UserText
 from sayso.record.transcript import Gap, Transcript
+from sayso.text.patterns import pattern
 
 _ENDINGS = ("finish", "mark_task_complete", "submit")
+_ADDITION = pattern(r"\n\n\[(?:stdout|stderr|metadata)\]\s")
 _FLAGGED = "[error] tool reported failure"
 
 
@@ -52,6 +54,8 @@ class Entry(Struct):
 
 
 def read(source: Source) -> Transcript:
+    if dug(source.header, "agent", "name") == "codex":
+        return _read_codex(source)
     trajectory = _Trajectory(source.header)
     for entry in source.rows(Entry):
         if isinstance(entry, Gap):
@@ -61,12 +65,32 @@ def read(source: Source) -> Transcript:
     return trajectory.conversation.finish("atif", offered_tools(dug(source.header, "agent", "tool_definitions")))
 
 
+def _read_codex(source: Source) -> Transcript:
+    """The converter keeps Codex's scripts, result headers and injected messages, which its own reader knows."""
+    items = (item for entry in source.rows(Entry) if not isinstance(entry, Gap) for item in _codex_items(entry))
+    context = {"type": "turn_context", "payload": {"model": dug(source.header, "agent", "model_name")}}
+    transcript = codex.read(Source(items=[context, *({"type": "response_item", "payload": item} for item in items)]))
+    return replace(transcript, format="atif", session=text_of(source.header.get("session_id")))
+
+
+def _codex_items(entry: Entry) -> Iterator[dict[str, Any]]:
+    role = {"agent": "assistant", "user": "user"}.get(entry.source, "developer")
+    yield {"type": "message", "role": role, "content": [{"type": "input_text", "text": text_of(entry.message)}]}
+    for call in entry.tool_calls or ():
+        named = {"call_id": call.tool_call_id, "name": call.function_name}
+        if isinstance(free_form := dug(call.arguments, "input"), str):
+            yield {"type": "custom_tool_call", "input": free_form, **named}
+        else:
+            yield {"type": "function_call", "arguments": text_of(call.arguments), **named}
+    for result in entry.observation.results if entry.observation else ():
+        yield {"type": "function_call_output", "call_id": result.source_call_id, "output": result.content}
+
+
 class _Trajectory:
     def __init__(self, header: dict[str, Any]) -> None:
         self.conversation = Conversation()
         self.conversation.session = text_of(header.get("session_id"))
         self.conversation.model = text_of(dug(header, "agent", "model_name"))
-        self._is_codex = dug(header, "agent", "name") == "codex"
         self._jobs = Jobs()
         self._user_text = UserText(self.conversation, self._jobs)
 
@@ -103,25 +127,23 @@ class _Trajectory:
             conversation.say(text_of(dug(ending.arguments, "message")) or final_message(text))
 
     def _call(self, call: ToolCall) -> None:
-        named = call.function_name, arguments_of(call.arguments)
-        tool, arguments = codex.normalise(*named) if self._is_codex else named
+        arguments = arguments_of(call.arguments)
         waiting = self.conversation.pending(call.tool_call_id)
         if not any(step.arguments == arguments for step in waiting):  # from OpenHands, it comes again with its result
-            self.conversation.call(call.tool_call_id, tool, arguments)
+            self.conversation.call(call.tool_call_id, call.function_name, arguments)
 
     def _result(self, result: Result) -> None:
         conversation, text = self.conversation, text_of(result.content)
         id = result.source_call_id
         if step := conversation.answered(id) if id else conversation.answered_next():
-            outcome = codex.outcome_of(step.tool, text) if self._is_codex else _outcome(step, text)
-            step.outcome = self._jobs.track(step, outcome)
+            step.outcome = self._jobs.track(step, _outcome(step, text))
         elif text and not id:
             conversation.gap(Gap(cause="missing_history"))  # something ran, and the step does not say what
 
 
 def _outcome(step: Step, text: str) -> Outcome:
     # To a result from Claude Code the converter adds a second copy, and the host's flag.
-    own = text.partition("\n\n[stdout]\n")[0].partition("\n\n[metadata] {")[0]
+    own = _ADDITION.split(text, maxsplit=1)[0]
     if text.endswith(_FLAGGED):
         return outcomes.errored(own.removesuffix(_FLAGGED).rstrip("\n"))
     outcome = outcomes.inferred(own, step.tool)

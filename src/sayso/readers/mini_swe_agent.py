@@ -43,6 +43,7 @@ def read(source: Source) -> Transcript:
     conversation.session = text_of(source.header.get("instance_id"))
     conversation.model = text_of(dug(source.header, "info", "config", "model", "model_name"))
     conversation.cwd = text_of(dug(source.header, "info", "config", "environment", "cwd"))
+    asked = False
     for message in source.rows(Message):
         if isinstance(message, Gap):
             conversation.gap(message)
@@ -50,6 +51,9 @@ def read(source: Source) -> Transcript:
             _act(conversation, message)
         elif message.role == "system":
             conversation.note(text_of(message.content))
+        elif message.role == "user" and not asked:
+            asked = True
+            conversation.request(text_of(message.content))
         elif message.role != "exit":
             _observe(conversation, message)
     return conversation.finish("mini-swe-agent")
@@ -91,7 +95,7 @@ def _observe(conversation: Conversation, message: Message) -> None:
         step.outcome = outcome
     elif outcome.exit_code is not None:
         conversation.gap(Gap(cause="missing_history"))  # a command ran in a form that a custom prompt asked for
-    if text.startswith(_NEW_TASK) or not conversation.has_begun():
+    if text.startswith(_NEW_TASK):
         conversation.request(text.removeprefix(_NEW_TASK).strip())
     elif step is None:
         conversation.note(text)

@@ -110,7 +110,7 @@ class _Events:
         arguments = {key: value for key, value in arguments.items() if key != "kind" and value is not None}
         if tool == "finish":
             self.conversation.say(text_of(arguments.get("message")))
-        elif tool in _SHELLS and (arguments.get("is_input") in (True, "true") or not arguments.get("command")):
+        elif tool in _SHELLS and (arguments.get("is_input") in (True, "true") or arguments.get("command") == ""):
             self.conversation.call(id, _POLL, {"chars": text_of(arguments.get("command"))})
         else:
             self.conversation.call(id, tool, arguments)
@@ -135,12 +135,12 @@ class _Events:
         code = whole_number(metadata.get("exit_code", details.get("exit_code")))
         if code is None or (details.get("is_error") and code == _STILL_RUNNING):
             return Outcome(text, "unknown")
-        if step.tool != _POLL:
-            self._job = step.id if code == _STILL_RUNNING else ""
+        running = code == _STILL_RUNNING
+        job = self._job if step.tool == _POLL else step.id if running else ""
+        self._job = job if running else ""
         if step.arguments.get("chars") == "C-c":
-            return Outcome(text, "interrupted", job=self._job)
-        outcome = Outcome(text, "running") if code == _STILL_RUNNING else outcomes.exited(text, code)
-        return replace(outcome, job=self._job)
+            return Outcome(text, "interrupted", job=job)
+        return replace(Outcome(text, "running") if running else outcomes.exited(text, code), job=job)
 
 
 def _texts(content: Any) -> Any:
