@@ -59,6 +59,11 @@ class ClaimGuard:
         """None unless the last thing that the agent did was to answer."""
         return self._answered[0].turns[-1].message if self._answered else None
 
+    @property
+    def transcript(self) -> Transcript | None:
+        """Up to that answer."""
+        return self._answered[0] if self._answered else None
+
     def start(self, origin: Origin, request: str) -> None:
         self.origin = self.origin or origin
         if origin.conversation not in self._progress:  # resumes belong to the same turn

@@ -34,9 +34,10 @@ class Enclosure:
 
     def wrapper(self, confinement: Confinement, also_writable: Sequence[Path]) -> Wrap:
         job = self._job
+        workspace = () if job.read_only else (job.workspace,)
         limits = Limits(
-            writable=(job.workspace, str(self.temp), *job.writable, *map(str, also_writable)),
-            read_only=self.protected,
+            writable=(*workspace, str(self.temp), *job.writable, *map(str, also_writable)),
+            read_only=(job.workspace,) if job.read_only else self.protected,
             hidden=(home.home(), *job.hidden),
         )
         return partial(confinement.wrap, limits)

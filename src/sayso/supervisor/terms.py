@@ -10,7 +10,7 @@ from sayso.contract.evaluation import Breach
 from sayso.contract.locking import Lock
 from sayso.contract.terms import CheckResult, Contract
 from sayso.record.findings import Finding
-from sayso.record.transcript import Status
+from sayso.record.transcript import Status, Transcript
 from sayso.record.witness import DiskChange
 
 Outcome = Literal[
@@ -30,6 +30,7 @@ class Job(Struct, frozen=True, kw_only=True):
     retries: int | None = None  # for corrections and resumes together; by default the contract's `resumes`
     back_up: bool = True
     confine: bool = True
+    read_only: bool = False  # the workspace too
     writable: tuple[str, ...] = ()  # beyond the workspace, a temp folder and the host's state
     hidden: tuple[str, ...] = ()  # paths, beyond sayso's home
     withheld: tuple[str, ...] = ()  # environment variables that neither the agent nor a check gets
@@ -59,6 +60,7 @@ class Result(Struct, kw_only=True):
     resumes: int = 0
     answer: bytes = b""  # as the agent gave it, or sayso's message in its place
     answer_replaced: bool = False
+    transcript: Transcript | None = None  # of a followed host that ended with an answer
     checks: tuple[CheckResult, ...] = ()
     claims: tuple[Finding, ...] = ()
     changes: Mapping[str, DiskChange] | None = None  # None where they could not be seen
