@@ -1,7 +1,9 @@
 """Runs sayso from a clone, with nothing installed but Python and git.
 
     python3 dev.py demo                judge the bundled transcripts
-    python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e and tests/frameworks
+    python3 dev.py lane-demo           take one task through the lane, with a scripted agent
+    python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e, tests/frameworks and tests/lane
+    python3 dev.py lane [PYTEST_ARGS]  run those in tests/lane, with real workers; docs/lane.md tells of Postgres
     python3 dev.py e2e [PYTEST_ARGS]   run those in tests/e2e, with real agent hosts from npm
     python3 dev.py frameworks [ARGS]   run those in tests/frameworks: the adapters, the examples and the docs' snippets
     python3 dev.py lint                run ruff, mypy and import-linter
@@ -30,7 +32,9 @@ FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
 # Command: what it installs, and the programs that it runs.
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
-    "test": (".[test,lane]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks"]]),
+    "test": (".[test,lane]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks", "--ignore=tests/lane"]]),
+    "lane-demo": (".[lane]", [["sayso", "task", "demo"]]),
+    "lane": (".[test,lane]", [["pytest", "--override-ini=testpaths=tests/lane"]]),
     "e2e": (".[test,lane,browser]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),
     "frameworks": (f".[test,lint,{FRAMEWORKS}]", [["pytest", "--override-ini=testpaths=tests/frameworks"]]),
     "lint": (
@@ -47,7 +51,7 @@ def main(arguments):
         print(__doc__)
         return 0
     name, rest = (arguments[0], arguments[1:]) if arguments else (None, [])
-    if name not in COMMANDS or (rest and name not in ("test", "e2e", "frameworks")):
+    if name not in COMMANDS or (rest and name not in ("test", "lane", "e2e", "frameworks")):
         fail(f"unknown command or arguments.\n\n{__doc__}")
     target, programs = COMMANDS[name]
     scripts = prepare(ROOT / ".venvs" / name, target)

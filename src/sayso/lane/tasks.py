@@ -77,4 +77,5 @@ def _task(row: sa.Row[Any], steps: list[str]) -> Task:
         "record": json.loads(row.record or "null"),
         "steps": [json.loads(step) for step in steps],
     }
-    return msgspec.convert(row._asdict() | documents, Task)
+    columns = {str(name): value for name, value in row._asdict().items()}  # msgspec refuses SQLAlchemy's own str
+    return msgspec.convert(columns | documents, Task)

@@ -55,8 +55,8 @@ class Finding(Struct, frozen=True):
     ending: Ending | None = None
     backup: str = ""  # its id
     plan: Plan | None = None
-    answer: str = ""  # of an execution
-    faults: tuple[str, ...] = ()  # that the supervisor found in an execution
+    answer: str = ""  # the end of an execution's
+    faults: tuple[str, ...] = ()  # that the supervisor found in an execution, beyond the contract
     retries: int = 0  # that the supervisor spent on it
     unplanned: tuple[str, ...] = ()  # changed files that the plan did not name
 
@@ -99,6 +99,11 @@ class Task(Struct, frozen=True, kw_only=True):
     def plan(self) -> Plan | None:
         finding = self.passed("plan")
         return finding.plan if finding else None
+
+
+def overlap(one: str, other: str) -> bool:
+    """Whether two workspaces have any file in common."""
+    return f"{one}/".startswith(f"{other}/") or f"{other}/".startswith(f"{one}/")
 
 
 def now() -> str:

@@ -13,6 +13,8 @@ COMMANDS = (
     ("run", "sayso.cli.commands.run", "run an agent within a contract, and exit with the verdict"),
     ("judge", "sayso.cli.commands.judge", "decide whether a card is finished"),
     ("serve", "sayso.cli.commands.serve", "send approval links, sign the decisions, and show the tasks"),
+    ("task", "sayso.cli.commands.task", "submit a card to the lane; list, show, resume or cancel its tasks"),
+    ("worker", "sayso.cli.commands.worker", "carry the lane's tasks through their steps"),
     ("restore", "sayso.cli.commands.restore", "bring a folder back to a backup"),
     ("rail", "sayso.cli.commands.rail", "append, write or back up: locked, durable and read back"),
     ("init", "sayso.cli.commands.init", "write a starter contract from the project's own test command"),

@@ -1,0 +1,117 @@
+"""`sayso task`: submits cards to the lane, and shows, resumes or cancels their tasks."""
+
+import json
+import os
+import tempfile
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from sayso.cli import exits, streams
+from sayso.cli.commands.worker import APPROVAL_SECONDS, LEASE_SECONDS, reason_for
+from sayso.errors import SaysoError
+from sayso.lane import display, require_extra
+from sayso.lane.cards import load_card
+from sayso.lane.terms import FORMAT_VERSION, Finding, Step, Task
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+_OPERANDS = {"submit": "CARD", "list": "", "show": "ID", "resume": "ID", "cancel": "ID", "demo": ""}
+_EXITS = {
+    "accepted": exits.OK,
+    "refused": exits.BAD_INPUT,
+    "unmeasured": exits.UNMEASURED,
+    "interrupted": exits.UNMEASURED,
+    "paused": exits.UNMEASURED,
+}
+_POLL_SECONDS = 0.3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = f"sayso task [options] {{{' | '.join(' '.join(each).strip() for each in _OPERANDS.items())}}}"
+    parser.add_argument("action", choices=_OPERANDS, help="demo runs the whole sequence with a scripted agent")
+    parser.add_argument("operand", nargs="?", metavar="CARD|ID", help="a card's TOML file, or a task's id")
+    parser.add_argument("--yolo", action="store_true", help="submit: approve in advance; never for production")
+    parser.add_argument("--wait", action="store_true", help="show: wait until it ends or pauses, and exit accordingly")
+    parser.add_argument("--json", action="store_true", help="list and show: print one JSON object for each task")
+    parser.epilog = "exit codes with --wait: 0 accepted, 2 refused, 3 unmeasured, interrupted or paused, else 1"
+
+
+def run(options: Namespace) -> int:
+    _require_fitting(options)
+    require_extra()
+    from sayso.lane.database import database_url, explained, open_database
+
+    with explained():
+        return _demo() if options.action == "demo" else _act(open_database(database_url()), options)
+
+
+def _require_fitting(options: Namespace) -> None:
+    action, operand = options.action, _OPERANDS[options.action]
+    if bool(operand) != (options.operand is not None):
+        raise SaysoError(f"usage: sayso task {action} {operand}")
+    for option, actions in (("yolo", ["submit"]), ("wait", ["show"]), ("json", ["list", "show"])):
+        if getattr(options, option) and action not in actions:
+            raise SaysoError(f"--{option} goes with {' and '.join(actions)}, not with {action}")
+
+
+def _act(engine: "Engine", options: Namespace) -> int:
+    from sayso.lane import changes, tasks
+
+    if options.action == "submit":
+        streams.say(changes.submit(engine, load_card(options.operand, yolo=options.yolo)))
+    elif options.action == "list":
+        for task in tasks.list_tasks(engine):
+            streams.say(_json(task) if options.json else display.row(task))
+    elif options.action == "show":
+        task = _at_rest(engine, options.operand) if options.wait else tasks.get_task(engine, options.operand)
+        streams.say(_json(task) if options.json else "\n".join(display.details(task)))
+        return _EXITS.get(task.state, exits.REFUTED) if options.wait else exits.OK
+    elif options.action == "resume":
+        changes.resume(engine, options.operand)
+        streams.say("A worker will look at it again.")
+    else:
+        changes.cancel(engine, options.operand)
+        streams.say("Cancelled. A worker will stop its agent and write its record.")
+    return exits.OK
+
+
+def _json(task: Task) -> str:
+    return json.dumps({"version": FORMAT_VERSION, **msgspec.to_builtins(task)})
+
+
+def _at_rest(engine: "Engine", task_id: str) -> Task:
+    from sayso.lane.tasks import get_task
+
+    while not ((task := get_task(engine, task_id)).record or (task.state == "paused" and not task.cancelling)):
+        time.sleep(_POLL_SECONDS)
+    return task
+
+
+def _demo() -> int:
+    """In a home of its own, so that it neither touches nor works on the person's tasks."""
+    from sayso.lane.changes import submit
+    from sayso.lane.database import URL_VARIABLE, database_url, open_database
+    from sayso.lane.demo import lay_out
+    from sayso.lane.worker import working
+
+    with tempfile.TemporaryDirectory(prefix="sayso-demo-") as folder:
+        os.environ.update({"SAYSO_HOME": f"{folder}/home", URL_VARIABLE: "", "SAYSO_JUDGE_URL": ""})
+        card, engine = lay_out(Path(folder)), open_database(database_url())
+        streams.say(f"$ cat card.toml\n{card.read_text(encoding='utf-8')}\n$ sayso task submit card.toml --yolo")
+        task_id = submit(engine, load_card(card, yolo=True))
+        streams.say(f"{task_id}\n\n$ sayso worker")
+        with working(
+            engine, lease_seconds=LEASE_SECONDS, approval_seconds=APPROVAL_SECONDS, explain=reason_for, tell=_tell
+        ):
+            task = _at_rest(engine, task_id)
+    streams.say("\n".join(["", *display.outcome(task)]))
+    return _EXITS.get(task.state, exits.REFUTED)
+
+
+def _tell(task: Task, step: Step, finding: Finding) -> None:
+    streams.say("\n".join(display.step_lines(step, finding)))

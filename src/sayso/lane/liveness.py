@@ -1,0 +1,63 @@
+"""Which workers are dead. DBOS would leave their legs pending for good.
+
+A worker with the same home holds a lock that dies with it. Any other must go on counting its beats. Each worker times
+the others' silence by its own clock, so the machines' clocks need not agree.
+"""
+
+import fcntl
+import time
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from sayso import home
+from sayso.lane.database import WORKERS
+
+
+class Pulse:
+    def __init__(self, engine: sa.Engine, worker: str, lease_seconds: float) -> None:
+        self._engine, self._worker, self._lease = engine, worker, lease_seconds
+        self._folder = Path(home.folder("lane", "workers"))
+        self._held = (self._folder / worker).open("w")
+        fcntl.flock(self._held, fcntl.LOCK_EX)
+        self._heard: dict[str, tuple[int, float]] = {}  # each worker's count, and since when it stands there
+        self._last_beat = time.monotonic()
+
+    def beat(self) -> None:
+        began = time.monotonic()
+        with self._engine.begin() as connection:
+            own = WORKERS.update().where(WORKERS.c.id == self._worker).values(beats=WORKERS.c.beats + 1)
+            if not connection.execute(own).rowcount:
+                connection.execute(WORKERS.insert().values(id=self._worker, beats=0))
+        if not self.is_in_touch():
+            self._heard.clear()  # the others could not be heard either
+        self._last_beat = began
+
+    def is_in_touch(self) -> bool:
+        """Half the lease, which leaves the other half for stopping the agents."""
+        return time.monotonic() - self._last_beat < self._lease / 2
+
+    def dead(self) -> list[str]:
+        with self._engine.connect() as connection:
+            counts = {row.id: row.beats for row in connection.execute(WORKERS.select())}
+        moment = time.monotonic()
+        unchanged = {worker: heard for worker, heard in self._heard.items() if heard[0] == counts.get(worker)}
+        self._heard = {worker: unchanged.get(worker, (count, moment)) for worker, count in counts.items()}
+        return [worker for worker, (_, since) in self._heard.items() if self._is_dead(worker, moment - since)]
+
+    def forget(self, worker: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(WORKERS.delete().where(WORKERS.c.id == worker))
+        (self._folder / Path(worker).name).unlink(missing_ok=True)
+
+    def _is_dead(self, worker: str, silence: float) -> bool:
+        if worker == self._worker:
+            return False
+        try:
+            with (self._folder / Path(worker).name).open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False  # even if it is frozen, its agent may be at work
+        except OSError:
+            return silence > self._lease
+        return True

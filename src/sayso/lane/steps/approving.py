@@ -1,0 +1,63 @@
+"""The approval. Only a signed decision on exactly what is about to run lets a task with an approver through."""
+
+import json
+import time
+
+import msgspec
+
+from sayso.approval import named
+from sayso.contract import wording
+from sayso.lane.papers import Papers
+from sayso.lane.prompts import plan_text
+from sayso.lane.steps.setting import Setting, Stopped, line, lines
+from sayso.lane.terms import Finding, Task
+
+
+def ask(setting: Setting) -> Finding:
+    task = setting.task
+    if not _needs_approver(task):
+        return Finding("passed", "approved in advance, with --yolo")
+    proposal = proposal_for(task)
+    named.open_request(setting.engine, proposal, setting.approval_seconds)
+    decision = named.decision(setting.engine, proposal)
+    moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(decision.at))
+    evidence = lines(filter(None, [decision.note, decision.problem, f"request {proposal.digest()}"]))
+    if decision.outcome == "waiting":
+        return Finding("waiting", line(f"{decision.approver} is asked to approve, until {moment}"), evidence)
+    if decision.outcome == "approved":
+        return Finding("passed", line(f"{decision.approver} approved at {moment}"), evidence)
+    if decision.outcome == "rejected":
+        raise Stopped("declined", f"{decision.approver} rejected it at {moment}", evidence)
+    raise Stopped("declined", f"the request to {decision.approver} expired at {moment}", evidence)
+
+
+def require_approved(setting: Setting) -> None:
+    """Before each execution. A passed step in the database proves nothing, and the signature does."""
+    task = setting.task
+    if _needs_approver(task) and named.decision(setting.engine, proposal_for(task)).outcome != "approved":
+        raise Stopped("refused", "no signed approval covers this plan, contract and command")
+
+
+def proposal_for(task: Task) -> named.Proposal:
+    card, review = task.card, task.passed("review")
+    scope = card.contract.scope
+    protected = (f"!{glob}" for glob in scope.protect)
+    return named.Proposal(
+        task_id=task.id,
+        approver=card.approver,
+        title=card.title,
+        instructions=card.body,
+        workspace=card.workspace,
+        production=card.production,
+        command=card.agent,
+        contract=json.dumps(msgspec.to_builtins(card.contract), indent=2, ensure_ascii=False),
+        plan=plan_text(task),
+        scope=(*(scope.write or ()), *card.contract.must_update, *card.writable, *protected),
+        checks=tuple(f"{check.name}: {wording.describe(check)}" for check in card.contract.checks),
+        review="\n".join([review.summary, *review.evidence]) if review else "",
+    )
+
+
+def _needs_approver(task: Task) -> bool:
+    Papers(task).lock()  # refuses a card that has changed
+    return task.card.production or bool(task.card.approver)

@@ -1,0 +1,47 @@
+"""The terminal record, and its line in the journal."""
+
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import sqlalchemy as sa
+
+from sayso import home, rails
+from sayso.approval import named
+from sayso.contract.rails import run_rails
+from sayso.errors import SaysoError
+from sayso.lane.papers import Papers
+from sayso.lane.sequence import End
+from sayso.lane.steps.setting import line, lines
+from sayso.lane.tasks import encode
+from sayso.lane.terms import FORMAT_VERSION, Finding, Task, TerminalRecord, now
+from sayso.text.secrets import mask
+
+
+def close(engine: sa.Engine, task: Task, end: End) -> tuple[Finding, TerminalRecord]:
+    """Raises `RailError` if the journal cannot be written. The task has not ended then."""
+    verified, backup = task.findings("verification"), task.passed("backup")
+    has_run = any(finding.ending != "refused" for finding in task.findings("execution"))
+    restore = ""
+    if backup and has_run and end.ending != "accepted":
+        restore = shlex.join(["sayso", "restore", backup.backup, "--workspace", task.card.workspace])
+    unplanned = verified[-1].unplanned if verified else ()
+    record = TerminalRecord(ending=end.ending, reason=line(end.reason), at=now(), unplanned=unplanned, restore=restore)
+    named.withdraw(engine, task.id)
+    journal = _journal(task, record)
+    papers, failures = Papers(task), []
+    if has_run:
+        with suppress(SaysoError):  # the papers are on another machine, or went before a crash
+            failures = run_rails(papers.lock(), "run", end.ending)
+    papers.discard()
+    return Finding("passed", line(f"journalled in {journal}"), lines(failures)), record
+
+
+def _journal(task: Task, record: TerminalRecord) -> Path:
+    path = Path(home.folder("lane"), "journal.jsonl")
+    was_tried = bool(task.findings("record"))
+    if not (was_tried and path.is_file() and f'"task": "{task.id}"'.encode() in path.read_bytes()):
+        about = {"version": FORMAT_VERSION, "task": task.id, "title": mask(task.card.title)}
+        rails.append(path, encode(about | msgspec.to_builtins(record)))
+    return path

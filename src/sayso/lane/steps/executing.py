@@ -1,0 +1,110 @@
+"""The execution and its verification."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sayso.completion import Card, Decision, Report, judge_card
+from sayso.completion.documents import BadDocument
+from sayso.contract import wording
+from sayso.contract.evaluation import Evaluation, evaluate
+from sayso.contract.locking import Lock
+from sayso.lane.isolation import job_for
+from sayso.lane.papers import Attempt, Papers
+from sayso.lane.sequence import retries_left
+from sayso.lane.steps.approving import require_approved
+from sayso.lane.steps.setting import Setting, faults_of, line, lines, require_untouched, run_agent
+from sayso.lane.terms import Finding, Task
+from sayso.settings import load_settings
+from sayso.supervisor.enclosure import enclosed
+from sayso.text.decoding import decode_text
+from sayso.text.secrets import mask
+
+_ANSWER_LIMIT = 8000
+
+
+def execute(setting: Setting) -> Finding:
+    task, papers = setting.task, Papers(setting.task)
+    lock = papers.lock()
+    require_approved(setting)
+    if not task.passed("execution"):
+        require_untouched(lock, "between the plan and the execution")
+    # The other rails wait for the task's end. The copy shares its leftovers with the lock.
+    rails = tuple(rail for rail in lock.contract.rails if rail.after == "turn")
+    attempt = replace(lock, contract=replace(lock.contract, rails=rails))
+    result = run_agent(setting, "execution", attempt, retries_left(task))
+    papers.save_lock(lock)
+    answer = decode_text(result.answer)
+    papers.save_attempt(Attempt(answer, result.transcript))
+    evidence = [
+        *(f"{how}: {path}" for path, how in (result.changes or {}).items()),
+        *(f'{claim.verdict}: "{claim.quote}": {claim.evidence}' for claim in result.claims),
+        *result.notices,
+    ]
+    return Finding(
+        "passed",
+        f"the agent exited with {result.agent_exit}, watched by {', '.join(result.layers)}",
+        lines(evidence),
+        answer=mask(answer)[-_ANSWER_LIMIT:],
+        faults=faults_of(result),
+        retries=result.corrections + result.resumes,
+    )
+
+
+def verify(setting: Setting) -> Finding:
+    """Runs the checks afresh: this step may come days after the execution, and on another machine."""
+    task, papers = setting.task, Papers(setting.task)
+    lock, attempt = papers.lock(), papers.attempt()
+    with enclosed(job_for(task.card, task.card.agent)) as place:
+        place.protected = tuple(str(Path(task.card.workspace, path)) for path in lock.protected)
+        evaluation = evaluate(lock, wrap=place.wrap_check, environment=place.environment)
+    papers.save_lock(lock)
+    finding, unplanned = _ruling(setting, lock, attempt, evaluation), _unplanned(task, evaluation)
+    failed = (check for check in evaluation.checks if check.outcome == "fail")
+    evidence = [
+        *(f"changed, but not named in the plan: {path}" for path in unplanned),
+        *finding.evidence,
+        *(f"output of {check.name!r}: {each}" for check in failed for each in wording.output_tail(check.output)),
+    ]
+    return replace(finding, evidence=lines(evidence), unplanned=lines(unplanned))
+
+
+def _ruling(setting: Setting, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Finding:
+    faults = list(setting.task.findings("execution")[-1].faults)
+    if not faults:
+        try:
+            return _finding(_judged(setting, lock, attempt, evaluation))
+        except BadDocument as error:
+            faults.append(str(error))
+    return Finding("rejected", line("; ".join(faults)), tuple(wording.shortfalls(evaluation)))
+
+
+def _judged(setting: Setting, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Decision:
+    card, ours = setting.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
+    return judge_card(
+        Card(f"Task-Role: implementation\n{card.title}\n\n{card.body}"),
+        Report.parse(attempt.answer),
+        workspace=lock.snapshot,
+        transcript=attempt.transcript,
+        contract=evaluation,
+        judge=setting.judge,
+        declared=load_settings(card.workspace).declared,
+        own_files=[f"{card.workspace}/{path}" for path in ours],
+    )
+
+
+def _finding(decision: Decision) -> Finding:
+    if decision.rule == "judge_unavailable":
+        return Finding("no_judge", decision.reason, decision.evidence)
+    if decision.outcome == "unmeasured":
+        return Finding("stopped", decision.reason, decision.evidence, "unmeasured")
+    return Finding("passed" if decision.outcome == "accepted" else "rejected", decision.reason, decision.evidence)
+
+
+def _unplanned(task: Task, evaluation: Evaluation) -> list[str]:
+    named = (*(task.plan.files if task.plan else ()), *task.card.contract.must_update)
+    return sorted(path for path in _changed(evaluation) if path not in named)
+
+
+def _changed(evaluation: Evaluation) -> set[str]:
+    return set(evaluation.changes or ())

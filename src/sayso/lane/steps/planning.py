@@ -1,0 +1,115 @@
+"""The plan and its review. Both are read-only review cards, and go through the completion gate."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.completion import Card, Decision, Report, judge_card
+from sayso.completion.documents import BadDocument, embedded_json
+from sayso.contract.globs import compile_scope
+from sayso.contract.locking import Lock
+from sayso.contract.scope import OBJECTIONS
+from sayso.contract.terms import Contract, Globs
+from sayso.lane.papers import Papers
+from sayso.lane.steps.setting import Setting, Stopped, faults_of, line, lines, require_untouched, run_agent
+from sayso.lane.terms import Finding, Plan, StepName
+from sayso.settings import load_settings
+from sayso.text.decoding import decode_text
+from sayso.text.secrets import mask
+
+_PLAN_LINES = 3
+_LONGEST_LINE = 500
+_MOST_FILES = 200
+_HANDS_OFF = Contract(scope=Globs(write=()), allow_no_change=True)
+
+
+class _Planned(Struct):
+    plan: tuple[str, ...]
+    files: tuple[str, ...] = ()
+
+
+class _Delivered(NamedTuple):
+    answer: str
+    report: Report
+    decision: Decision
+
+
+class _SentBack(Exception):
+    def __init__(self, reason: str, *evidence: str) -> None:
+        self.finding = Finding("rejected", line(reason), lines(evidence))
+
+
+def plan(setting: Setting) -> Finding:
+    lock = Papers(setting.task).lock()
+    try:
+        answer, report, decision = _delivered(setting, "plan", lock)
+        if decision.verdict == "BLOCK":
+            raise Stopped("blocked", f"the planner says BLOCK: {report.summary}", report.findings)
+        planned = _plan_in(answer, lock)
+    except _SentBack as rejection:
+        return rejection.finding
+    evidence = [*planned.lines, f"will change: {', '.join(planned.files) or 'nothing'}"]
+    return Finding("passed", line(report.summary), lines(evidence), plan=planned)
+
+
+def review(setting: Setting) -> Finding:
+    try:
+        _, report, decision = _delivered(setting, "review", Papers(setting.task).lock())
+    except _SentBack as rejection:
+        return rejection.finding
+    if decision.verdict == "BLOCK":
+        raise Stopped("blocked", f"the review says BLOCK: {report.summary}", report.findings)
+    return Finding("passed", line(f"SHIP: {report.summary}"), lines(report.findings))
+
+
+def _delivered(setting: Setting, name: StepName, lock: Lock) -> _Delivered:
+    workspace = setting.task.card.workspace
+    hands_off = replace(lock, contract=_HANDS_OFF, scope=compile_scope(_HANDS_OFF, workspace), proof=())
+    result = run_agent(setting, name, hands_off, retries=0)
+    require_untouched(lock, f"before the end of the read-only {name}")
+    if faults := faults_of(result):
+        raise _SentBack("; ".join(faults), *result.notices)
+    answer = decode_text(result.answer)
+    try:
+        report = Report.parse(answer)
+    except BadDocument as error:
+        raise _SentBack(str(error)) from None
+    if name == "plan" and report.status.strip().lower() == "completed":
+        report = replace(report, findings=_planned(answer).plan)
+    decision = judge_card(
+        Card("Task-Role: review"),
+        report,
+        workspace=lock.snapshot,
+        transcript=result.transcript,
+        declared=load_settings(workspace).declared,
+    )
+    if decision.outcome != "accepted":
+        raise _SentBack(decision.reason, *decision.evidence)
+    return _Delivered(answer, report, decision)
+
+
+def _planned(answer: str) -> _Planned:
+    try:
+        return msgspec.convert(embedded_json(answer.replace("\r\n", "\n")), _Planned)
+    except ValueError as error:
+        raise _SentBack(f"`plan` and `files` must be lists of strings: {error}") from None
+
+
+def _plan_in(answer: str, lock: Lock) -> Plan:
+    """Nothing is cut short, since the approver must see all of it."""
+    planned, scope = _planned(answer), lock.scope
+    steps = [part.strip() for entry in planned.plan for part in entry.splitlines() if part.strip()]
+    if len(steps) != _PLAN_LINES or max(map(len, steps)) > _LONGEST_LINE:
+        raise _SentBack(f"the plan must have {_PLAN_LINES} lines, of at most {_LONGEST_LINE} characters each")
+    named = [path.strip() for path in planned.files if path.strip()]
+    if len(named) > _MOST_FILES or not (named or lock.contract.allow_no_change or not scope.write):
+        raise _SentBack(f"the plan must name the files that it will change, {_MOST_FILES} at most")
+    for path in named:
+        if objection := scope.objection(path):
+            raise _SentBack(f"the plan names {path}, which {OBJECTIONS[objection]}")
+    files = (os.path.relpath(Path(scope.root, path), scope.root) for path in named)
+    return Plan(tuple(map(mask, steps)), tuple(dict.fromkeys(files)))

@@ -1,0 +1,95 @@
+"""A worker: takes legs from DBOS's queue, and adopts those of dead workers."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSPortableJSONSerializer, StepOptions
+
+from sayso.completion import Judge
+from sayso.lane import legs
+from sayso.lane.carrier import Carrier
+from sayso.lane.database import APPLICATION, explained
+from sayso.lane.liveness import Pulse
+from sayso.lane.tasks import wake
+from sayso.lane.terms import Finding, Step, Task
+
+_BEAT_SECONDS = 1.0
+_POLL_SECONDS = 0.2
+_FOREVER = 10**9
+# A step raises only if the database does not answer, and then it waits for as long as that lasts.
+_ADVANCE = StepOptions(name="advance", retries_allowed=True, max_attempts=_FOREVER, backoff_rate=1)
+
+
+@contextmanager
+def working(
+    engine: sa.Engine,
+    *,
+    lease_seconds: float,
+    approval_seconds: float,
+    explain: Callable[[Exception], str],
+    tell: Callable[[Task, Step, Finding], None],
+) -> Iterator[str]:
+    """Works in the background, and gives the worker's name. Leaving the block waits for the step that is under way."""
+    judge, name = Judge.from_environment(), f"{socket.gethostname()}-{os.getpid()}-{os.urandom(2).hex()}"
+    pulse, leaving, gone = Pulse(engine, name, lease_seconds), threading.Event(), threading.Event()
+    carrier = Carrier(
+        engine=engine,
+        worker=name,
+        judge=judge,
+        approval_seconds=approval_seconds,
+        is_in_touch=pulse.is_in_touch,
+        explain=explain,
+        tell=tell,
+    )
+    with explained():
+        pulse.beat()  # before it takes a leg, so that others know whom to miss
+        _launch(carrier, leaving)
+    threading.Thread(target=_keep_watch, args=[pulse, leaving, gone], daemon=True).start()
+    try:
+        yield name
+    finally:
+        leaving.set()
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=_FOREVER)
+        gone.set()
+
+
+def _launch(carrier: Carrier, leaving: threading.Event) -> None:
+    def advance(task_id: str) -> bool:
+        if not leaving.is_set():
+            return carrier.advance(task_id)
+        wake(carrier.engine, task_id)  # for another worker
+        return False
+
+    # DBOS replays a leg by position, so every version of sayso must keep this shape.
+    @DBOS.workflow(name=legs.WORKFLOW, max_recovery_attempts=None)
+    def leg(task_id: str) -> None:
+        while DBOS.run_step(_ADVANCE, advance, task_id):
+            pass
+
+    DBOS(
+        config={
+            "name": APPLICATION,
+            "system_database_url": carrier.engine.url.render_as_string(hide_password=False),
+            "application_version": legs.VERSION,
+            "executor_id": carrier.worker,
+            "serializer": DBOSPortableJSONSerializer(),
+            "log_level": "WARNING",
+        }
+    )
+    DBOS.launch()
+    DBOS.register_queue(legs.QUEUE, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS)
+
+
+def _keep_watch(pulse: Pulse, leaving: threading.Event, gone: threading.Event) -> None:
+    while not gone.wait(_BEAT_SECONDS):
+        try:
+            pulse.beat()
+            for worker in [] if leaving.is_set() else pulse.dead():
+                DBOS.recover_workflows([worker])
+                pulse.forget(worker)
+        except Exception as error:  # an outage must not end the heartbeat
+            DBOS.logger.warning("the heartbeat failed: %s", getattr(error, "orig", error))
