@@ -1,4 +1,7 @@
-"""Headless Chromium. A test module gets its fixtures with `pytest_plugins = ["support.browser"]`."""
+"""Headless Chromium. A test module gets its fixtures with `pytest_plugins = ["support.browser"]`.
+
+PYTEST_DONT_REWRITE, since a test may import this before pytest loads it.
+"""
 
 import os
 import shutil
@@ -48,7 +51,7 @@ def page(browser):
         tab.on("console", on_console)
         tab.on("pageerror", lambda error: mishaps.append(str(error)))
         yield tab
-    assert mishaps == []
+    assert not mishaps, mishaps
 
 
 def check_layout(page, name):

@@ -35,10 +35,16 @@ def wake_tasks(ledger: Ledger, wake: Callable[[str], object]) -> None:
     for entry in ledger.find(finished=False):
         if entry.state == "waiting" and time.time() >= entry.expires_at:
             ledger.change(entry, state="expired")
+    failure = None
     for entry in ledger.find(finished=False):
         if entry.state != "waiting":
-            wake(entry.task_id)
-            ledger.change(entry, finished=True)
+            try:
+                wake(entry.task_id)
+                ledger.change(entry, finished=True)
+            except Exception as error:  # one task that cannot be woken must not hold up those behind it
+                failure = error
+    if failure:
+        raise failure
 
 
 def _send(ledger: Ledger, desk: Desk, entry: Entry, page_url: str) -> None:

@@ -24,6 +24,7 @@ from sayso.text.sanitise import one_line
 from sayso.web.app import MOST_BODY_BYTES, create_app
 
 _LOGIN_TOKEN = "login-token"
+_EVERY_ADDRESS = ("", "0.0.0.0", "::")
 _ROUND_SECONDS = 0.5
 _CAUSE_LIMIT = 300
 
@@ -37,17 +38,16 @@ class Server:
         self._engine = engine
         self._ledger = Ledger(engine)
         self._approvers = load_approvers()
+        if host in _EVERY_ADDRESS and not self._approvers.public_url:
+            raise SaysoError(f"a link to {host!r} leads nowhere: set public_url in {approvers_file()}")
         self._signer = Signer()
         self._login_token = kept_secret(_LOGIN_TOKEN).hex()
         self._socket = _listen(host, port)
         host, port = self._socket.getsockname()[:2]
         self._prefix = urlsplit(self._approvers.public_url).path
-        self._address = ip_address(host)
+        self._is_loopback = ip_address(host).is_loopback
         self._local_url = f"http://{f'[{host}]' if ':' in host else host}:{port}{self._prefix}"
         self._public_url = self._approvers.public_url or self._local_url
-        if self._address.is_unspecified and self._approvers.channels and not self._approvers.public_url:
-            self._socket.close()
-            raise SaysoError(f"a link to {host} leads nowhere: set public_url in {approvers_file()}")
 
     def description(self) -> list[str]:
         lines = [
@@ -58,7 +58,7 @@ class Server:
         ]
         if not self._approvers.channels:
             lines.append(f"Warning: nobody can approve yet. Name an approver in {approvers_file()}")
-        if not self._address.is_loopback and not self._public_url.startswith("https:"):
+        if not self._is_loopback and not self._public_url.startswith("https:"):
             lines.append("Warning: links and the login token will cross the network unencrypted.")
         return lines
 
