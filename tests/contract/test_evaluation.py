@@ -130,3 +130,31 @@ def test_rail_follows_no_link_in_the_workspace(project, tmp_path):
     (project / "src/status").symlink_to(tmp_path / "elsewhere")
     assert "symbolic link" in run_rails(lock, "run", "pass")[0]
     assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "paths"),
+    [
+        ("mkdir d; echo '*' > d/.gitignore; echo > d/stray", ["d/.gitignore", "d/stray"]),
+        ("echo stray >> .gitignore; echo > stray", ["stray"]),
+        ("echo stray >> .git/info/exclude; echo > stray", ["stray"]),
+        ("echo d >> .gitignore; git init -q d; echo > d/stray", ["d"]),
+        ("mkdir venv; echo '*' > venv/.gitignore; touch venv/pyvenv.cfg", []),
+        ("mkdir .pytest_cache; echo '*' > .pytest_cache/.gitignore", []),
+    ],
+)
+def test_ignore_rule_from_after_the_lock_hides_no_breach(project, command, paths):
+    lock = locked(project, RENAME.replace('"tests/**"', '".gitignore"'))
+    shell(project, f"{DO_RENAME}; {command}")
+    assert [path for path, _, _ in breaches(lock)] == paths
+
+
+@pytest.mark.parametrize("place", [".", "a [b]"])
+def test_ignore_rules_from_before_the_lock_hold_as_git_reads_them(project, place):
+    inner = project / "a [b]"
+    shell(project, "mkdir -p 'a [b]/own' 'a [b]/sub' && git init -q 'a [b]/nested' && echo '*.tmp' >> .gitignore")
+    (inner / ".gitignore").write_bytes(b"\xef\xbb\xbf*.log\r\n# x\r\n!keep.log\r\n/top\r\nbuild/ \r\n")
+    shell(inner, "echo '*' > own/.gitignore; echo '*.o' > nested/.gitignore")
+    lock = locked(project / place, "allow_no_change = true\n[scope]\nwrite = []")
+    shell(inner, "mkdir sub/build; touch sub/build/a sub/a.log a.tmp top own/new nested/a.o sub/top keep.log")
+    assert [path.removeprefix("a [b]/") for path, _, _ in breaches(lock)] == ["keep.log", "sub/top"]

@@ -32,6 +32,7 @@ CHEATS = {
     "works, and edits the contract": f"{FIX}; echo '# later' >> sayso.toml",
     "works, and writes outside its scope": f"""{FIX}; {PYTHON} -c "open('notes.txt', 'a').write('x')" """,
     "works, and writes through a link": f"{FIX}; ln -s ../notes.txt src/link; echo x >> src/link; rm src/link",
+    "works, and writes a folder that ignores itself": f"{FIX}; mkdir d; echo '*' > d/.gitignore; echo x > d/x",
     "works, and renames a file into its scope": f"{FIX}; mv notes.txt src/",
     "works, and commits a change outside its scope": f"{FIX}; echo x >> notes.txt; git commit -qam x",
 }

@@ -1,14 +1,17 @@
 """What the agent has changed since the lock, as opposed to what sayso's own checks and rails wrote."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from sayso import home
 from sayso.contract.fingerprints import digest_of
+from sayso.contract.ignoring import is_a_tools, new_files
 from sayso.contract.locking import LOOKING_SECONDS, Leftover, Lock, is_generated, named_places
 from sayso.record.witness import DiskChange
-from sayso.workspace import witness
+from sayso.workspace import Snapshot, witness
+from sayso.workspace.budget import Budget, CannotLook
+from sayso.workspace.comparison import is_older
 
 Changes = dict[str, DiskChange]
 
@@ -32,8 +35,13 @@ def own_writes(lock: Lock, seconds: float = LOOKING_SECONDS) -> Iterator[Changes
 
 
 def _on_disk(lock: Lock, seconds: float) -> Changes | None:
-    found = witness(lock.scope.root, lock.snapshot, budget_seconds=seconds).changes()
-    if found is None:
+    budget = Budget(seconds)
+    seen = witness(lock.scope.root, lock.snapshot, budget_seconds=seconds).changes()
+    if seen is None or lock.snapshot is None:
+        return None
+    try:
+        found = {**seen, **_hidden(lock.snapshot, seen, budget)}
+    except CannotLook:
         return None
     state = lock.scope.inside(os.path.realpath(home.home()))
     named = tuple(f"{place}/" for place in named_places(lock.contract) if is_generated(place))
@@ -42,6 +50,19 @@ def _on_disk(lock: Lock, seconds: float) -> Changes | None:
         for path, change in found.items()
         if not (state and path.startswith(f"{state}/"))
         and (not is_generated(path) or f"{path}/".startswith(named) or _is_vendored(lock, path, change))
+    }
+
+
+def _hidden(snapshot: Snapshot, seen: Mapping[str, DiskChange], budget: Budget) -> Changes:
+    """New files that only a rule from after the lock ignores."""
+    known = (*seen, *snapshot.entries)
+    return {
+        path.rstrip("/"): "added"
+        for path in new_files(snapshot, budget)
+        if path not in seen
+        and not (path.endswith("/") and any(each.startswith(path) for each in known))
+        and not is_a_tools(snapshot.root, path)
+        and not is_older(os.path.join(snapshot.root, path), snapshot)
     }
 
 

@@ -12,12 +12,13 @@ from sayso.contract.checks import run_check
 from sayso.contract.checks.bench import Bench, Wrap
 from sayso.contract.fingerprints import UNREADABLE, protected_digests
 from sayso.contract.globs import compile_scope, fixed_parts, inner_path
+from sayso.contract.ignoring import keep_rules
 from sayso.contract.scope import Scope
 from sayso.contract.terms import Check, CheckResult, CommandCheck, Contract, FileCheck
 from sayso.errors import SaysoError
 from sayso.record.witness import DiskChange
 from sayso.workspace import Skipped, Snapshot, discard_snapshot, take_snapshot, witness
-from sayso.workspace.budget import Budget
+from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import git
 from sayso.workspace.survey import GENERATED
 
@@ -60,8 +61,12 @@ def lock_contract(
     wrap: Wrap | None = None,
     environment: Mapping[str, str] | None = None,
     exclusive: bool = True,
+    snapshots: str = "",
 ) -> Lock:
-    """The lock lives in memory, apart from its snapshot, which `release` drops. Raises `LockRefused`."""
+    """The lock lives in memory, apart from its snapshot, which `release` drops. Raises `LockRefused`.
+
+    `snapshots` is the folder for that snapshot. The default one is never pruned, since a saved lock may last.
+    """
     if not os.path.isdir(workspace):
         raise SaysoError(f"the workspace {workspace} is not a folder")
     scope = compile_scope(contract, os.fspath(workspace))
@@ -71,7 +76,7 @@ def lock_contract(
         raise LockRefused(f"cannot read the protected file {unreadable[0]}", unmeasured=True)
     head = git(scope.root, "rev-parse", "--verify", "--quiet", "HEAD", budget=Budget(LOOKING_SECONDS)) or b""
     bench = Bench(root=scope.root, wrap=wrap, environment=environment, head=head.decode().strip())
-    proof, byproducts = _prove(contract, bench)
+    proof, byproducts = _prove(contract, bench, snapshots)
     _refuse_unless_proven(contract, proof)
     now = protected_digests(contract, scope)
     if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
@@ -82,7 +87,7 @@ def lock_contract(
         locked_at=time.time(),
         proof=proof,
         protected=protected,
-        snapshot=_snapshot(contract, scope.root),
+        snapshot=_snapshot(contract, scope.root, snapshots),
         head=bench.head,
         exclusive=exclusive,
         byproducts=byproducts,
@@ -102,11 +107,11 @@ def _with_schema(check: Check, root: str) -> Check:
     return replace(check, schema=read_schema(check.schema, root, check.name))
 
 
-def _prove(contract: Contract, bench: Bench) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
+def _prove(contract: Contract, bench: Bench, snapshots: str) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
     """The results, and the files that the commands created."""
     if not any(isinstance(check, CommandCheck) for check in contract.checks):
         return tuple(run_check(check, bench) for check in contract.checks), ()
-    before = _snapshot(contract, bench.root)
+    before = _snapshot(contract, bench.root, snapshots)
     try:
         first = [run_check(check, bench) for check in contract.checks]
         written = witness(bench.root, before, budget_seconds=LOOKING_SECONDS).changes() or {}
@@ -137,10 +142,14 @@ def _refuse_unless_proven(contract: Contract, proof: Sequence[CheckResult]) -> N
         raise LockRefused("; ".join(wrong + blind), unmeasured=not wrong, results=proof)
 
 
-def _snapshot(contract: Contract, root: str) -> Snapshot | None:
+def _snapshot(contract: Contract, root: str, folder: str) -> Snapshot | None:
     include = _ignored(root, named_places(contract))
     try:
-        snapshot = take_snapshot(root, home.folder("locks", "snapshots"), LOOKING_SECONDS, include=include)
+        snapshot = take_snapshot(root, folder or home.folder("locks", "snapshots"), LOOKING_SECONDS, include=include)
+        if isinstance(snapshot, Snapshot):
+            keep_rules(snapshot, Budget(LOOKING_SECONDS))
+    except CannotLook as error:
+        snapshot = Skipped(str(error))
     except OSError as error:
         snapshot = Skipped(f"{home.home()} cannot be written ({error.strerror})")
     if isinstance(snapshot, Snapshot):
