@@ -19,7 +19,7 @@ def test_version():
     assert (run.returncode, run.stdout) == (0, f"sayso {version('sayso')}\n")
 
 
-@pytest.mark.parametrize("name", [name for name, _, _ in COMMANDS])
+@pytest.mark.parametrize("name", ["hook", *(name for name, _, _ in COMMANDS)])
 def test_command_is_listed_and_has_help_of_its_own(name):
     assert f"\n    {name}" in sayso("--help").stdout
     assert sayso(name, "--help").stdout.startswith(f"usage: sayso {name} ")

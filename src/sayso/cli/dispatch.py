@@ -37,7 +37,9 @@ def _run(arguments: list[str]) -> int:
             command = cast(Command, import_module(module))
             parser = _Parser(prog=f"sayso {name}", description=summary, allow_abbrev=False)
             command.add_arguments(parser)
-            return command.run(parser.parse_intermixed_args(arguments[1:]))
+            # The intermixed parser drops `--`, and would then take an agent's options for ours.
+            parse = parser.parse_args if name == "run" else parser.parse_intermixed_args
+            return command.run(parse(arguments[1:]))
     return _run_without_command(arguments)
 
 
@@ -50,6 +52,7 @@ def _run_without_command(arguments: list[str]) -> int:
     listing = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, _, summary in COMMANDS:
         listing.add_parser(name, help=summary)
+    listing.add_parser("hook", help="answer one event of a host; `sayso install` makes hosts run it")
     parser.parse_args(arguments)
     streams.complain("name a command: " + ", ".join(name for name, _, _ in COMMANDS) + " (see sayso --help)")
     return exits.BAD_INPUT

@@ -33,8 +33,6 @@ _LAST_LINES = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "sayso run [options] -- AGENT_COMMAND..."
-    # The intermixed parser drops `--`, and then takes the agent's options for ours.
-    parser.parse_intermixed_args = parser.parse_args  # type: ignore[method-assign]
     add, volume = parser.add_argument, parser.add_mutually_exclusive_group()
     add("command", nargs=REMAINDER, metavar="AGENT_COMMAND", help="such as: claude -p 'Fix the bug'")
     add("--contract", metavar="FILE", help=f"by default {DEFAULT_FILE}, if there is one")
