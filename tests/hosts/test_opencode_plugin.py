@@ -3,12 +3,12 @@
 import json
 import shutil
 import subprocess
-from importlib.resources import files
 
 import pytest
 from support.command_line import SAYSO
 
 from sayso.hosts import opencode
+from sayso.install import plugin_file
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
@@ -31,9 +31,8 @@ console.log(JSON.stringify({ ...seen, callbacks: Object.keys(callbacks) }))
 """
 
 
-def drive(folder, command):
-    source = files("sayso.hosts").joinpath("opencode_plugin.js").read_text()
-    (folder / "plugin.mjs").write_text(source.replace("__SAYSO_COMMAND__", json.dumps(command)))
+def drive(folder, command, **options):
+    (folder / "plugin.mjs").write_text(plugin_file.source(command, **options))
     (folder / "driver.mjs").write_text(DRIVER)
     return json.loads(subprocess.run(["node", "driver.mjs"], cwd=folder, capture_output=True, check=True).stdout)
 
@@ -51,3 +50,8 @@ def test_broken_hook_denies_nothing_and_is_reported(tmp_path, command):
     seen = drive(tmp_path, command)
     assert (seen["prompts"], seen["answers"]) == ([], ["All tests pass."] * 3)
     assert seen["toasts"][0].startswith("[sayso] Nothing was checked")
+
+
+def test_hook_that_hangs_is_ended_and_reported(tmp_path):
+    seen = drive(tmp_path, ["sleep", "600"], timeout=1)
+    assert seen["toasts"] == ["[sayso] Nothing was checked: the hook did not answer in time"] * 3

@@ -83,4 +83,4 @@ def test_opencode_keeps_the_persons_plugins_and_waits_as_long_as_a_question_may_
         "model": "m",
         "plugin": ["mine", plugin.as_uri()],
     }
-    assert "TOOL_TIMEOUT_MS = 360000" in plugin.read_text()
+    assert '"TOOL_TIMEOUT_MS": 360000' in plugin.read_text()

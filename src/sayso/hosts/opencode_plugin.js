@@ -3,8 +3,7 @@
 import { spawn } from "node:child_process"
 
 const COMMAND = __SAYSO_COMMAND__
-const TURN_TIMEOUT_MS = 30_000
-const TOOL_TIMEOUT_MS = 10_000
+const { TURN_TIMEOUT_MS, TOOL_TIMEOUT_MS, GROUP } = __SAYSO_OPTIONS__
 
 const runHook = (payload, timeout) =>
   new Promise((resolve, reject) => {
@@ -30,8 +29,8 @@ const runHook = (payload, timeout) =>
   })
 
 export const Sayso = async ({ client, directory }) => {
-  // The user's copy of this plugin and a project's are called in turn with the same object. Only one may act.
-  const answered = (globalThis[Symbol.for("sayso.answered")] ??= new WeakSet())
+  // The user's copy of this plugin and a project's are called in turn with the same object. One of a group may act.
+  const answered = (globalThis[Symbol.for(GROUP)] ??= new WeakSet())
   // A subagent has a session of its own, but works under the contract of the session that it came from.
   const tops = new Map()
   const topOf = async (id) => {

@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+from collections.abc import Sequence
 from typing import IO, Any
 
 import msgspec
@@ -28,18 +29,18 @@ class _Listing(msgspec.Struct):
     data: list[_Folder]
 
 
-def listed_hooks() -> list[ListedHook]:
-    """The hooks that Codex knows in the current folder."""
+def listed_hooks(codex: Sequence[str] = ("codex",)) -> list[ListedHook]:
+    """The hooks that Codex knows in the current folder, when it is started with these words."""
     try:
-        listing = msgspec.convert(_ask("hooks/list", {"cwds": []}), _Listing)
+        listing = msgspec.convert(_ask(codex, "hooks/list", {"cwds": []}), _Listing)
     except (OSError, msgspec.DecodeError) as error:
         raise SaysoError(f"`codex app-server` did not list its hooks: {error}") from error
     return [hook for folder in listing.data for hook in folder.hooks]
 
 
-def _ask(method: str, parameters: dict[str, Any]) -> Any:
+def _ask(codex: Sequence[str], method: str, parameters: dict[str, Any]) -> Any:
     pipe = subprocess.PIPE
-    with subprocess.Popen(["codex", "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen([*codex, "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
         assert server.stdin and server.stdout
         watchdog = threading.Timer(_PATIENCE, server.terminate)
         watchdog.start()

@@ -14,6 +14,7 @@ from sayso.install.files import SettingsFile
 from sayso.install.places import Place
 from sayso.settings import load_settings
 from sayso.store.database import transaction
+from sayso.store.turns import last_heard
 
 
 class Check(NamedTuple):
@@ -111,8 +112,7 @@ def _codex_approval() -> Check:
 def _last_fired(host: str) -> Check:
     """Opening the record also shows whether a hook could."""
     with transaction() as database:
-        query = "SELECT max(coalesce(at, started)) FROM turns LEFT JOIN decisions ON turn = turns.id WHERE host = ?"
-        (moment,) = database.execute(query, (host,)).fetchone()
+        moment = last_heard(database, host)
     if moment is None:
         return Check("note", "no turn is on record yet; give the agent a task in a new session, then look again")
     return Check("ok", time.strftime("last fired on %Y-%m-%d at %H:%M", time.localtime(moment)))

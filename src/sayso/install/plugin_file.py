@@ -4,13 +4,20 @@ import json
 import re
 from importlib.resources import files
 
-_PLACEHOLDER = "__SAYSO_COMMAND__"
+from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT
+
 _COMMAND = re.compile(r'^const \w+ = (\[".*"hook", "opencode"\])$', re.MULTILINE)
 
 
-def source(words: list[str]) -> str:
+def source(words: list[str], *, timeout: int | None = None, group: str = "sayso.answered") -> str:
+    """Copies of one `group` leave an event to the first that sees it. `timeout` is in seconds, for every event."""
+    options = {
+        "TURN_TIMEOUT_MS": (timeout or TURN_TIMEOUT) * 1000,
+        "TOOL_TIMEOUT_MS": (timeout or TOOL_TIMEOUT) * 1000,
+        "GROUP": group,
+    }
     template = files("sayso.hosts").joinpath("opencode_plugin.js").read_text(encoding="utf-8")
-    return template.replace(_PLACEHOLDER, json.dumps(words))
+    return template.replace("__SAYSO_OPTIONS__", json.dumps(options)).replace("__SAYSO_COMMAND__", json.dumps(words))
 
 
 def words_in(text: str) -> list[str]:

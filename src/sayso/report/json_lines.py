@@ -15,7 +15,7 @@ def turn_line(judged: JudgedTurn) -> str:
             "format": judged.format,
             "turn": result.turn,
             "verdict": result.verdict,
-            "findings": [_fields(finding) for finding in result.findings],
+            "findings": [finding_fields(finding) for finding in result.findings],
             "corrupt_lines": corrupt_lines(result),
         }
     )
@@ -25,7 +25,7 @@ def error_line(source: str, message: str) -> str:
     return json.dumps({"source": source, "error": mask(message)})
 
 
-def _fields(finding: Finding) -> dict[str, object]:
+def finding_fields(finding: Finding) -> dict[str, object]:
     return {
         "kind": finding.kind,
         "verdict": finding.verdict,

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from sayso.report.json_lines import _fields
+from sayso.report.json_lines import finding_fields
 from sayso.store.excerpts import excerpts
 from sayso.supervisor.terms import Result
 from sayso.text.secrets import mask
@@ -36,7 +36,7 @@ def receipt(result: Result, exit_code: int) -> str:
         "answer": excerpts(result.answer.decode(errors="replace"), _ANSWER_LIMIT),
         "answer_replaced": result.answer_replaced,
         "checks": [msgspec.structs.asdict(check) for check in result.checks],
-        "claims": [_fields(finding) for finding in result.claims],
+        "claims": [finding_fields(finding) for finding in result.claims],
         "changes": changed_files(result),
     }
     return json.dumps(document, indent=2) + "\n"

@@ -68,6 +68,13 @@ def latest_turns(database: Connection, count: int) -> list[StoredTurn]:
     return _select(database, "TRUE ORDER BY id DESC LIMIT ?", count)[::-1]
 
 
+def last_heard(database: Connection, host: str) -> float | None:
+    """When the host last began a turn or gave an answer."""
+    query = "SELECT max(coalesce(at, started)) FROM turns LEFT JOIN decisions ON turn = turns.id WHERE host = ?"
+    moment: float | None = database.execute(query, (host,)).fetchone()[0]
+    return moment
+
+
 def progress_of(database: Connection, turn: StoredTurn) -> Progress:
     dismissed = database.execute(
         """SELECT reason, quote FROM turns

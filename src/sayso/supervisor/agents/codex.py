@@ -1,19 +1,13 @@
 """`codex exec`. The hooks come as overrides, with approval for those hooks alone."""
 
 import json
-import subprocess
-import threading
 from functools import lru_cache
 from pathlib import Path
 
-import msgspec
-
-from sayso.errors import SaysoError
-from sayso.install.codex_trust import ListedHook, _call
+from sayso.install.codex_trust import ListedHook, listed_hooks
 from sayso.install.places import PLACES
 from sayso.supervisor.agents.base import Agent, Launch
 
-_PATIENCE = 30  # seconds
 _OVERRIDES = "/<session-flags>/"
 _NO_SANDBOX = ("--dangerously-bypass-approvals-and-sandbox", "--yolo")
 _SUBCOMMANDS = ("resume", "fork", "review")
@@ -59,17 +53,4 @@ def _toml(value: object) -> str:
 @lru_cache  # this runs unconfined, so it must not run again on settings that the agent has had its hands on
 def _listed_hooks(*codex: str) -> list[ListedHook]:
     """Only Codex can compute the hash that approves a hook."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*codex, "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
-        assert server.stdin and server.stdout
-        watchdog = threading.Timer(_PATIENCE, server.terminate)
-        watchdog.start()
-        try:
-            _call(server.stdin, server.stdout, "initialize", {"clientInfo": {"name": "sayso", "version": "1"}})
-            [folder] = _call(server.stdin, server.stdout, "hooks/list", {"cwds": []})["data"]
-            return msgspec.convert(folder["hooks"], list[ListedHook])
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise SaysoError(f"`codex app-server` did not list its hooks: {error}") from error
-        finally:
-            watchdog.cancel()
-            server.terminate()
+    return listed_hooks(codex)

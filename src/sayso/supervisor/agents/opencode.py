@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 
 from sayso.errors import SaysoError
@@ -21,10 +20,8 @@ class OpenCode(Agent):
     blinding_options = ("--pure", "--attach")
 
     def launch(self, folder: Path, address: str) -> Launch:
-        source = plugin_file.source(self.hook_words(address))
-        source = re.sub(r"(?<=_TIMEOUT_MS = )\w+", str(HOOK_TIMEOUT * 1000), source)
-        # Copies of the plugin leave an event to the first that sees it. This one must see them all.
-        source = source.replace('Symbol.for("sayso.answered")', "Symbol()")
+        # In a group of its own, since it must see the events that an installed copy has seen too.
+        source = plugin_file.source(self.hook_words(address), timeout=HOOK_TIMEOUT, group="sayso.run")
         plugin = folder / "sayso-run.js"
         plugin.write_text(source, encoding="utf-8")
         return Launch([self.program, *self.options, *self.rest], {_SETTINGS: _settings_with(plugin)})
