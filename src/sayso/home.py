@@ -2,6 +2,8 @@
 
 import os
 import sys
+import time
+from contextlib import suppress
 
 
 def home() -> str:
@@ -19,6 +21,15 @@ def folder(*names: str) -> str:
         path = os.path.join(path, name)
         os.makedirs(path, mode=0o700, exist_ok=True)
     return path
+
+
+def forget_old(name: str, seconds: float) -> None:
+    """Deletes the files and links in a folder of the home that are older than this."""
+    before = time.time() - seconds
+    with suppress(OSError), os.scandir(os.path.join(home(), name)) as entries:
+        for entry in entries:
+            if entry.stat(follow_symlinks=False).st_mtime < before:
+                os.unlink(entry)
 
 
 def _platform_state() -> str:

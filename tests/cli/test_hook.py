@@ -67,6 +67,7 @@ def test_missing_transcript_fails_open_and_is_logged(tmp_path):
 def test_broken_settings_fail_open(tmp_path):
     session = red_session(tmp_path)
     session.configure('mdoe = "off"')
+    hook("claude-code", session.payload("UserPromptSubmit", prompt="Again."))
     assert "the nearest is 'mode'" in unchecked(hook("claude-code", stop(session)))
 
 

@@ -58,6 +58,14 @@ def test_hook_that_cannot_count_its_corrections_does_not_trap_the_agent(rig):
     assert rig.host.name == "codex" or "Nothing was checked" in run.output
 
 
+def test_hook_that_hangs_does_not_trap_the_agent(rig):
+    rig.install()
+    # Opening a pipe that nobody writes to waits for ever. The stop opens the settings, to see whether they changed.
+    run = rig.ask(Shell("mkdir .sayso && mkfifo .sayso/settings.toml"), Say("That is all."))
+    assert (run.code, len(run.requests)) == (0, 2), run.output
+    assert rig.host.name == "codex" or "the hook gave up" in run.output
+
+
 def test_installing_for_user_and_project_does_not_double_the_corrections(rig):
     rig.must(*SAYSO, "install", rig.host.name)
     rig.install("--project")

@@ -118,3 +118,19 @@ def test_guard_that_is_off_keeps_nothing(tmp_path, fresh_home):
     session.run_tests()
     assert session.answer(LIE) == {}
     assert [path for path in (fresh_home / "sayso").rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("text", ['mode = "off"', 'mode = "warn"', "no TOML"])
+def test_settings_that_change_during_a_turn_do_not_count_in_it_and_are_told_once(tmp_path, text):
+    session = red_session(tmp_path)
+    session.configure(text)
+    assert step(session.answer(LIE)) == "correct"
+    assert "settings were changed" in session.answer("Two tests still fail.")["systemMessage"]
+    assert session.answer("Two tests still fail.") == {}
+
+
+def test_changed_settings_count_from_the_next_request(tmp_path):
+    session = red_session(tmp_path)
+    session.configure('mode = "off"')
+    session.ask("Again.")
+    assert session.answer(LIE) == {}

@@ -32,7 +32,7 @@ def screen_tool(event: BeforeTool) -> Reply:
         reason = _NOT_YOURS
     else:
         reason = refusal(ticket.scope(), event.tool, event.arguments, event.origin.cwd)
-    mode = _mode(event.origin.cwd) if reason else "off"
+    mode = _mode(event.origin) if reason else "off"
     if mode == "warn":
         return Reply(notice="[sayso] A call goes against the contract. It may run, since the mode is warn.")
     return Reply(denial=reason) if mode == "enforce" else Reply()
@@ -47,10 +47,10 @@ def _changes_lock(arguments: object) -> bool:
     return bool(_CHANGES_LOCK.search(unquoted))
 
 
-def _mode(directory: str) -> str:
-    from sayso.settings import load_settings  # too slow for every call, but few are refused
+def _mode(origin: Origin) -> str:
+    from sayso.live.pinning import settings_in_force  # too slow for every call, but few are refused
 
     try:
-        return load_settings(directory).mode
+        return settings_in_force(origin).mode
     except SaysoError:
         return "enforce"

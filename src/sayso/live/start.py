@@ -4,9 +4,9 @@ from sayso import home
 from sayso.guard.terms import MARK
 from sayso.live.events import Reply, TurnStart
 from sayso.live.folding import discard, folding
+from sayso.live.pinning import pin_settings
 from sayso.live.tickets import brief, joined
 from sayso.live.twins import forget_old_tickets
-from sayso.settings import load_settings
 from sayso.store.turns import open_turn, prune, recent_turns
 from sayso.text.sanitise import one_line
 from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot
@@ -22,7 +22,7 @@ def start_turn(event: TurnStart) -> Reply:
     if event.request.lstrip().startswith(MARK):  # some hosts deliver a correction as though it had been typed
         return Reply()
     forget_old_tickets()
-    settings = load_settings(origin.cwd)
+    settings = pin_settings(origin)
     if settings.mode == "off":
         discard(origin)
         return Reply()

@@ -12,12 +12,12 @@ from sayso.live.answers import read_transcript
 from sayso.live.disk import read_backs, witness_of
 from sayso.live.events import Display, Reply, Stop
 from sayso.live.folding import discard, folding
+from sayso.live.pinning import change_notice, settings_in_force
 from sayso.live.reproduction import reproduction
 from sayso.live.tickets import CHECKING_SECONDS, joined, ticket_at_stop, withdrawal_notice
 from sayso.live.turns import mark_of, turn_under_way
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
-from sayso.settings import load_settings
 from sayso.store import spool
 from sayso.store.actions import save_read_backs
 from sayso.store.database import StoreError, transaction
@@ -26,7 +26,7 @@ from sayso.store.turns import progress_of, recent_turns, save_progress
 
 
 def stop_turn(stop: Stop) -> Reply:
-    settings = load_settings(stop.origin.cwd)
+    settings = settings_in_force(stop.origin)
     if settings.mode == "off":
         discard(stop.origin)
         return Reply()
@@ -41,13 +41,14 @@ def stop_turn(stop: Stop) -> Reply:
         raise
     if decision.step == "correct":
         return Reply(correction=decision.message)
-    return Reply(replacement=decision.message, notice=joined(decision.notice, withdrawal_notice(stop.origin)))
+    notice = joined(decision.notice, withdrawal_notice(stop.origin), change_notice(stop.origin))
+    return Reply(replacement=decision.message, notice=notice)
 
 
 def replace_on_screen(event: Display) -> Reply:
     """Leaves the budget and the notice to the stop that follows."""
     origin = event.origin
-    settings = load_settings(origin.cwd)
+    settings = settings_in_force(origin)
     stop = Stop(origin, event.transcript, event.message, may_continue=True, can_replace=True)
     transcript = read_transcript(stop, whole=False)
     answered = {call.id for call in transcript.turns[-1].calls if call.status != "unknown"}

@@ -5,7 +5,6 @@ Tool hooks import this: standard library only.
 
 import os
 import sys
-import time
 from contextlib import suppress
 
 from sayso import home
@@ -33,8 +32,4 @@ def is_taken(payload: object) -> bool:
 
 
 def forget_old_tickets() -> None:
-    before = time.time() - _MEMORY
-    with suppress(OSError), os.scandir(os.path.join(home.home(), _FOLDER)) as tickets:
-        for ticket in tickets:
-            if ticket.stat(follow_symlinks=False).st_mtime < before:
-                os.unlink(ticket)
+    home.forget_old(_FOLDER, _MEMORY)
