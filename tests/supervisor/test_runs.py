@@ -1,16 +1,21 @@
 """`supervise` as a function, with a stand-in host that calls the real hooks over the real socket."""
 
 import json
+import os
 import shlex
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from support import fake_claude
 from support.runs import CONTRACT, FIX, Project, daemon
 
 from sayso.approval import AutoApprove, Confirmer, HeadlessDeny
+from sayso.backup import find_backup, take_backup
+from sayso.backup.shelf import Shelf
 from sayso.confine import Confinement
 from sayso.contract.locking import lock_contract
 from sayso.contract.parsing import load_contract
@@ -166,3 +171,23 @@ def test_run_without_confinement_says_so_and_keeps_the_snapshot(tmp_path, monkey
     assert (result.outcome, result.layers) == ("accepted", ["snapshot"])
     assert "not confined" in result.notices[0]
     assert "no such kernel" in result.notices[0]
+
+
+def test_run_clears_old_backups_of_runs_and_the_snapshot_of_a_killed_one(tmp_path, fresh_home):
+    root = Project(tmp_path).root
+    shelf, taken = Shelf(root), take_backup(root)
+    for day in range(1, 13):
+        shelf.save(replace(taken, id=f"200101{day:02}-000000-000000", by_run=day != 2))
+    left_behind = fresh_home / "sayso/runs/snapshot-1"
+    left_behind.mkdir(parents=True)
+    os.utime(left_behind, (0, 0))
+    supervise(Job(command=("true",), workspace=str(root)), HeadlessDeny())
+    assert [int(name[6:8]) for name in shelf.ids()[2:]] == [12, 11, 10, 9, 8, 7, 6, 5, 2]
+    assert list(left_behind.parent.iterdir()) == []
+
+
+def test_backup_holds_the_ignored_files_that_may_be_written_and_no_others(tmp_path):
+    root = Project(tmp_path, '[scope]\nwrite = ["out/**", "!out/big"]\nprotect = ["out/k*", "!out/kept"]').root
+    subprocess.run("echo out > .gitignore; mkdir out; touch out/big out/key out/kept", shell=True, cwd=root, check=True)
+    supervise(Job(command=("true",), workspace=str(root), contract=load_contract(root / "sayso.toml")), HeadlessDeny())
+    assert {path for path in find_backup(root).entries if path.startswith("out/")} == {"out/key", "out/kept"}

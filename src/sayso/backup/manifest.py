@@ -37,6 +37,7 @@ class Backup(Struct, frozen=True, kw_only=True):
     entries: dict[str, Entry]
     left_out: dict[str, Omission]  # a folder stands for all that is in it and not in `entries`
     before_restore: bool = False  # a restore took it, of the state that it was about to replace
+    by_run: bool = False  # `sayso run` took it unasked, so it expires
 
     def summary(self) -> str:
         """Its size, and what it leaves out. The names are raw: sanitise it for a terminal."""

@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,16 +16,17 @@ from sayso.backup.survey import Survey
 from sayso.rails.durable import open_regular, timestamp
 
 _Path = str | os.PathLike[str]
+_ALWAYS_KEPT = 10
 _THREADS = 8  # they wait for the disk together, where one would wait for each file in turn
 
 
-def take_backup(workspace: _Path, include: Iterable[str] = ()) -> Backup:
+def take_backup(workspace: _Path, include: Iterable[str] = (), *, by_run: bool = False) -> Backup:
     """Saves the folder under sayso's home. `include` holds globs for ignored files that are to be saved too."""
     shelf = Shelf(workspace)
     with explained(f"cannot back up {shelf.workspace}"):
         _require_workspace(shelf.workspace)
         with shelf.held():
-            backup = read_state(shelf.workspace, tuple(include), {}, shelf.keep)
+            backup = replace(read_state(shelf.workspace, tuple(include), {}, shelf.keep), by_run=by_run)
             shelf.save(backup)
     return backup
 
@@ -65,6 +67,15 @@ def prune_backups(workspace: _Path, keep: int) -> list[str]:
                 dropped.append(backup_id)
         shelf.drop(dropped)
     return dropped
+
+
+def expire_backups(workspace: _Path, days: int) -> None:
+    """Deletes those that runs took more than `days` ago. The newest few stay, however old."""
+    shelf, oldest_day = Shelf(workspace), f"{datetime.now(UTC) - timedelta(days):%Y%m%d}"
+    with explained(f"cannot prune the backups of {shelf.workspace}"), shelf.held():
+        old = (backup_id for backup_id in shelf.ids()[_ALWAYS_KEPT:] if backup_id < oldest_day)
+        if expired := [backup_id for backup_id in old if shelf.load(backup_id).by_run]:
+            shelf.drop(expired)
 
 
 def read_state(

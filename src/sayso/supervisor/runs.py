@@ -5,14 +5,14 @@ import shlex
 import shutil
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from sayso import home
 from sayso.approval import AutoApprove, Confirmer, Request
-from sayso.backup import take_backup
+from sayso.backup import BackupError, expire_backups, take_backup
 from sayso.confine import Confinement
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
@@ -34,7 +34,7 @@ from sayso.supervisor.process import Exit
 from sayso.supervisor.questions import Asker
 from sayso.supervisor.terms import Job, Observer, Outcome, Problem, Result
 from sayso.text.sanitise import one_line
-from sayso.workspace import Snapshot, discard_snapshot, take_snapshot, witness
+from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot, witness
 
 _LINE_LIMIT = 600
 
@@ -66,7 +66,7 @@ class _Run:
     def __init__(
         self, job: Job, confirmer: Confirmer, observer: Observer, stop: Callable[[], bool], cleanup: ExitStack
     ) -> None:
-        _require_runnable(job)
+        require_runnable(job)
         self._job, self._observer, self._stop, self._cleanup = job, observer, stop, cleanup
         self._confirmer, self._asker = confirmer, Asker(confirmer)
         self._contract = job.contract.contract if isinstance(job.contract, Lock) else job.contract
@@ -136,10 +136,13 @@ class _Run:
 
     def _fix_the_starting_point(self) -> None:
         job, enclosure = self._job, self._enclosure
+        prune_snapshots(_snapshots())  # of runs that were killed
         if isinstance(job.contract, Contract):
             self._observer.progress("locking the contract")
             wrap, environment = enclosure.wrap_check, enclosure.environment
-            self._lock = lock_contract(job.contract, job.workspace, wrap=wrap, environment=environment)
+            self._lock = lock_contract(
+                job.contract, job.workspace, wrap=wrap, environment=environment, snapshots=_snapshots()
+            )
             self._cleanup.callback(release, self._lock)
         else:
             self._lock = job.contract
@@ -147,7 +150,9 @@ class _Run:
             self._lock = replace(self._lock, byproducts=(*self._lock.byproducts, *self._logs()))
             enclosure.protected = tuple(str(Path(job.workspace, path)) for path in self._lock.protected)
         if job.back_up:
-            backup = take_backup(job.workspace, _named_files(self._contract))
+            backup = take_backup(job.workspace, named_files(self._contract), by_run=True)
+            with suppress(BackupError):  # an old, damaged backup is no reason to refuse the run
+                expire_backups(job.workspace, self._settings.keep_days)
             self.result.backup = backup.id
             self._observer.progress(one_line(f"backup {backup.id}: {backup.summary()}", _LINE_LIMIT))
         self._snapshot = self._lock.snapshot if self._lock else self._own_snapshot()
@@ -158,7 +163,7 @@ class _Run:
         return [os.path.relpath(os.path.realpath(path), self._job.workspace) for path in self._job.logs]
 
     def _own_snapshot(self) -> Snapshot | None:
-        snapshot = take_snapshot(self._job.workspace, str(Path(home.home(), "snapshots")), LOOKING_SECONDS)
+        snapshot = take_snapshot(self._job.workspace, _snapshots(), LOOKING_SECONDS)
         if isinstance(snapshot, Snapshot):
             self._cleanup.callback(discard_snapshot, snapshot.location)
             return snapshot
@@ -204,6 +209,7 @@ class _Run:
         review = guard.conclude(ended.output.decode(errors="replace"), may_resume=may_resume)
         evaluation = self._evaluate()
         self._take_answer(ended, review)
+        result.transcript = guard.transcript
         result.problems = [
             *([Problem("refused", "approval", problems.NOBODY_THERE)] if self._asker.went_unanswered else []),
             *problems.of_agent(ended.code),
@@ -247,7 +253,13 @@ class _Run:
             self._observer.notice(line)
 
 
-def _require_runnable(job: Job) -> None:
+def _snapshots() -> str:
+    with suppress(OSError):  # taking the snapshot then fails, and says why
+        home.folder("runs")
+    return str(Path(home.home(), "runs"))
+
+
+def require_runnable(job: Job) -> None:
     if not job.command:
         raise SaysoError("name the agent's command after --, as in: sayso run -- claude -p 'Fix the bug'")
     if not Path(job.workspace).is_dir():
@@ -259,8 +271,10 @@ def _require_runnable(job: Job) -> None:
         raise SaysoError(f"cannot make {missing} writable: it does not exist")
 
 
-def _named_files(contract: Contract | None) -> list[str]:
+def named_files(contract: Contract | None) -> list[str]:
+    """Globs for what a backup must hold even if it is ignored."""
     if contract is None:
         return []
-    globs = (*(contract.scope.write or ()), *contract.scope.protect, *contract.must_update)
-    return [glob for glob in globs if not glob.startswith("!")]
+    # A `!` in `protect` frees a file for writing, so it must not take that file out of the backup.
+    protected = (glob for glob in contract.scope.protect if not glob.startswith("!"))
+    return [*(contract.scope.write or ()), *protected, *contract.must_update]
