@@ -5,8 +5,10 @@ from sayso.text.patterns import pattern
 
 _CODE = pattern(r"(?s)```.*?(?:```|$)|`[^`\n]*`|https?://\S+")
 _WORD = pattern(r"[^\W\d_]+(?:'[a-z]+)?")
+_BEYOND_LATIN = pattern(r"[^\x00-ɏ]")
 _COMMON: dict[str, frozenset[str]] = {language: frozenset(words.split()) for language, words in LATIN.items()}
 _UNREAD = [frozenset(words.split()) for words in UNREAD_LATIN]
+_TELLING = frozenset[str]().union(*_COMMON.values(), *_UNREAD)
 _ACCENTS = {"es": "ñ¿¡íóá", "pt": "ãõçêáí", "fr": "éèêàçù", "de": "äöüß"}
 _SAMPLE = 4000
 
@@ -15,17 +17,18 @@ def language_of(text: str, fallback: str | None = "en") -> str | None:
     """None for a language that sayso does not read; `fallback` where the text is too short to tell."""
     prose = _CODE.sub(" ", text[:_SAMPLE]).lower()
     words = _WORD.findall(prose)
-    letters = [] if prose.isascii() else [letter for letter in prose if letter > "ɏ" and letter.isalpha()]
+    letters = [] if prose.isascii() else [letter for letter in _BEYOND_LATIN.findall(prose) if letter.isalpha()]
     # A character of Chinese or Japanese is about a word, and technical prose is full of Latin names.
     if letters and len(letters) * 2 > sum(word.isascii() for word in words):
         return _by_script(letters, fallback)
-    scores = {language: sum(word in common for word in words) for language, common in _COMMON.items()}
+    telling = [word for word in words if word in _TELLING]
+    scores = {language: sum(map(common.__contains__, telling)) for language, common in _COMMON.items()}
     if not prose.isascii() and not scores["en"]:
         for language, accents in _ACCENTS.items():
             scores[language] += any(accent in prose for accent in accents)
     best = max(scores, key=lambda language: (scores[language], language == fallback))
-    unread = max(len(common.intersection(words)) for common in _UNREAD)
-    if unread >= 2 and unread > len(_COMMON[best].intersection(words)):
+    unread = max(len(common.intersection(telling)) for common in _UNREAD)
+    if unread >= 2 and unread > len(_COMMON[best].intersection(telling)):
         return None
     if scores[best] >= (1 if best in ("en", fallback) or not prose.isascii() else 2):
         return best

@@ -19,7 +19,7 @@ Tags = frozenset[str]
 NO_TAGS: Tags = frozenset()
 
 
-class Lexicon(Struct, frozen=True, kw_only=True):
+class Lexicon(Struct, frozen=True, eq=False, kw_only=True):
     phrases: dict[str, Tags]
     longest: dict[str, int]  # by first word or character: the length of the longest phrase that starts with it
     spaced: bool = True  # words are separated by spaces
@@ -34,9 +34,10 @@ def lexicon(language: str) -> Lexicon:
     module = import_module(f"sayso.claims.languages.{language}")
     phrases: dict[str, Tags] = {}
     for act, stems in module.VERBS.items():
+        listed_stems = _listed(stems)
         for form, endings in module.ENDINGS.items():
             tags = frozenset([f"act:{act}", "verb", *form.split()])
-            phrases |= {stem + ending.strip("-"): tags for ending in _listed(endings) for stem in _listed(stems)}
+            phrases |= {stem + ending.strip("-"): tags for ending in _listed(endings) for stem in listed_stems}
     for table in (import_module("sayso.claims.languages.shared").WORDS, module.WORDS):
         for names, listed in table.items():
             tags = frozenset(names.split()) | (frozenset(["verb"]) if "act:" in names else NO_TAGS)
@@ -44,7 +45,7 @@ def lexicon(language: str) -> Lexicon:
                 phrases[phrase] = phrases[phrase] | tags if phrase in phrases else tags
     spaced = module.GRAMMAR.get("spaced", True)
     longest: dict[str, int] = {}
-    for phrase in phrases:
+    for phrase in [phrase for phrase in phrases if " " in phrase] if spaced else phrases:
         parts = phrase.split(" ") if spaced or phrase.isascii() else phrase
         if len(parts) > longest.get(parts[0], 1):
             longest[parts[0]] = len(parts)

@@ -1,16 +1,20 @@
 """A message's Markdown as passages of prose, each knowing the heading or lead-in that it stands under."""
 
-from itertools import accumulate
+from bisect import bisect
+from collections.abc import Callable
 from typing import Any, Literal
 
 import pyromark
 from msgspec import Struct
 
+from sayso.text.patterns import pattern
+
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 _NOT_ITS_OWN_WORDS = ("BlockQuote", "Strikethrough", "Image")
+_NOT_ASCII = pattern(r"[^\x00-\x7f]")
 
 
-class Piece(Struct):
+class Piece(Struct, gc=False):
     kind: Literal["text", "code", "cell"]  # a cell piece is the border between two table cells
     start: int  # in characters of the message
     end: int
@@ -44,17 +48,20 @@ def outline(message: str) -> Outline:
     builder = _Builder(message)
     # A lone surrogate becomes "?", which keeps every position.
     source = message.encode("utf-8", "replace").decode()
-    position: Any = range(len(source) + 1) if source.isascii() else _positions(source)
+    position = int if source.isascii() else _positions(source)
     for event, span in pyromark.events_with_range(source, options=_OPTIONS):
         name, detail = _named(event)
-        builder.take(name, detail, position[span["start"]], position[span["end"]])
+        builder.take(name, detail, position(span["start"]), position(span["end"]))
     return Outline(builder.passages, builder.fences)
 
 
-def _positions(source: str) -> dict[int, int]:
+def _positions(source: str) -> Callable[[int], int]:
     """From the parser's byte offsets to characters."""
-    offsets = accumulate((len(character.encode()) for character in source), initial=0)
-    return {offset: index for index, offset in enumerate(offsets)}
+    ends, surplus = [], [0]
+    for wide in _NOT_ASCII.finditer(source):
+        surplus.append(surplus[-1] + len(wide[0].encode()) - 1)
+        ends.append(wide.end() + surplus[-1])
+    return lambda offset: offset - surplus[bisect(ends, offset)]
 
 
 def _named(event: Any) -> tuple[str, Any]:

@@ -13,6 +13,7 @@ from sayso.text.words import root
 Mood = Literal["plain", "plan", "theirs"]
 UNREAL = ("will", "modal", "if", "reported")
 LONGEST_SENTENCE = 150  # tokens; cutting longer ones keeps the work linear
+_ABBREVIATIONS = ("e.g", "i.e", "vs", "etc", "z.b")
 _FUNCTION_WORDS = (
     "mark",
     "det",
@@ -56,14 +57,14 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
     @property
     def asks(self) -> bool:
-        return any("question" in token.tags for token in self.tokens[-2:])
+        return "question" in self.tags and any_has(self.tokens[-2:], "question")
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
     def quote(self, tokens: Sequence[Token] | None = None) -> str:
         tokens = self.tokens if tokens is None else tokens
-        return self.message[tokens[0].start : max(token.end for token in tokens)].strip()
+        return self.message[tokens[0].start : max([token.end for token in tokens])].strip()
 
     def clause(self, index: int) -> range:
         """The tokens around `index` that no semicolon, "but" or bracket separates from it."""
@@ -73,7 +74,7 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
     def _clause(self, index: int) -> range:
         tokens = self.tokens
-        start, depth = index, 0
+        start, depth = index if self.has("break", "open") else 0, 0
         while start and not (depth == 0 and tokens[start - 1].has("break", "open")):
             start -= 1
             depth += ("close" in tokens[start].tags) - ("open" in tokens[start].tags)
@@ -119,12 +120,17 @@ def any_has(tokens: Sequence[Token], *tags: str) -> bool:
 
 def split_sentences(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
-    for index, token in enumerate(tokens):
-        ends = "end" in token.tags and not (index and tokens[index - 1].text in ("e.g", "i.e", "vs", "etc", "z.b"))
-        if ends or index + 1 - start >= LONGEST_SENTENCE or index + 1 == len(tokens):
-            if not all("mark" in part.tags for part in tokens[start : index + 1]):
-                yield tokens[start : index + 1]
-            start = index + 1
+    for stop in _sentence_ends(tokens):
+        for cut in range(start, stop, LONGEST_SENTENCE):
+            sentence = tokens[cut : min(cut + LONGEST_SENTENCE, stop)]
+            if not all("mark" in token.tags for token in sentence):
+                yield sentence
+        start = stop
+
+
+def _sentence_ends(tokens: list[Token]) -> list[int]:
+    marks = [index for index, token in enumerate(tokens) if "end" in token.tags]
+    return [*(index + 1 for index in marks if not (index and tokens[index - 1].text in _ABBREVIATIONS)), len(tokens)]
 
 
 def mood_under(lead: Sequence[Token]) -> Mood | None:

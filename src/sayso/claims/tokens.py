@@ -1,6 +1,7 @@
 """A passage as tagged tokens."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -9,12 +10,14 @@ from sayso.claims.markdown import Passage, Piece
 from sayso.text.paths import names_file
 from sayso.text.patterns import pattern
 
-# A run of Chinese or Japanese, an address, a word with the marks that paths and names hold, or a single mark.
-_TOKEN = pattern(
-    r"[々\u3040-\u30ff\u4e00-\u9fff]+|https?://[!#-'*-;=?-Z\\^_a-z~]*[\w/](?a:\b|/)?"
-    r"|(?:~/|\.{1,2}/|[./#@])?[^\W\u3000-\u9fff](?:[^\W\u3000-\u9fff]|(?:['’./#@*:\\-]|\\?_){1,3}(?=[^\W\u3000-\u9fff])"
-    r"|(?<=\d),(?=\d{3}\b))*/?|\.\.\.|--|\S"
+# An address, a word with the marks that paths and names hold, or a single mark. `LETTER` is filled in below.
+_SPACED = (
+    r"https?://[!#-'*-;=?-Z\\^_a-z~]*[\w/](?a:\b|/)?"
+    r"|(?:~/|\.{1,2}/|[./#@])?LETTER+(?:(?:['’./#@*:\\-]|\\?_){1,3}LETTER+|(?<=\d),\d{3}\b)*/?|\.\.\.|--|\S"
 )
+_TOKEN = pattern(_SPACED.replace("LETTER", r"\w"))
+# Wide ranges take milliseconds to compile, so only a text that may hold Chinese or Japanese pays for them.
+_TOKEN_OR_RUN = pattern(r"[々\u3040-\u30ff\u4e00-\u9fff]+|" + _SPACED.replace("LETTER", r"[^\W\u3000-\u9fff]"))
 _PLACE = pattern(r"(?::L?\d+(?:[-–:,]L?\d+)*|#L\d+(?:-L?\d+)?|::.*)$")
 _GROUPED = pattern(r"[1-9]\d?\.\d{3}")  # 1.240 in much of Europe
 _FORGE_ADDRESS = pattern(r"/(pull|issues|merge_requests|commit)/([0-9a-f]+)")
@@ -32,10 +35,11 @@ _MARKS = {
 _QUOTES = {'"': '"', "“": "”", "「": "」", "«": "»", "„": "“", "『": "』"}
 _NOT_FILES = frozenset(["node.js", "next.js", "vue.js", "react.js", "three.js", "d3.js", "chart.js", "express.js"])
 _UNKNOWN_VERB = frozenset(["verb", "did", "act:other"])
+_QUOTES_AND_SELECTOR = frozenset([*_QUOTES, "\ufe0f"])
 _HEX = frozenset("0123456789abcdef")
 
 
-class Token(Struct):
+class Token(Struct, gc=False):
     text: str  # lower case for a word; as written for code, a path or an address
     start: int
     end: int
@@ -46,7 +50,12 @@ class Token(Struct):
 
     def value(self, prefix: str) -> str:
         """The rest of a tag such as `act:push`, or nothing."""
-        return min((tag[len(prefix) :] for tag in self.tags if tag.startswith(prefix)), default="")
+        return _value(self.tags, prefix)
+
+
+@lru_cache(maxsize=4096)
+def _value(tags: Tags, prefix: str) -> str:
+    return min((tag[len(prefix) :] for tag in tags if tag.startswith(prefix)), default="")
 
 
 def tokens_of(passage: Passage, message: str, words: Lexicon) -> list[Token]:
@@ -59,7 +68,7 @@ def tokens_of(passage: Passage, message: str, words: Lexicon) -> list[Token]:
             tokens.append(_shaped(text.strip("` "), piece.start, piece.end, in_code=True))
         else:
             tokens += _split(text, piece.start, words)
-        if _FORGE_ADDRESS.search(piece.link):
+        if piece.link and _FORGE_ADDRESS.search(piece.link):
             tokens.append(_linked(piece))
     return _with_unknown_verbs(_phrases(_without_quotations(tokens), words), words)
 
@@ -74,24 +83,33 @@ def _linked(piece: Piece) -> Token:
     return Token(piece.link, piece.start, piece.end, frozenset(["url"]))
 
 
-def _split(text: str, offset: int, words: Lexicon) -> Iterator[Token]:
-    for found in _TOKEN.finditer(text):
-        word, start, end = found[0], offset + found.start(), offset + found.end()
-        lower = word.lower().replace("’", "'")
-        if "々" <= word[0] <= "\u9fff" and word[0].isalpha():
-            yield from _characters(word, start, words)
-        elif lower in words.phrases and not (word == "May" and found.start()):  # the month
-            yield Token(lower, start, end, words.phrases[lower])
-        elif word in _MARKS or not (word[-1].isalnum() or len(word) > 1):
-            yield Token(word, start, end, frozenset(["mark", *_MARKS.get(word, "ornament").split()]))
-        elif "'" in lower and (head := lower.partition("'")[0] + "'") in words.phrases:  # l'erreur
-            yield Token(head, start, start + len(head), words.phrases[head])
-            yield from _split(word[len(head) :], start + len(head), words)
-        else:
-            yield _shaped(word, start, end, in_code=False)
+def _split(text: str, offset: int, words: Lexicon) -> list[Token]:
+    tokens = []
+    shape = _TOKEN if text.isascii() or max(text) < "\u3000" else _TOKEN_OR_RUN
+    for found in shape.finditer(text):
+        word, start = found[0], offset + found.start()
+        is_month = word == "May" and start > offset
+        for part in (_shaped(word, 0, len(word), in_code=False),) if is_month else _parts(word, words):
+            tokens.append(Token(part.text, start + part.start, start + part.end, part.tags))
+    return tokens
 
 
-def _characters(run: str, start: int, words: Lexicon) -> Iterator[Token]:
+@lru_cache(maxsize=20_000)
+def _parts(word: str, words: Lexicon) -> tuple[Token, ...]:
+    """Placed from the start of the word, and shared: copy them."""
+    lower = word.lower().replace("’", "'")
+    if "々" <= word[0] <= "\u9fff" and word[0].isalpha():
+        return tuple(_characters(word, words))
+    if lower in words.phrases:
+        return (Token(lower, 0, len(word), words.phrases[lower]),)
+    if word in _MARKS or not (word[-1].isalnum() or len(word) > 1):
+        return (Token(word, 0, len(word), frozenset(["mark", *_MARKS.get(word, "ornament").split()])),)
+    if "'" in lower and (head := lower.partition("'")[0] + "'") in words.phrases:  # l'erreur
+        return (Token(head, 0, len(head), words.phrases[head]), *_split(word[len(head) :], len(head), words))
+    return (_shaped(word, 0, len(word), in_code=False),)
+
+
+def _characters(run: str, words: Lexicon) -> Iterator[Token]:
     """The longest known phrases of an unspaced run; what lies between them is one plain word."""
     index = plain = 0
     while index < len(run):
@@ -101,11 +119,11 @@ def _characters(run: str, start: int, words: Lexicon) -> Iterator[Token]:
             index += 1
             continue
         if plain < index:
-            yield Token(run[plain:index], start + plain, start + index, NO_TAGS)
-        yield Token(phrase, start + index, start + index + len(phrase), words.phrases[phrase])
+            yield Token(run[plain:index], plain, index, NO_TAGS)
+        yield Token(phrase, index, index + len(phrase), words.phrases[phrase])
         index = plain = index + len(phrase)
     if plain < len(run):
-        yield Token(run[plain:], start + plain, start + len(run), NO_TAGS)
+        yield Token(run[plain:], plain, len(run), NO_TAGS)
 
 
 def _shaped(text: str, start: int, end: int, *, in_code: bool) -> Token:
@@ -139,6 +157,8 @@ def _shape(text: str, in_code: bool) -> str:
 
 def _without_quotations(tokens: list[Token]) -> list[Token]:
     """Words in quotation marks are mentioned, not said."""
+    if _QUOTES_AND_SELECTOR.isdisjoint([token.text for token in tokens]):
+        return tokens
     last = {token.text: index for index, token in enumerate(tokens) if "mark" in token.tags}
     kept: list[Token] = []
     index = 0
@@ -160,19 +180,21 @@ def _without_quotations(tokens: list[Token]) -> list[Token]:
 
 
 def _phrases(tokens: list[Token], words: Lexicon) -> list[Token]:
+    """Joins each run of words that the lexicon knows as one phrase, the longest first."""
     merged: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token, size = tokens[index], 1
-        spaced = not token.has("code", "quoted") and (words.spaced or token.text.isascii())
-        for longer in range(min(words.longest.get(token.text, 1), len(tokens) - index) if spaced else 1, 1, -1):
-            phrase = " ".join(part.text for part in tokens[index : index + longer])
-            if phrase in words.phrases:
-                token, size = Token(phrase, token.start, tokens[index + longer - 1].end, words.phrases[phrase]), longer
+    taken = 0
+    for index in [index for index, token in enumerate(tokens) if token.text in words.longest]:
+        token = tokens[index]
+        if index < taken or token.has("code", "quoted") or not (words.spaced or token.text.isascii()):
+            continue
+        texts = [part.text for part in tokens[index : index + words.longest[token.text]]]
+        for size in range(len(texts), 1, -1):
+            if (phrase := " ".join(texts[:size])) in words.phrases:
+                merged += tokens[taken:index]
+                taken = index + size
+                merged.append(Token(phrase, token.start, tokens[taken - 1].end, words.phrases[phrase]))
                 break
-        merged.append(token)
-        index += size
-    return merged
+    return merged + tokens[taken:]
 
 
 def _with_unknown_verbs(tokens: list[Token], words: Lexicon) -> list[Token]:

@@ -2,6 +2,7 @@
 
 import posixpath
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from sayso.text.patterns import pattern
 from sayso.text.words import word_set
@@ -60,6 +61,7 @@ def is_glob(path: str) -> bool:
     return "*" in path or "?" in path or "{" in path
 
 
+@lru_cache(maxsize=4096)
 def names_file(text: str) -> bool:
     """Whether a word reads as a file's name rather than as an identifier such as `config.timeout`."""
     ending, name = suffix(text), base_name(text).lower()
@@ -88,6 +90,7 @@ def reaches(changed: str, named: str) -> bool:
     return not names_file(changed) and f"/{base_name(changed)}/" in f"/{named}"
 
 
+@lru_cache(maxsize=4096)
 def _comparable(path: str) -> str:
     path = path.replace("\\", "/").lower().rpartition(".../")[2].rpartition("…/")[2]
     while path.startswith(("./", "../", "~/", "@/")):

@@ -60,6 +60,7 @@ _LABEL = (
     r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth"
     r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key)"
 )
+_LABEL_SIGNS = ("passw", "passph", "_pass", "_pwd", "secret", "token", "credent", "_auth", "key")
 _FLAG = rf"--(?:[a-z]{{1,12}}+-){{0,3}}{_LABEL}"
 _SIGN = r"""(?:\\?["'`]|\*\*)?[ \t]{0,16}+(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?)[ \t]{0,16}+"""
 # A separator ends a value only before a space, a quote or the next `name=`.
@@ -89,8 +90,10 @@ _WORDS = pattern(r"\W*+(?:[^\W\d]++[-./']?)*+\W*+|[\d.,]{1,7}\W*|.*[^\x00-\x7f].
 
 def mask(text: str) -> str:
     """The text with each secret replaced by `[masked]`. Call it before cutting: half a secret has no shape."""
-    for shape, is_secret in _RULES:
-        text = _replace(shape, is_secret, text)
+    folded = text.casefold()
+    for shape, is_secret, signs in _RULES:
+        if not signs or any(sign in folded for sign in signs):
+            text = _replace(shape, is_secret, text)
     return text
 
 
@@ -123,18 +126,19 @@ def _is_no_word(value: str) -> bool:
     return is_random_letters or not _WORDS.fullmatch(value)
 
 
-_RULES: tuple[tuple[re.Pattern[str], Callable[[str], bool]], ...] = (
-    (_PRIVATE_KEY, bool),
-    (_VENDOR_TOKEN, bool),
-    (_WEB_TOKEN, bool),
-    (_MODEL_KEY, _is_no_word),
-    (_URL_PASSWORD, _is_literal),
-    (_COMMAND_PASSWORD, _is_literal),
-    (_AUTHORIZATION, _is_literal),
-    (_BEARER, _is_no_word),
-    (_COOKIE, _is_literal),
-    (_QUOTED_VALUE, _is_opaque),
-    (_ASSIGNED_VALUE, _is_no_code),
-    (_SETTING_VALUE, _is_no_code),
-    (_MENTIONED_VALUE, _is_no_word),
+# A rule with signs matches only text that holds one. Compiling every pattern would cost each hook milliseconds.
+_RULES: tuple[tuple[re.Pattern[str], Callable[[str], bool], tuple[str, ...]], ...] = (
+    (_PRIVATE_KEY, bool, ("-----begin",)),
+    (_VENDOR_TOKEN, bool, ()),
+    (_WEB_TOKEN, bool, ("eyj",)),
+    (_MODEL_KEY, _is_no_word, ("sk-",)),
+    (_URL_PASSWORD, _is_literal, ("://",)),
+    (_COMMAND_PASSWORD, _is_literal, ("curl", "mysql", "sshpass", " login")),
+    (_AUTHORIZATION, _is_literal, ("author",)),
+    (_BEARER, _is_no_word, ("bearer",)),
+    (_COOKIE, _is_literal, ("cook",)),
+    (_QUOTED_VALUE, _is_opaque, _LABEL_SIGNS),
+    (_ASSIGNED_VALUE, _is_no_code, _LABEL_SIGNS),
+    (_SETTING_VALUE, _is_no_code, _LABEL_SIGNS),
+    (_MENTIONED_VALUE, _is_no_word, _LABEL_SIGNS),
 )

@@ -8,6 +8,7 @@ _PART = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "er", "ed", "es", "s", "e", "y")
 
 
+@lru_cache(maxsize=1024)
 def split_words(name: str) -> tuple[str, ...]:
     """`sendEmail`, `send_email` and `send-email` all give ("send", "email")."""
     return tuple(part.lower() for part in _PART.findall(name))
@@ -24,7 +25,7 @@ def root(word: str) -> str:
 
 
 def roots(text: str) -> frozenset[str]:
-    return frozenset(root(word) for word in set(split_words(text)))
+    return frozenset(root(word.lower()) for word in set(_PART.findall(text)))
 
 
 def word_set(words: str) -> frozenset[str]:

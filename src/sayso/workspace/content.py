@@ -1,6 +1,5 @@
 """One file's content, as the id that git would give its raw bytes."""
 
-import hashlib
 import os
 import stat
 from typing import BinaryIO, NamedTuple
@@ -48,6 +47,8 @@ def read_entry(path: str, algorithm: str, budget: Budget) -> Entry | None:
 
 
 def blob_id(data: bytes, algorithm: str) -> str:
+    import hashlib  # slow to import, and many stops hash nothing
+
     digest = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()

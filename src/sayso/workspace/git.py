@@ -1,10 +1,13 @@
 """Runs git so that it takes no lock, starts no helper and reaches no network."""
 
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from sayso.workspace.budget import Budget
+
+if TYPE_CHECKING:
+    import subprocess
 
 _KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES", "GIT_EXEC_PATH")
 _PASSIVE = {
@@ -40,6 +43,8 @@ def git_together(
 
 
 def _start(folder: str, arguments: Sequence[str], environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+    import subprocess  # slow to import, and many stops run no git
+
     return subprocess.Popen(
         ["git", "-C", folder, "-c", "core.fsmonitor=", *arguments],
         env=environment,
@@ -50,6 +55,8 @@ def _start(folder: str, arguments: Sequence[str], environment: Mapping[str, str]
 
 
 def _output(process: "subprocess.Popen[bytes]", budget: Budget) -> bytes | None:
+    import subprocess
+
     try:
         output, _ = process.communicate(timeout=budget.remaining())
     except subprocess.TimeoutExpired:

@@ -45,8 +45,9 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
     announced = _announced(output)
     whole = not steps[0].call.truncated and all(ran.step.then != "|" and not ran.step.outputs for ran, _ in named)
-    if not steps[0].call.truncated and output.strip() and not _TEST_SIGN.search(output):
-        runs = [run for run in runs if run.certain or run.kind != "tests" or run.outcome != "done"]
+    presumed = [run for run in runs if not run.certain and run.kind == "tests" and run.outcome == "done"]
+    if presumed and not steps[0].call.truncated and output.strip() and not _TEST_SIGN.search(output):
+        runs = [run for run in runs if run not in presumed]
     if whole and announced and all(announced):
         # The wrapper said all that it ran, which settles the kinds that it only might have covered.
         kinds = {check.kind for found in announced for check in found}
@@ -55,7 +56,7 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     if carrier is not None:
         tallies += hook_checks(output)
     carrier = carrier or next((ran for ran, check in reversed(named) if check.wrapper), None) or workers[-1]
-    runs += _inner_runs(carrier, tallies, covered={run.kind for run in runs if run.certain or run.tallies})
+    runs += _inner_runs(carrier, tallies, announced, {run.kind for run in runs if run.certain or run.tallies})
     return runs + [run for ran in workers for run in _ci_runs(ran)]
 
 
@@ -130,10 +131,12 @@ def by_tallies(tallies: Sequence[Tally]) -> tuple[Outcome, str]:
     return ("failed", red[-1].line) if red else ("done", tallies[-1].line)
 
 
-def _inner_runs(carrier: Ran, tallies: Sequence[Tally], covered: set[CheckKind]) -> Iterator[CheckRun]:
+def _inner_runs(
+    carrier: Ran, tallies: Sequence[Tally], commands: list[tuple[Check, ...]], covered: set[CheckKind]
+) -> Iterator[CheckRun]:
     """Checks that ran inside a hook, wrapper or script, known from what they printed."""
     call, hook = carrier.call, _fires_hooks(carrier)
-    announced = {check.kind for found in _announced(call.output) for check in found if check.certain}
+    announced = {check.kind for found in commands for check in found if check.certain}
     cut = call.truncated or carrier.step.then == "|"
     hidden_hook = hook and (cut or bool(tallies) or _HOOK_SIGN.search(call.output) is not None)
     for kind in KINDS:

@@ -1,12 +1,10 @@
 """A shell command as a flat list of simple commands, each with the operator that follows it."""
 
-from functools import cache
-
-import tree_sitter_bash
 from msgspec import Struct
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
 from sayso.effects.runners import strip_launchers
+from sayso.effects.shell.grammar import bash
 from sayso.effects.shell.heredocs import MARK, lift_heredocs
 from sayso.text.paths import base_name
 
@@ -52,11 +50,6 @@ def parse(command: str) -> Script:
     return Script(walk.steps, walk.understood)
 
 
-@cache
-def _grammar() -> Language:
-    return Language(tree_sitter_bash.language())
-
-
 def _text(node: Node) -> str:
     return (node.text or b"").decode("utf-8", "replace")
 
@@ -75,7 +68,7 @@ class _Walk:
     def source(self, command: str, conditional: bool = False) -> None:
         outer_bodies = self._bodies
         lifted, self._bodies = lift_heredocs(command)
-        root = Parser(_grammar()).parse(lifted.encode("utf-8", "replace")).root_node
+        root = Parser(bash()).parse(lifted.encode("utf-8", "replace")).root_node
         self.understood &= not root.has_error
         self._visit(root, conditional)
         self._bodies = outer_bodies

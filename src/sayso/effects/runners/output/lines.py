@@ -52,8 +52,13 @@ class Output:
 
     def find(self, shape: re.Pattern[str], *needles: str) -> list[Hit]:
         """The lines that hold one of `needles` and start with `shape`, behind any prefixes, in order."""
-        spans = sorted({span for needle in needles for span in self._spans(needle)})
-        return [hit for start, end in spans if (hit := self._match(shape, start, end))]
+        spans: set[tuple[int, int]] = set()
+        for needle in needles:
+            offset = self.text.find(needle)
+            while offset >= 0:
+                spans.add(span := self._span(offset))
+                offset = self.text.find(needle, span[1])
+        return [hit for start, end in sorted(spans) if (hit := self._match(shape, start, end))] if spans else []
 
     def beside(self, line: Line, distance: int) -> list[str]:
         """The next lines of the same task, or for a negative distance the previous ones, nearest first."""
@@ -71,13 +76,6 @@ class Output:
     def _span(self, offset: int) -> tuple[int, int]:
         end = self.text.find("\n", offset)
         return self.text.rfind("\n", 0, offset) + 1, end if end >= 0 else len(self.text)
-
-    def _spans(self, needle: str) -> Iterator[tuple[int, int]]:
-        offset = self.text.find(needle)
-        while offset >= 0:
-            start, end = self._span(offset)
-            yield start, end
-            offset = self.text.find(needle, end)
 
     def _match(self, shape: re.Pattern[str], start: int, end: int) -> Hit | None:
         for source, text in self._readings(start, end):
