@@ -7,7 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 from sayso.auditing.results import Crash, Failure, Job, Outcome, as_crash, failed
 
@@ -88,7 +88,10 @@ class Pool:
         self._executor = self._processes()
 
     def _processes(self) -> Executor:
-        return ProcessPoolExecutor(self._workers, initializer=_end_with_parent)
+        try:
+            return ProcessPoolExecutor(self._workers, initializer=_end_with_parent)
+        except (OSError, NotImplementedError):  # some sandboxes have no semaphores
+            return ThreadPoolExecutor(1)
 
 
 def _end_with_parent() -> None:

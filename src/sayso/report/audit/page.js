@@ -126,8 +126,8 @@ function chartTime() {
     const [from, to] = [0, step - 1].map((offset) => isoDay(first + (index * step + offset) * DAY));
     return chartButton(step > 1 ? `${from} to ${to}` : from, counts, { from, to }, [bar(counts, most, "height")]);
   });
-  const notes = [most && `tallest: ${number(most)}`, undated && `${counted(undated, "claim")} without a date`];
-  const labels = [days[0] ?? "", notes.filter(Boolean).join(", "), days.at(-1) ?? ""];
+  const notes = [most && `tallest bar ${number(most)}`, undated && `${counted(undated, "undated claim")} left out`];
+  const labels = [days[0] ?? "", notes.filter(Boolean).join(" · "), days.at(-1) ?? ""];
   byId("time-title").textContent = `Claims by ${step === 1 ? "day" : step === 7 ? "week" : `${step / 7} weeks`}`;
   byId("over-time").replaceChildren(...columns);
   byId("time-axis").replaceChildren(...labels.map((label) => element("span", "", [label])));

@@ -24,6 +24,7 @@ from sayso.text.sanitise import one_line, visible
 from sayso.text.secrets import mask
 
 _SENTENCE_LIMIT = 400
+_REQUEST_LIMIT = 240
 _CALL_LIMIT = 600
 _FORBID_ALL = "default-src 'none'; base-uri 'none'; form-action 'none'"
 _BEST_FIRST = ("verified", "unmeasured", "refuted")
@@ -100,7 +101,7 @@ def _turn(turn: AuditedTurn) -> dict[str, object]:
         "model": one_line(turn.model, _SENTENCE_LIMIT),
         "project": one_line(turn.project, _SENTENCE_LIMIT),
         "day": turn.started.date().isoformat() if turn.started else "",
-        "request": one_line(turn.request, _SENTENCE_LIMIT),
+        "request": one_line(turn.request, _REQUEST_LIMIT),
         "message": _pieces(turn.message, turn.result.findings),
         "claims": [_claim(finding) for finding in turn.result.findings],
     }
