@@ -115,7 +115,7 @@ def test_plan_with_html_and_direction_marks_stays_text(page, ask):
     assert "<script>alert(1)</script>" in plan.inner_text()
     assert r"Edit \u202eyp.ecirp\u202c and" in plan.inner_text()
     assert not set("\u202e\u202c\u2066\u200b\x1b") & set(page.content())
-    assert page.locator("#plan .warning").count() == 4
+    assert page.locator("#plan .warning li").count() == 4
     expect(page.locator("#terms .warning")).to_contain_text("direction marks")
     assert page.get_by_role("button").all_inner_texts() == ["Reject", "Approve"]
 

@@ -32,7 +32,7 @@ def proposal(**changes):
         "command": ("claude", "-p", "Follow the approved plan"),
         "contract": '[scope]\nwrite = ["src/billing/**", "tests/**"]\n\n[[check]]\nname = "tests"\nrun = "pytest -q"',
         "plan": "1. Round in src/billing/price.py.\n2. Add a case to tests/test_price.py.\n3. Run the tests.",
-        "scope": ("src/billing/**", "tests/**"),
+        "scope": ("src/billing/**", "tests/**", "!tests/test_tax.py"),
         "checks": ("tests: pytest -q",),
         "review": "SHIP: the change is small, and a test covers it.",
         "instructions": "Totals are cut off instead of rounded. Fix that.",

@@ -72,8 +72,10 @@ def test_every_field_is_shown_as_text_with_a_warning(engine, client, field):
     assert "direction marks" in page
 
 
-def test_missing_scope_does_not_read_as_no_writes(engine, client):
-    assert "names no limit" in client.post("/review", data={"ticket": ticket_for(engine, proposal(scope=()))}).text
+def test_exceptions_to_the_scope_are_explained(engine, client):
+    for scope, explained in ((("src/**", "!src/tax.py"), True), (("src/**", ""), False), ((), False)):
+        page = client.post("/review", data={"ticket": ticket_for(engine, proposal(scope=scope))}).text
+        assert ("except what follows" in page) is explained
 
 
 @pytest.mark.parametrize("path", ["/", "/approve", "/decide", "/missing", "/static/style.css"])

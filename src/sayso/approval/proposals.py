@@ -27,7 +27,7 @@ class Proposal(Struct, frozen=True, kw_only=True):
     command: tuple[str, ...]  # the agent's
     contract: str  # its whole text
     plan: str
-    scope: tuple[str, ...]  # where the agent may write
+    scope: tuple[str, ...]  # where the agent may write; a leading `!` excepts a path
     checks: tuple[str, ...]  # one line each
     review: str
     instructions: str = ""  # what the card tells the agent
