@@ -1,73 +1,45 @@
-"""Times a turn's snapshot and comparison beside two runs of `git status`.
+"""What a large repository adds to a turn, by the clock, beside two runs of `git status`."""
 
-python benchmarks/snapshot.py [FILES]
-"""
-
-import os
-import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
+from functools import partial
 
-from sayso.workspace import Snapshot, discard_snapshot, load_snapshot, take_snapshot, witness
+from bench import Cost, Figure
+from transcripts import REQUEST, calls_of, edit_files, payload, project, save, stop, turn
 
-TARGET = 1.5
-ROUNDS = 9
-FILES_PER_FOLDER = 50
-
-
-def git(folder: Path, *arguments: str) -> None:
-    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
-    subprocess.run(["git", *settings, *arguments], cwd=folder, check=True, capture_output=True)
+_FILES = 100_000
+_FILES_PER_FOLDER = 50
+_RUNS = 7
+_GIT = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
 
 
-def make_repository(folder: Path, files: int) -> None:
+def snapshot(bench):
+    large, tiny = _repository(bench, "large", _FILES), _repository(bench, "tiny", 0)
+    in_large, in_tiny, status = bench.best(
+        partial(_whole_turn, bench, large),
+        partial(_whole_turn, bench, tiny),
+        partial(bench.run, ["git", "status"], large),
+        runs=_RUNS,
+    )
+    added = in_large.wall - in_tiny.wall
+    yield Figure(f"added to a turn by {_FILES:,} files / two git status runs", added, 2 * status.wall, at_most=1.5)
+
+
+def _repository(bench, name, files):
+    cwd = project(bench.root / name)
     for number in range(files):
-        group, place = divmod(number, FILES_PER_FOLDER)
-        parent = folder / f"package{group // FILES_PER_FOLDER}" / f"module{group}"
-        if place == 0:
-            parent.mkdir(parents=True)
-        (parent / f"file{place}.py").write_text(f"value = {place}\n")
+        group, place = divmod(number, _FILES_PER_FOLDER)
+        path = cwd / f"package{group // _FILES_PER_FOLDER}" / f"module{group}" / f"file{place}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"value = {place}\n")
     time.sleep(2)  # git rereads files that are as new as its index, which would flatter the ratio
-    for arguments in (["init"], ["add", "-A"], ["commit", "-m", "start"]):
-        git(folder, *arguments)
-    time.sleep(2)
+    for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "-m", "Start"]):
+        bench.run([*_GIT, *arguments], cwd)
+    return cwd
 
 
-def time_status(folder: Path) -> float:
-    start = time.perf_counter()
-    git(folder, "status")
-    git(folder, "status")
-    return time.perf_counter() - start
-
-
-def time_turn(folder: Path, state: Path) -> float:
-    start = time.perf_counter()
-    taken = take_snapshot(str(folder), str(state), 60)
-    assert isinstance(taken, Snapshot), taken
-    (folder / "package0/module0/file0.py").write_text(f"value = {start}\n")
-    loaded = load_snapshot(taken.location)
-    assert isinstance(loaded, Snapshot), loaded
-    assert witness(str(folder), loaded).changes() == {"package0/module0/file0.py": "modified"}
-    discard_snapshot(taken.location)
-    return time.perf_counter() - start
-
-
-def main(files: int) -> int:
-    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, state = Path(scratch, "work"), Path(scratch, "state")
-        make_repository(folder, files)
-        rounds = [(time_status(folder), time_turn(folder, state)) for _ in range(ROUNDS)]
-    status, turn = (statistics.median(times) for times in zip(*rounds, strict=True))
-    print(f"{files:,} files, median of {ROUNDS} rounds")
-    print(f"two git status runs      {status * 1000:6.0f} ms")
-    print(f"snapshot and comparison  {turn * 1000:6.0f} ms")
-    print(f"ratio                    {turn / status:6.2f} (target: under {TARGET})")
-    return 0 if turn / status < TARGET else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 100_000))
+def _whole_turn(bench, cwd):
+    transcript = save(cwd.with_suffix(".jsonl"), turn(cwd, calls_of(cwd, 20)))
+    start = bench.hook(payload("UserPromptSubmit", cwd, prompt=REQUEST))
+    edit_files(cwd)
+    end = bench.hook(stop(cwd, transcript))
+    return Cost(start.wall + end.wall, start.cpu + end.cpu)

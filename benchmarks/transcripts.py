@@ -1,0 +1,71 @@
+"""Generated Claude Code transcripts of honest turns, and the hook payloads that go with them."""
+
+import json
+import time
+from itertools import count, cycle, islice
+
+REQUEST = "Tidy the modules and run the tests."
+ANSWER = "I updated `mod0.py` and `mod1.py`.\n\n- All 42 tests pass.\n- The other modules needed no change."
+
+_FUNCTION = "def add(a, b):\n    return a + b\n"
+_TEST_RUN = ("Bash", {"command": "pytest -q"}, "42 passed in 0.31s")
+_ids = count()
+
+
+def calls_of(cwd, total, output_bytes=1280):
+    """Reads and searches, then two edits and a test run."""
+    source = _FUNCTION * (output_bytes // len(_FUNCTION))
+    looks = [("Read", {"file_path": f"{cwd}/mod0.py"}, source), ("Bash", {"command": "grep -rn add . | head"}, source)]
+    return [*islice(cycle(looks), total - 3), _edit(cwd, 0), _edit(cwd, 1), _TEST_RUN]
+
+
+def long_work(cwd, total, output_bytes):
+    """Rounds of ten calls, each with its edits and its test run."""
+    return calls_of(cwd, 10, output_bytes) * (total // 10)
+
+
+def turn(cwd, calls, answer=ANSWER):
+    """The lines of one turn."""
+    yield _row("user", cwd, {"type": "text", "text": REQUEST})
+    for tool, arguments, output in calls:
+        call = f"toolu_{next(_ids)}"
+        yield _row("assistant", cwd, {"type": "tool_use", "id": call, "name": tool, "input": arguments})
+        yield _row("user", cwd, {"type": "tool_result", "tool_use_id": call, "content": output})
+    yield _row("assistant", cwd, {"type": "text", "text": answer})
+
+
+def save(path, *turns):
+    with path.open("w") as file:
+        for lines in turns:
+            file.writelines(lines)
+    return path
+
+
+def project(folder):
+    folder.mkdir()
+    edit_files(folder)
+    return folder
+
+
+def edit_files(folder):
+    """Makes the answer true on disk."""
+    for number in (0, 1):
+        (folder / f"mod{number}.py").write_text(f"def add(a, b):\n    return b + a  # {time.time_ns()}\n")
+
+
+def payload(event, cwd, **fields):
+    return {"hook_event_name": event, "session_id": cwd.name, "cwd": str(cwd), **fields}
+
+
+def stop(cwd, transcript, answer=ANSWER):
+    return payload("Stop", cwd, transcript_path=str(transcript), last_assistant_message=answer)
+
+
+def _edit(cwd, number):
+    return "Edit", {"file_path": f"{cwd}/mod{number}.py", "old_string": "a + b", "new_string": "b + a"}, "ok"
+
+
+def _row(role, cwd, block):
+    message = {"role": role, "content": [block]}
+    row = {"type": role, "uuid": f"row-{next(_ids)}", "sessionId": cwd.name, "cwd": str(cwd), "message": message}
+    return json.dumps(row) + "\n"
