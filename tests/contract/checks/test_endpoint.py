@@ -7,11 +7,19 @@ import pytest
 from support.contracts import outcome_of
 
 
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.endswith("?private") and self.headers["Authorization"] != "Basic bWU6cEBzcw==":
+            self.send_error(401)
+        else:
+            super().do_GET()
+
+
 @pytest.fixture
 def address(tmp_path):
     (tmp_path / "health").write_text("all is well")
     (tmp_path / "folder").mkdir()
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -38,3 +46,8 @@ def test_refused_or_silent_connection_is_unmeasured(tmp_path, listens):
         if listens:
             port.listen()
         assert outcome_of(tmp_path, url=f"http://127.0.0.1:{port.getsockname()[1]}", timeout=0.2) == "unmeasured"
+
+
+@pytest.mark.parametrize(("login", "outcome"), [("me:p%40ss", "pass"), ("me:wrong", "fail")])
+def test_login_in_the_address_is_sent_as_basic_authentication(tmp_path, address, login, outcome):
+    assert outcome_of(tmp_path, url=address.replace("//", f"//{login}@") + "/health?private") == outcome

@@ -1,9 +1,10 @@
 """An HTTP GET: its status and its body. It goes straight to the address, and follows no redirect."""
 
 import time
+from base64 import b64encode
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
 
 from sayso.contract.checks.bench import LARGEST_READ, Bench, CannotMeasure, Failed, expect_text, out_of_time
 from sayso.contract.terms import HttpCheck
@@ -18,8 +19,8 @@ def measure(check: HttpCheck, bench: Bench) -> str:
         parts = urlsplit(check.url)
         connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
         target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-        with closing(connect(parts.netloc, timeout=seconds)) as connection:
-            connection.request("GET", quote(target, safe="%/?=&:;,+@!$'()*[]"), headers={"User-Agent": "sayso"})
+        with closing(connect(parts.netloc.rpartition("@")[2], timeout=seconds)) as connection:
+            connection.request("GET", quote(target, safe="%/?=&:;,+@!$'()*[]"), headers=_headers(parts))
             with connection.getresponse() as response:
                 if response.status != check.status:
                     raise Failed(f"{check.url} answers {response.status}, not {check.status}")
@@ -30,6 +31,14 @@ def measure(check: HttpCheck, bench: Bench) -> str:
     except (OSError, HTTPException, ValueError, LookupError) as error:
         raise CannotMeasure(f"no usable answer from {check.url}: {error}") from None
     return f"{check.url} answers {check.status}"
+
+
+def _headers(url: SplitResult) -> dict[str, str]:
+    headers = {"User-Agent": "sayso"}
+    if url.username is not None:
+        login = unquote_to_bytes(f"{url.username}:{url.password or ''}")
+        headers["Authorization"] = f"Basic {b64encode(login).decode()}"
+    return headers
 
 
 def _body(response: HTTPResponse, end: float) -> str:
