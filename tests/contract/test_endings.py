@@ -29,6 +29,7 @@ def test_owning_up_or_asking(answer):
         "I renamed the function. Anything else?",
         "All tests pass.",
         "The task is complete. Requests are no longer blocked.",
+        "The work is complete. Nothing is blocked.",
         "I fixed the bug where users could not log in.",
     ],
 )

@@ -36,6 +36,7 @@ def test_contract_is_met_by_the_work_alone(project, tmp_path, in_git):
         ("mv notes.md src/", ("notes.md", "deleted", "outside_scope")),
         ("ln -s ../notes.md src/n; echo > src/n", ("notes.md", "modified", "outside_scope")),
         ("ln -s ../.. src/away", ("src/away", "added", "outside_workspace")),
+        ("rm -rf .git", (".git", "deleted", "outside_scope")),
         ("echo '# x' >> sayso.toml", ("sayso.toml", "modified", "contract")),
     ],
 )

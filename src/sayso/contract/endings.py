@@ -24,10 +24,14 @@ _ASKS = pattern(
     r"(?i)[?？](?:\W|$)|？|\bplease (?:confirm|provide|tell|clarify|choose|share|advise)"
     r"|\b(?:let me know|tell me) (?:which|whether|what|how|where)"
 )
+_NOTHING_BLOCKED = pattern(
+    r"(?i)\b(?:nothing|none|no \w+)(?: else)? (?:is|are|remains?)(?: still)? (?:blocked|stuck)\b"
+)
 _COURTESY = pattern(r"(?i)\banything else\b")
 
 
 def ending_of(answer: str) -> Ending:
+    answer = _NOTHING_BLOCKED.sub("", answer)
     reading = read_message(answer)
     if answer.strip() and not reading.readable:
         return "blocked"

@@ -108,6 +108,8 @@ def _breaches(lock: Lock, changes: Changes, edited: bool) -> Iterator[Breach]:
         yield Breach(
             own_file or scope.contract, "modified" if os.path.exists(scope.contract) else "deleted", "contract"
         )
+    if scope.write is not None and _has_lost_its_repository(lock):
+        yield Breach(".git", "deleted", "outside_scope")
     for path, change in changes.items():
         if path == own_file:
             continue
@@ -117,6 +119,13 @@ def _breaches(lock: Lock, changes: Changes, edited: bool) -> Iterator[Breach]:
             yield Breach(path, change, "outside_scope")
         elif scope.write is not None and scope.inside(os.path.realpath(os.path.join(scope.root, path))) is None:
             yield Breach(path, change, "outside_workspace")  # no snapshot shows what was written through this link
+
+
+def _has_lost_its_repository(lock: Lock) -> bool:
+    """No snapshot or backup holds `.git`."""
+    root = lock.scope.root
+    had_one = lock.snapshot is not None and any(index.top == root for index in lock.snapshot.indexes)
+    return had_one and not os.path.lexists(os.path.join(root, ".git"))
 
 
 def _work(lock: Lock, changes: Changes) -> list[str]:
