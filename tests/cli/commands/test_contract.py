@@ -74,3 +74,8 @@ def test_unusable_lock_is_an_error_and_can_be_dropped(project, fresh_home, conte
 def test_lock_is_never_kept_in_the_workspace(project):
     run = sayso("contract", "lock", SAYSO_HOME=str(project / "state"))
     assert (run.returncode, "outside the workspace" in run.stderr) == (2, True)
+
+
+def test_show_masks_secrets_in_json_too(project):
+    (project / "sayso.toml").write_text('[[check]]\nurl = "http://me:hunter2hunter2@127.0.0.1/"')
+    assert shown()["contract"]["check"][0]["url"] == "http://me:[masked]@127.0.0.1/"

@@ -112,6 +112,7 @@ def test_words_after_the_separator_are_the_agents(tmp_path, monkeypatch):
         (["--retries", "-1", "--", "true"], "whole number"),
         (["--writable", "nowhere", "--", "true"], "does not exist"),
         (["--receipt", "notes.txt/receipt.json", "--", "true"], "not a writable folder"),
+        (["--receipt", "/dev/stdout", "--", "true"], "own output goes there"),
         (["--junit", "src", "--", "true"], "not a regular file"),
     ],
 )

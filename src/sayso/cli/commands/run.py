@@ -91,12 +91,21 @@ def _job(options: Namespace) -> Job:
 def _place_for(name: str) -> Path:
     """Fixed before the run, since the agent could put a link there."""
     path = Path(os.path.realpath(name))
+    if any(_is_same_file(name, stream) for stream in (1, 2)):
+        raise SaysoError(f"cannot write a report to {name!r}: sayso's own output goes there; name another file")
     if path.exists() and not path.is_file():
         raise SaysoError(f"cannot write a report to {name!r}: it is not a regular file")
     folder = next(folder for folder in path.parents if folder.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise SaysoError(f"cannot write a report to {name!r}: {folder} is not a writable folder")
     return path
+
+
+def _is_same_file(name: str, descriptor: int) -> bool:
+    try:
+        return os.path.samestat(Path(name).stat(), os.fstat(descriptor))
+    except OSError:
+        return False
 
 
 def _save(path: Path, text: str) -> bool:
