@@ -72,5 +72,5 @@ def _write(origin: Origin, pin: _Pin) -> None:
     """Without a pin the files are read again, so a failure here costs no check."""
     with suppress(OSError, UnicodeError):
         home.folder(_FOLDER)
-        with open(_path(origin), "wb") as file:
+        with open(_path(origin), "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(msgspec.json.encode(pin))
