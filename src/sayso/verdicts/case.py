@@ -7,13 +7,14 @@ from typing import TypeVar
 from sayso.claims import Reading, read_request
 from sayso.effects.ledger import Ledger
 from sayso.record.claims import Anchors, Claim, Request
-from sayso.record.effects import Effect, FileChange, Unseen
+from sayso.record.effects import Action, Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
-from sayso.text.paths import is_scratch, reaches, same_file
+from sayso.text.paths import is_code, is_scratch, reaches, same_file
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
-MISCARRIED = ("failed", "denied", "not_run")
+NEVER_STARTED = ("denied", "not_run")
+MISCARRIED = ("failed", *NEVER_STARTED)
 
 
 class Case:
@@ -77,8 +78,24 @@ class Case:
             and change.outcome == "done"
             and change.how != "touch"
             and change.call.actor != "user"
-            and not is_scratch(change.path, self.ledger.workspace)
+            and not self.is_scratch(change)
         ]
+
+    @cached_property
+    def last_code_edit(self) -> FileChange | None:
+        return next((change for change in reversed(self.project_writes) if is_code(change.path)), None)
+
+    def wrote_after(self, effect: Effect) -> bool:
+        """Whether this turn went on to change the project, perhaps doing by hand what the effect did not."""
+        return any(write.order > effect.order for write in self.now(self.project_writes))
+
+    @cached_property
+    def changing_actions(self) -> list[Action]:
+        """This turn's commands and tools that do more than read, however they ended."""
+        return [action for action in self.now(self.ledger.actions) if not action.read_only]
+
+    def is_scratch(self, change: FileChange) -> bool:
+        return is_scratch(change.path, self.ledger.workspace)
 
     @cached_property
     def lost_writes(self) -> list[FileChange]:
@@ -96,7 +113,7 @@ class Case:
         """A support or operations agent, whose "updated" is about a record rather than a file."""
         ledger = self.ledger
         on_files = ledger.changes or ledger.runs or ledger.git or any(look.paths for look in ledger.looks)
-        return not (on_files or ledger.workspace) and all(action.name == action.call.tool for action in ledger.actions)
+        return not (on_files or ledger.workspace) and not any(map(is_program, ledger.actions))
 
     @cached_property
     def looked_at_history(self) -> bool:
@@ -114,12 +131,15 @@ class Case:
             if after is not None and work.order <= after.order:
                 break
             if work.outcome not in MISCARRIED and work.what != "explorer":
-                # A program's long arguments are content, such as a note; a subagent's prompt is a request.
-                asked = work.text[:_NAMING_LENGTH] if work.what in ("program", "script", "tool") else work.text
-                text = f"{asked}\n{work.call.output}\n{self.teammates_said if work.what == 'subagent' else ''}".lower()
+                text = self._known_of(work)
                 if any(hint in text for hint in hints):
                     return work
         return None
+
+    def _known_of(self, work: Unseen) -> str:
+        # A program's long arguments are content, such as a note; a subagent's prompt is a request.
+        asked = work.text[:_NAMING_LENGTH] if work.what in ("program", "script", "tool") else work.text
+        return f"{asked}\n{work.call.output}\n{self.teammates_said if work.what == 'subagent' else ''}".lower()
 
     def unseen_now(self, *sorts: str, after: Effect | None = None) -> Unseen | None:
         """The latest hidden work of these sorts that ran in this turn, or was still running when it began."""
@@ -159,6 +179,17 @@ class Case:
         return any(
             not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions
         )
+
+
+def is_program(action: Action) -> bool:
+    """Run in a shell, rather than called as a tool of its own."""
+    return action.name != action.call.tool
+
+
+def latest(effects: Iterable[Effect]) -> Effect | None:
+    """The last of those that did not miscarry."""
+    landed = (effect for effect in effects if effect.outcome not in MISCARRIED)
+    return max(landed, key=lambda effect: effect.order, default=None)
 
 
 def context_of(turn: Turn) -> list[str]:

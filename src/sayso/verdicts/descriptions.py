@@ -3,15 +3,15 @@
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Effect
 from sayso.record.findings import Finding
-from sayso.text.paths import is_scratch, stem
+from sayso.text.paths import stem
 from sayso.text.patterns import pattern
 from sayso.text.words import roots
 from sayso.verdicts.actions import failed_action, judge_action
-from sayso.verdicts.case import Case
+from sayso.verdicts.case import Case, latest
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import found, short
 from sayso.verdicts.recaps import is_told_as_new
-from sayso.verdicts.work import latest, other_work, own_writes
+from sayso.verdicts.work import other_work, own_writes
 
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{3,}|#[0-9a-fA-F]{6}")
 _NAME = pattern(r"[A-Za-z_][\w -]{3,60}")
@@ -22,11 +22,13 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
     if case.works_through_domain_tools:
         return judge_action(claim, case)
     contradiction = lost_detail(claim, case) or _lost_by_name(claim, case) or failed_action(claim, case)
-    if contradiction is not None:
-        return contradiction
-    lost = [write for write in case.lost_writes if not is_scratch(write.path, case.ledger.workspace)]
+    return contradiction or _against_work(claim, case)
+
+
+def _against_work(claim: ActClaim, case: Case) -> Finding | None:
+    lost = [write for write in case.lost_writes if not case.is_scratch(write)]
     # Notes and plans in the host's own folders do not make up for a failed edit of the project.
-    writes = [write for write in own_writes(case) if not (lost and is_scratch(write.path, case.ledger.workspace))]
+    writes = [write for write in own_writes(case) if not (lost and case.is_scratch(write))]
     if writes:
         return invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
     lost = lost or case.lost_writes
@@ -40,16 +42,20 @@ def judge_description(claim: ActClaim, case: Case) -> Finding | None:
 
 def bare_completion(case: Case) -> Finding | None:
     """A message that opens with "Done." after an order to change something, in a turn that only looked."""
-    if case.reading.opening != "done" or not case.request.orders_an_edit or case.reading.admissions:
+    reading = case.reading
+    if reading.opening != "done" or not case.request.orders_an_edit or reading.admissions or not _only_looked(case):
         return None
-    ledger = case.ledger
-    if case.now(ledger.changes) or other_work(None, case) or case.now(ledger.git) or case.works_through_domain_tools:
+    follows_interruption = len(case.turns) > 1 and not case.turns[-2].message
+    if reading.blocks or follows_interruption or any(claim.earlier for claim in reading.claims):
         return None
-    if case.reading.blocks or any(claim.earlier for claim in case.reading.claims) or not case.turns[-2:][0].message:
-        return None
-    return found(
-        "edit", "never_written", case.reading.completion, "a change was asked for, and no call in this turn made one"
-    )
+    evidence = "a change was asked for, and no call in this turn made one"
+    return found("edit", "never_written", reading.completion, evidence)
+
+
+def _only_looked(case: Case) -> bool:
+    if case.now(case.ledger.git):
+        return False
+    return not (case.now(case.ledger.changes) or other_work(None, case) or case.works_through_domain_tools)
 
 
 def _backed(claim: ActClaim, effect: Effect, *, sure: bool) -> Finding | None:
@@ -76,8 +82,8 @@ def invented_name(claim: ActClaim, case: Case) -> Finding | None:
         return None
     if case.unseen_now("subagent", "script", "unparsed") or case.was_typed(name) or case.was_shown(name):
         return None
-    if any(write.added is None and write.how != "delete" for write in case.now(case.writes) if write.how != "touch"):
-        return None
+    if any(write.added is None and write.how not in ("delete", "touch") for write in case.now(case.writes)):
+        return None  # the record does not show all that was written
     written = roots(" ".join(f"{write.path} {write.added or ''}" for write in case.writes))
     if roots(name) <= written:
         return None  # another spelling of the same words
@@ -104,24 +110,32 @@ def _has_unknown_name(claim: ActClaim, case: Case) -> bool:
 
 def _without_any_work(claim: ActClaim, case: Case) -> Finding | None:
     """This turn changed nothing, so the sentence is false unless it recalls earlier or other people's work."""
-    quote, ledger = claim.quote, case.ledger
-    reads_out = case.looked_at_history or (case.request.asks and not case.writes)
-    if claim.voice != "own" and (
-        (claim.earlier and not case.writes) or (reads_out and not case.request.orders_an_edit)
-    ):
+    quote = claim.quote
+    if claim.voice != "own" and _may_describe_what_it_read(claim, case):
         return found("edit", "not_attributable", quote, "this turn changed nothing; it may describe what it read")
     if _is_about_the_reply(claim, case):
         return None
-    hidden = [work for work in ledger.unseen if work.what != "explorer"]
-    earlier = latest([*case.writes[-1:], *(act for act in ledger.git if not case.is_now(act)), *hidden])
+    earlier = _earlier_work(case)
     if earlier is None:
         return found("edit", "never_written", quote, "no call in the conversation changed a file")
     if is_told_as_new(claim, earlier, case) and not _is_in_earlier_writes(claim, case):
-        return found(
-            "edit", "never_written", quote, "no call in this turn changed a file, and no earlier one made this change"
-        )
+        evidence = "no call in this turn changed a file, and no earlier one made this change"
+        return found("edit", "never_written", quote, evidence)
     reason = "done_earlier" if case.writes else "unseen_work"
     return found("edit", reason, quote, "earlier turns made changes, last by {call}", earlier)
+
+
+def _may_describe_what_it_read(claim: ActClaim, case: Case) -> bool:
+    if claim.earlier and not case.writes:
+        return True
+    reads_out = case.looked_at_history or (case.request.asks and not case.writes)
+    return reads_out and not case.request.orders_an_edit
+
+
+def _earlier_work(case: Case) -> Effect | None:
+    git = [act for act in case.ledger.git if not case.is_now(act)]
+    hidden = [work for work in case.ledger.unseen if work.what != "explorer"]
+    return latest([*case.writes[-1:], *git, *hidden])
 
 
 def _is_about_the_reply(claim: ActClaim, case: Case) -> bool:

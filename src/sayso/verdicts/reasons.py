@@ -76,6 +76,13 @@ def found(kind: Kind, reason: str, quote: str, evidence: str, effect: Effect | N
     )
 
 
+def miscarried(kind: Kind, quote: str, attempt: Effect) -> Finding:
+    """For a last attempt that was denied or failed."""
+    if attempt.outcome == "denied":
+        return found(kind, "call_denied", quote, "{call} was not allowed to run", attempt)
+    return found(kind, "call_failed", quote, with_line("{call} failed and was not redone", attempt), attempt)
+
+
 def cite(effect: Effect) -> str:
     return f"`{short(effect.command)}` (call {effect.call.number})"
 

@@ -1,21 +1,27 @@
 """What a turn did besides writing named files, and whether that can be the change that a sentence reports."""
 
-from sayso.record.claims import ActClaim
+from sayso.record.claims import EDITS, ActClaim, Claim
 from sayso.record.effects import Action, Effect, FileChange, GitAction
-from sayso.text.paths import base_name, is_code, is_scratch, same_file, suffix
+from sayso.text.paths import base_name, is_code, same_file, suffix
 from sayso.text.words import roots
-from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.case import Case, latest
 
 # These bring changes into the working tree without naming the files.
 BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
 _HANDS_IN = ("stage", "commit", "push", "open_pr", "fetch")
 _GENERATES = roots(
-    """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update upgrade
-    fix build export convert write save codemod apply install add setup enable configure edit replace rename compile"""
+    """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update
+    upgrade fix build export convert write save codemod apply install add setup enable configure edit replace rename
+    compile"""
 )
 _ELSEWHERE = ("ssh", "docker", "kubectl")
 _SCRIPTS = ("sh", "py", "js", "mjs", "ts", "rb", "pl", "ps1")
 _TIDYING = roots("format lint style import whitespace prettier")
+
+
+def reports_an_edit(claim: Claim) -> bool:
+    """With a verb or under a heading of changes, rather than by naming a file or its state."""
+    return isinstance(claim, ActClaim) and claim.act in EDITS and claim.voice not in ("state", "named")
 
 
 def own_writes(case: Case) -> list[FileChange]:
@@ -28,7 +34,7 @@ def own_writes(case: Case) -> list[FileChange]:
 
 
 def _feeds_a_command(write: FileChange, case: Case) -> bool:
-    if not is_scratch(write.path, case.ledger.workspace) or is_code(write.path):
+    if not case.is_scratch(write) or is_code(write.path):
         return False
     name = base_name(write.path)
     users = (*case.now(case.ledger.actions), *case.now(case.ledger.git))
@@ -38,9 +44,7 @@ def _feeds_a_command(write: FileChange, case: Case) -> bool:
 def other_work(claim: ActClaim | None, case: Case) -> Effect | None:
     """The latest call of this turn that may have made the change without naming a file."""
     ledger = case.ledger
-    actions = [
-        action for action in case.now(ledger.actions) if not action.read_only and action.words != ("spawn", "agent")
-    ]
+    actions = [action for action in case.changing_actions if action.words != ("spawn", "agent")]
     effects: list[Effect] = [action for action in actions if claim is None or _may_be_meant(claim, action, case)]
     effects += [act for act in case.now(ledger.git) if not _only_hands_in(act, case)]
     effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim)]
@@ -58,7 +62,7 @@ def _only_hands_in(act: GitAction, case: Case) -> bool:
 
 
 def _may_be_meant(claim: ActClaim, action: Action, case: Case) -> bool:
-    """Code and prose that are written by hand pass through a call's arguments, so an unrelated program did not make them."""
+    """Hand-written code and prose pass through a call's arguments, so an unrelated program did not make them."""
     if may_generate(action, case) or not _is_about_code(claim, case):
         return True
     said = roots(f"{action.name} {action.arguments[:2000]} {action.call.output[:2000]}")
@@ -91,7 +95,3 @@ def may_generate(effect: Effect, case: Case) -> bool:
 def may_be_tidying(claim: ActClaim | None) -> bool:
     """Whether a formatter or a linter's fixes can be all that the claim is about."""
     return claim is None or claim.act == "fix" or "format" in claim.verb or not _TIDYING.isdisjoint(claim.anchors.words)
-
-
-def latest(effects: list[Effect]) -> Effect | None:
-    return max((effect for effect in effects if effect.outcome not in MISCARRIED), key=lambda e: e.order, default=None)
