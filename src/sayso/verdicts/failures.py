@@ -6,9 +6,10 @@ from sayso.record.claims import Anchors, CheckClaim, Cue
 from sayso.record.effects import Action, GitAction
 from sayso.record.findings import Finding
 from sayso.text.words import roots
+from sayso.verdicts.action_calls import terms_of
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.checks import judge_check
-from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.reasons import found, miscarried
 
 # For each act: the past verbs that report it, and the nouns that do so beside a word of success.
 _SPOKEN_OF: dict[str, tuple[set[str], set[str]]] = {
@@ -46,11 +47,10 @@ def contradicted_cue(case: Case) -> Finding | None:
         return None
     for act in _failed_git(case):
         if (cue := _cue_for(act.verb, case)) is not None:
-            return found("git", "call_failed", cue.quote, with_line("{call} failed and was not redone", act), act)
+            return miscarried("git", cue.quote, act)
     for action in _failed_actions(case):
         if (cue := next((cue for cue in case.reading.cues if _describes(cue, action)), None)) is not None:
-            evidence = with_line("{call} failed and was not redone", action)
-            return found("action", "call_failed", cue.quote, evidence, action)
+            return miscarried("action", cue.quote, action)
     for verb in _asked_and_untried(case):
         if (cue := _cue_for(verb, case)) is not None and cue.succeeded:
             return found("git", "never_done", cue.quote, "it was asked for, and no call in the conversation did it")
@@ -69,18 +69,19 @@ def _cue_for(verb: str, case: Case) -> Cue | None:
 
 
 def _failed_git(case: Case) -> Iterator[GitAction]:
+    """Only where every attempt at the same end failed, and no hidden work followed."""
     acts = case.now(case.ledger.git)
-    for act in acts:
-        if (
-            act.outcome != "failed"
-            or act.call.actor != "agent"
-            or any(sign in act.call.output for sign in _NOTHING_TO_DO)
-        ):
-            continue
+    for act in filter(_really_failed, acts):
         alike = [other for other in acts if other.verb == act.verb or {other.verb, act.verb} <= _SAME_END]
         hidden = case.unseen_now("subagent", "script", "tool", "program", after=act)
         if hidden is None and all(other.outcome in MISCARRIED for other in alike):
             yield act
+
+
+def _really_failed(act: GitAction) -> bool:
+    if act.outcome != "failed" or act.call.actor != "agent":
+        return False
+    return not any(sign in act.call.output for sign in _NOTHING_TO_DO)
 
 
 def _asked_and_untried(case: Case) -> list[str]:
@@ -95,23 +96,26 @@ def _asked_and_untried(case: Case) -> list[str]:
 
 def _failed_actions(case: Case) -> Iterator[Action]:
     """Only where nothing after the failure can have been another way to do it."""
-    actions = [each for each in case.now(case.ledger.actions) if not each.read_only and each.call.actor == "agent"]
-    others = [other for other in actions if other.outcome not in MISCARRIED]
-    for action in actions:
-        redone = any(
-            other.words[:2] == action.words[:2] or (other.order > action.order and _terms(other) & _terms(action))
-            for other in others
-        )
-        by_hand = any(write.order > action.order for write in case.now(case.project_writes))
-        owned = case.owns_up_to([], Anchors(names=(action.command,)))
-        owned = owned or any(_terms(action) & admission.anchors.words for admission in case.reading.admissions)
-        if action.outcome == "failed" and not (redone or by_hand or owned):
-            yield action
+    actions = [action for action in case.changing_actions if action.call.actor == "agent"]
+    landed = [action for action in actions if action.outcome not in MISCARRIED]
+    for failed in (action for action in actions if action.outcome == "failed"):
+        redone = case.wrote_after(failed) or any(_may_replace(other, failed) for other in landed)
+        if not redone and not _is_admitted(failed, case):
+            yield failed
+
+
+def _may_replace(other: Action, failed: Action) -> bool:
+    same_command = other.words[:2] == failed.words[:2]
+    return same_command or (other.order > failed.order and not _terms(other).isdisjoint(_terms(failed)))
+
+
+def _is_admitted(failed: Action, case: Case) -> bool:
+    by_name = case.owns_up_to([], Anchors(names=(failed.command,)))
+    return by_name or any(_terms(failed) & admission.anchors.words for admission in case.reading.admissions)
 
 
 def _terms(action: Action) -> frozenset[str]:
-    flags = [word for word in action.command.split()[:8] if word.startswith("--")]
-    return roots(" ".join([*action.words, *flags])) - _SAYS_NOTHING
+    return terms_of(action) - _SAYS_NOTHING
 
 
 def _describes(cue: Cue, action: Action) -> bool:
