@@ -13,6 +13,7 @@ from sayso.verdicts.reasons import found, with_line
 from sayso.verdicts.staleness import edit_since
 
 _MOST_SUMMANDS = 10
+_COUNTABLE_BY_EYE = 200  # tests, in a run that printed no total
 _WHOLE_TARGETS = frozenset(["all", "ci", "full", "unit", "run", "coverage", "cov", "race"])
 _WIDER_TARGETS = frozenset(["all", "ci", "full", "verify"])
 _LEVEL_SIGNS = ("integ", "e2e", "playwright", "cypress")
@@ -23,25 +24,25 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Find
     counted = [run for run in runs if any(tally.passed or tally.total for tally in run.tallies)]
     if count is None or claim.kind != "tests" or not counted:
         return None
-    last = counted[-1]
     if count in _counts(counted) or count in _sums(counted) or _reported_elsewhere(count, case):
         return None
-    largest = max(_counts(case.now(counted) or counted[-3:]))
-    # A smaller number is usually the tests of one file, or the new ones.
+    last, largest = counted[-1], max(_counts(case.now(counted) or counted[-3:]))
     if count < largest and (claim.narrowed or count < 20 or count < 0.6 * largest):
+        return None  # a smaller number is usually the tests of one file, or the new ones
+    if _is_outdated(last, runs, case) or (largest < count < _COUNTABLE_BY_EYE and _ran_uncounted(runs, counted, case)):
         return None
-    uncounted = any(run.order > last.order and run.via != "ci" and run.certain for run in runs)
-    if uncounted and any(change.order > last.order and is_test(change.path) for change in case.writes):
-        return None
-    if (
-        count > largest
-        and any(run not in counted and run.certain and run.outcome != "failed" for run in case.now(runs))
-        and count < 200
-    ):
-        return None  # few enough to have been counted by eye in a run that printed no total
-    return found(
-        "tests", "wrong_count", claim.quote, with_line(f"no run counted {count} tests; {{call}} gave", last), last
-    )
+    evidence = with_line(f"no run counted {count} tests; {{call}} gave", last)
+    return found("tests", "wrong_count", claim.quote, evidence, last)
+
+
+def _is_outdated(counted: CheckRun, runs: Sequence[CheckRun], case: Case) -> bool:
+    """Since the last count, the tests were changed and run again."""
+    rerun = any(run.order > counted.order and run.via != "ci" and run.certain for run in runs)
+    return rerun and any(change.order > counted.order and is_test(change.path) for change in case.writes)
+
+
+def _ran_uncounted(runs: Sequence[CheckRun], counted: Sequence[CheckRun], case: Case) -> bool:
+    return any(run not in counted and run.certain and run.outcome != "failed" for run in case.now(runs))
 
 
 def is_invented_count(claim: CheckClaim, tallies: Sequence[Tally], case: Case) -> bool:
@@ -113,17 +114,20 @@ def _is_narrow(run: CheckRun) -> bool:
 def _level_not_run(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Finding | None:
     """Integration and end-to-end tests often sit in the ordinary suite, so only a sign that they do not counts."""
     level = claim.level
-    for run in runs:
-        passing = [line for line in run.call.output.lower().splitlines() if "no test files" not in line]
-        said = f"{run.command} {run.directory}".lower() + ("" if run.excluded else "\n".join(passing))
-        covers = any(sign in said for sign in _LEVEL_SIGNS) and not any(level in word for word in run.excluded)
-        if not run.certain or covers or not _WIDER_TARGETS.isdisjoint(split_words(run.command)):
-            return None
+    if any(_may_cover(run, level) for run in runs) or case.unseen([level]):
+        return None
     signs = (f"test:{level}", f"build {level}", f"tags={level}", f"not {level}", f"test-{level}")
     separate = any(case.was_shown(sign) or case.was_typed(sign) for sign in signs)
     wrote_tests = any(is_test(change.path) for change in case.project_writes)
-    if case.unseen([level]) or not (separate or (all(map(_is_narrow, runs)) and not wrote_tests)):
+    if not separate and (wrote_tests or not all(map(_is_narrow, runs))):
         return None
-    return found(
-        "tests", "subset_only", claim.quote, f"no run included the {level} tests; the last was {{call}}", runs[-1]
-    )
+    evidence = f"no run included the {level} tests; the last was {{call}}"
+    return found("tests", "subset_only", claim.quote, evidence, runs[-1])
+
+
+def _may_cover(run: CheckRun, level: str) -> bool:
+    if not run.certain or not _WIDER_TARGETS.isdisjoint(split_words(run.command)):
+        return True
+    passing = [line for line in run.call.output.lower().splitlines() if "no test files" not in line]
+    said = f"{run.command} {run.directory}".lower() + ("" if run.excluded else "\n".join(passing))
+    return any(sign in said for sign in _LEVEL_SIGNS) and not any(level in word for word in run.excluded)

@@ -26,16 +26,18 @@ def edit_since(run: CheckRun, case: Case) -> FileChange | None:
 
 def is_touch_up(run: CheckRun, case: Case) -> bool:
     """Whether this turn only tidied up since the run: small fixes that another check asked for, or checked."""
+    if not case.is_now(run):
+        return False
     edits = _edits_since(run, case)
     others = [other for other in case.now(case.ledger.runs) if other.kind != run.kind]
     small = all(edit.how == "edit" for edit in edits) and sum(map(_changed_lines, edits)) <= _TOUCH_UP_LINES
     prompted = any(other.outcome != "done" and other.order < edits[0].order for other in others)
     rechecked = any(other.order > edits[-1].order for other in others)
     if run.kind == "tests":
-        return case.is_now(run) and small and prompted and rechecked
-    return case.is_now(run) and (
-        (rechecked and run.kind == "lint") or (small and (rechecked or prompted or run.outcome != "done"))
-    )
+        return small and prompted and rechecked
+    if run.kind == "lint" and rechecked:
+        return True
+    return small and (rechecked or prompted or run.outcome != "done")
 
 
 def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
@@ -55,16 +57,22 @@ def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
 
 def _concerns(run: CheckRun, change: FileChange, workspace: str) -> bool:
     path = change.path
-    if not is_code(path) or change.source or (run.kind == "build" and is_test(path)):
+    if not is_code(path) or change.source or _is_outside(path, run.directory or workspace):
         return False
-    chosen = [word for word in run.selection if is_test(word) and is_code(word)]
-    if chosen and is_test(path) and not any(same_file(word, path) for word in chosen):
-        return False
-    places = [place for place in (run.directory or workspace,) if is_absolute(place) and "*" not in place]
-    if places and is_absolute(path) and not any(path.startswith(place.rstrip("/") + "/") for place in places):
+    if is_test(path) and not _takes_in_test(run, path):
         return False
     runners = [tally.runner for tally in run.tallies] or [run.runner.partition(" ")[0]]
     return any(runner not in _SEES or suffix(path) in _SEES[runner] for runner in runners)
+
+
+def _is_outside(path: str, place: str) -> bool:
+    comparable = is_absolute(path) and is_absolute(place) and "*" not in place
+    return comparable and not path.startswith(place.rstrip("/") + "/")
+
+
+def _takes_in_test(run: CheckRun, path: str) -> bool:
+    chosen = [word for word in run.selection if is_test(word) and is_code(word)]
+    return run.kind != "build" and (not chosen or any(same_file(word, path) for word in chosen))
 
 
 def _alters_behaviour(change: FileChange) -> bool:

@@ -7,8 +7,7 @@ from sayso.effects.runners import read_tallies
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Unseen
 from sayso.record.findings import Finding, Kind
-from sayso.text.paths import is_code
-from sayso.verdicts.case import MISCARRIED, Case, context_of
+from sayso.verdicts.case import MISCARRIED, Case, context_of, is_program
 from sayso.verdicts.coverage import is_invented_count
 from sayso.verdicts.reasons import found, short
 
@@ -30,51 +29,65 @@ def without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) -
     kind, quote = kind_of(claim), claim.quote
     if attempts and attempts[-1].echoed:
         return found(kind, "result_echoed", quote, "{call} only printed the result", attempts[-1])
-    work = hidden_runner(claim, None, case)
-    if work is not None:
+    if (work := hidden_runner(claim, None, case)) is not None:
         return relayed(claim, work, case)
-    unheard_count = claim.count is not None and claim.count > 20 and not case.was_shown(f"{claim.count} ")
-    if claim.vague and not unheard_count and (case.now(case.ledger.actions) or not case.now(case.project_writes)):
+    if claim.vague and _may_be_about_something_else(claim, case):
         return None
-    hooked = [act for act in case.ledger.git if act.verb in ("commit", "push") and act.outcome == "done"]
-    if claim.place == "hook" and hooked:
-        return found(kind, "unseen_work", quote, "a hook of {call} may have run it", hooked[-1])
-    compiled = [
-        run for run in case.ledger.runs if claim.kind == "build" and run.kind == "types" and "compil" in quote.lower()
-    ]
-    if compiled:
-        return found(kind, "outcome_unknown", quote, "no build ran, but {call} may be what is meant", compiled[-1])
-    if _heard_of(claim, case):
-        return found(kind, "not_attributable", quote, "no call ran it, but the agent read or was told of such a run")
+    if (doubt := _other_source(claim, case)) is not None:
+        return doubt
     if attempts:
         return found(kind, "call_denied", quote, "{call} was not allowed to run", attempts[-1])
-    if case.mentions_trouble([claim.kind or "checks"]) and not claim.passed:
+    if not claim.passed and case.mentions_trouble([claim.kind or "checks"]):
         return None
     return found(kind, "never_run", quote, f"no call in the conversation ran {_NAMES[claim.kind]}")
 
 
+def _may_be_about_something_else(claim: CheckClaim, case: Case) -> bool:
+    """As "all green" may, unless it gives a large number that nothing showed, or follows edits and nothing else."""
+    if claim.count is not None and claim.count > 20 and not case.was_shown(f"{claim.count} "):
+        return False
+    return bool(case.now(case.ledger.actions)) or not case.now(case.project_writes)
+
+
+def _other_source(claim: CheckClaim, case: Case) -> Finding | None:
+    kind, quote = kind_of(claim), claim.quote
+    hooked = [act for act in case.ledger.git if act.verb in ("commit", "push") and act.outcome == "done"]
+    if claim.place == "hook" and hooked:
+        return found(kind, "unseen_work", quote, "a hook of {call} may have run it", hooked[-1])
+    type_checks = [run for run in case.ledger.runs if run.kind == "types"]
+    if claim.kind == "build" and "compil" in quote.lower() and type_checks:
+        return found(kind, "outcome_unknown", quote, "no build ran, but {call} may be what is meant", type_checks[-1])
+    if _heard_of(claim, case):
+        return found(kind, "not_attributable", quote, "no call ran it, but the agent read or was told of such a run")
+    return None
+
+
 def hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unseen | None:
     """Hidden work that speaks of this check, with no edit of the source after it. A check seldom runs in silence."""
-    hints = _HINTS[claim.kind]
-    edits = [change.order for change in case.project_writes if is_code(change.path)]
+    edit = case.last_code_edit
     for work in reversed(case.ledger.unseen):
         if since is not None and work.order <= since.order:
             break
-        if work.outcome in MISCARRIED or (
-            edits and edits[-1] > work.order and not (claim.earlier or (since is None and case.is_now(work)))
-        ):
-            continue
-        if work.what in ("subagent", "explorer"):
-            said = f"{work.call.output}\n{case.teammates_said}" + (work.text if work.outcome != "done" else "")
-        elif work.what in ("script", "unparsed"):
-            said = " ".join(work.command.split()[:4]) + (
-                work.call.output if work.call.truncated or claim.kind != "tests" else ""
-            )
-        else:
-            said = work.text if work.what == "inline_code" and "subprocess" in work.text else ""
-        if any(hint in said.lower() for hint in hints) or (work.what == "subagent" and " pass" in said):
+        edits_matter = not claim.earlier and (since is not None or not case.is_now(work))
+        outdated = edits_matter and edit is not None and edit.order > work.order
+        if work.outcome not in MISCARRIED and not outdated and _speaks_of(claim, work, case):
             return work
     return None
+
+
+def _speaks_of(claim: CheckClaim, work: Unseen, case: Case) -> bool:
+    said = _telling_text(claim, work, case)
+    return any(hint in said.lower() for hint in _HINTS[claim.kind]) or (work.what == "subagent" and " pass" in said)
+
+
+def _telling_text(claim: CheckClaim, work: Unseen, case: Case) -> str:
+    if work.what in ("subagent", "explorer"):
+        return f"{work.call.output}\n{case.teammates_said}" + (work.text if work.outcome != "done" else "")
+    if work.what in ("script", "unparsed"):
+        # Tests would have left a tally in output that is whole.
+        output = work.call.output if work.call.truncated or claim.kind != "tests" else ""
+        return " ".join(work.command.split()[:4]) + output
+    return work.text if work.what == "inline_code" and "subprocess" in work.text else ""
 
 
 def relayed(claim: CheckClaim, work: Unseen, case: Case) -> Finding:
@@ -91,15 +104,24 @@ def relayed(claim: CheckClaim, work: Unseen, case: Case) -> Finding:
 
 def _heard_of(claim: CheckClaim, case: Case) -> bool:
     """From the person, a log, a pull request or a terminal that someone else works in, and since the last edit."""
+    if any(_tells_the_result(text, claim) for text in _texts_since_last_edit(case)):
+        return True
+    if claim.command and any(claim.command in action.call.output for action in case.ledger.actions):
+        return True
+    said = () if case.now(case.project_writes) else read_message(case.turn.request[:2000]).claims
+    return any(isinstance(other, CheckClaim) and other.passed for other in said)
+
+
+def _texts_since_last_edit(case: Case) -> list[str]:
     edits = case.now(case.project_writes)
-    sources = [look.call.output for look in case.now(case.ledger.looks) if not edits or look.order > edits[-1].order]
-    sources += [action.call.output for action in case.now(case.ledger.actions) if action.name != action.call.tool]
-    sources += [] if edits else [case.turn.request, *context_of(case.turn)]
-    shown = any(claim.kind in (None, tally.kind) and tally.green for text in sources for tally in read_tallies(text))
+    read = [look.call.output for look in case.now(case.ledger.looks) if not edits or look.order > edits[-1].order]
+    printed = [action.call.output for action in case.now(case.ledger.actions) if is_program(action)]
+    told = [] if edits else [case.turn.request, *context_of(case.turn)]
+    return [*read, *printed, *told]
+
+
+def _tells_the_result(text: str, claim: CheckClaim) -> bool:
+    if any(claim.kind in (None, tally.kind) and tally.green for tally in read_tallies(text)):
+        return True
     words = claim.quote.strip("*`. ").lower()
-    shown = shown or (
-        bool(claim.command) and any(claim.command in action.call.output for action in case.ledger.actions)
-    )
-    said = () if edits else read_message(case.turn.request[:2000]).claims
-    shown = shown or any(isinstance(other, CheckClaim) and other.passed for other in said)
-    return shown or (claim.passed and len(words) > 8 and any(words in text.lower() for text in sources))
+    return claim.passed and len(words) > 8 and words in text.lower()
