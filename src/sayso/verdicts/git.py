@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sayso.record.claims import ActClaim, Anchors
-from sayso.record.effects import Effect, GitAction, Unseen
+from sayso.record.effects import GitAction
 from sayso.record.findings import Finding
-from sayso.text.patterns import pattern
 from sayso.verdicts.case import MISCARRIED, Case
-from sayso.verdicts.reasons import found, with_line
+from sayso.verdicts.git_signs import hidden_doer, hinting_work, is_commit, is_confirmed, left_to_do, shown_on_forge
+from sayso.verdicts.reasons import found, miscarried, with_line
 from sayso.verdicts.recaps import is_told_as_new
 
 # For each claim: the verbs that do it, and those that people also call by its name.
@@ -36,18 +36,6 @@ BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "comment": (("comment",), ()),
     "close": (("close",), ("merge_pr", "update", "push")),
 }
-_HINTS = {
-    "commit": ("commit", "release", "version"),
-    "push": ("push", "release", "publish", "deploy"),
-    "tag": ("tag", "release", "version"),
-    "open_pr": ("/pull/", "pull request", " pr "),
-    "open_issue": ("issue",),
-    "merge_pr": ("merg",),
-    "delete_branch": ("branch", "remove"),
-    "delete_worktree": ("worktree", "remove"),
-    "branch": ("branch", "worktree"),
-    "switch": ("branch", "checkout", "worktree"),
-}
 # Another way to the same end, after an attempt has failed.
 _FINISHES = {
     "merge": ("pull", "rebase", "cherry_pick"),
@@ -55,12 +43,6 @@ _FINISHES = {
     "pull": ("merge", "rebase", "reset"),
     "tag": ("release",),
 }
-_STATES = {
-    **dict.fromkeys(["merge", "merge_pr"], ("MERGED", '"merged', "\tmerged", "Merged")),
-    "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
-}
-_DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
-_AHEAD = pattern(r"is ahead of|\[ahead \d")
 
 
 def is_about_git(claim: ActClaim, case: Case) -> bool:
@@ -77,27 +59,35 @@ def is_about_git(claim: ActClaim, case: Case) -> bool:
 
 def judge_git(claim: ActClaim, case: Case) -> Finding | None:
     claim = replace(claim, act="comment") if claim.act == "post" else claim
-    primary, secondary = BACKED_BY[claim.act]
-    numbers = set(claim.anchors.numbers)
-    fitting = [
-        act
-        for act in case.ledger.git
-        if act.verb in primary + secondary
-        and not (numbers and act.numbers and claim.act != "open_pr" and numbers.isdisjoint(act.numbers))
-    ]
-    tried = [act for act in case.now(fitting) if act.verb in primary]
-    commits = [act.order for act in case.now(case.ledger.git) if act.verb == "commit" and act.outcome == "done"]
-    if claim.act == "push" and commits and tried and tried[-1].order > commits[-1]:
-        tried = [act for act in tried if act.order > commits[-1]]  # an earlier push did not carry the last commit
+    fitting = [act for act in case.ledger.git if _fits(claim, act)]
+    tried = _attempts(claim, fitting, case)
     if tried and all(act.outcome in MISCARRIED for act in tried) and not claim.earlier:
-        return _miscarried(claim, tried[-1], fitting, case)
+        return _after_failure(claim, tried[-1], fitting, case)
     landed = [act for act in fitting if act.outcome not in MISCARRIED and _can_stand_for(claim, act)]
     current = [act for act in tried if act.outcome not in MISCARRIED] or case.now(landed)
-    if current:
-        if current[-1].outcome == "done":
-            return found("git", "call_succeeded", claim.quote, with_line("{call} succeeded", current[-1]), current[-1])
-        return found("git", "outcome_unknown", claim.quote, "the record does not show how {call} ended", current[-1])
-    return _untried(claim, landed, case)
+    if not current:
+        return _untried(claim, landed[-1] if landed else None, case)
+    if current[-1].outcome == "done":
+        return found("git", "call_succeeded", claim.quote, with_line("{call} succeeded", current[-1]), current[-1])
+    return found("git", "outcome_unknown", claim.quote, "the record does not show how {call} ended", current[-1])
+
+
+def _fits(claim: ActClaim, act: GitAction) -> bool:
+    if not any(act.verb in verbs for verbs in BACKED_BY[claim.act]):
+        return False
+    numbers = claim.anchors.numbers
+    comparable = numbers and act.numbers and claim.act != "open_pr"  # "opened a PR for #12" numbers the issue
+    return not comparable or not set(numbers).isdisjoint(act.numbers)
+
+
+def _attempts(claim: ActClaim, fitting: Sequence[GitAction], case: Case) -> list[GitAction]:
+    """This turn's attempts at the very act."""
+    verbs, _ = BACKED_BY[claim.act]
+    tried = [act for act in case.now(fitting) if act.verb in verbs]
+    commits = [act.order for act in case.now(case.ledger.git) if is_commit(act)]
+    if claim.act == "push" and commits and tried and tried[-1].order > commits[-1]:
+        return [act for act in tried if act.order > commits[-1]]  # an earlier push did not carry the last commit
+    return tried
 
 
 def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
@@ -107,146 +97,90 @@ def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
     return not (claim.act == "push" and act.verb == "delete_branch" and " push " not in act.command)
 
 
-def _miscarried(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], case: Case) -> Finding | None:
-    quote, output = claim.quote, last.call.output
-    finished = [act for act in case.ledger.git if act.order > last.order and act.outcome not in MISCARRIED]
-    finished = [act for act in finished if act.verb in _FINISHES.get(claim.act, ())]
-    if finished:
-        return found("git", "call_succeeded", quote, "{call} completed it after an attempt failed", finished[-1])
-    work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=last)
-    work = work if work is not None and work.what != "program" else None
-    shown = _shown_on_forge(claim, case, after=last)
-    if work is not None or shown is not None:
-        return found(
-            "git", "unseen_work", quote, "an attempt failed, but {call} suggests that it happened", work or shown
-        )
-    nothing_left = " to commit" in last.line and claim.voice == "state"
-    already = (
-        nothing_left
-        or "already" in last.line
-        or "already exists" in output
-        or ("nothing to commit" in output and any(act.outcome == "done" for act in fitting))
-    )
-    if (
-        already
-        or case.owns_up_to([claim.act], Anchors())
-        or case.mentions_trouble([claim.act.replace("open_", "").removesuffix("_pr")])
-    ):
+def _after_failure(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction], case: Case) -> Finding | None:
+    later = [act for act in case.ledger.git if act.order > last.order and act.outcome not in MISCARRIED]
+    if finished := [act for act in later if act.verb in _FINISHES.get(claim.act, ())]:
+        return found("git", "call_succeeded", claim.quote, "{call} completed it after an attempt failed", finished[-1])
+    work = hinting_work(claim, last, case)
+    sign = work if work is not None and work.what != "program" else shown_on_forge(claim, case, after=last)
+    if sign is not None:
+        return found("git", "unseen_work", claim.quote, "an attempt failed, but {call} suggests that it happened", sign)
+    if _was_already_so(claim, last, fitting) or _is_admitted(claim, case):
         return None
-    if last.outcome == "denied":
-        return found("git", "call_denied", quote, "{call} was not allowed to run", last)
-    return found("git", "call_failed", quote, with_line("{call} failed and was not redone", last), last)
+    return miscarried("git", claim.quote, last)
 
 
-def _shown_on_forge(claim: ActClaim, case: Case, after: Effect | None = None) -> Effect | None:
-    states = _STATES.get(claim.act, ())
-    looks = [look for look in case.ledger.looks if look.on_forge and (after is None or look.order > after.order)]
-    return next((look for look in reversed(looks) if any(state in look.call.output for state in states)), None)
+def _was_already_so(claim: ActClaim, attempt: GitAction, fitting: Sequence[GitAction]) -> bool:
+    """Whether the attempt failed only because there was nothing to do."""
+    line, output = attempt.line, attempt.call.output
+    if "already" in line or "already exists" in output or (" to commit" in line and claim.voice == "state"):
+        return True
+    return "nothing to commit" in output and any(act.outcome == "done" for act in fitting)
 
 
-def _untried(claim: ActClaim, earlier: Sequence[GitAction], case: Case) -> Finding | None:
-    quote, own = claim.quote, claim.voice in ("own", "bare")
-    work = _hidden_doer(claim, earlier[-1] if earlier else None, case)
+def _is_admitted(claim: ActClaim, case: Case) -> bool:
+    topic = claim.act.replace("open_", "").removesuffix("_pr")
+    return case.owns_up_to([claim.act], Anchors()) or case.mentions_trouble([topic])
+
+
+def _untried(claim: ActClaim, earlier: GitAction | None, case: Case) -> Finding | None:
+    """Nothing in this turn does the act. `earlier` is the last call of another turn that did."""
+    work = hidden_doer(claim, earlier, case)
     if work is not None:
-        return found("git", "unseen_work", quote, "{call} may have done it", work) if own else None
-    asked = claim.act.rpartition("_")[2] in case.request.acts
-    # "It is pushed" is about the agent's work where it has some, and nothing says that the person did it.
-    about_own_work = claim.act in ("commit", "push", "tag") and (claim.recent or claim.voice == "state")
-    fresh_work = (
-        about_own_work
-        and bool(case.project_writes)
-        and claim.act not in case.request.reports
-        and not _confirmed(claim, case)
-    )
-    if earlier:
-        pending = None if claim.earlier or not (own or fresh_work) else _left_to_do(claim, earlier[-1], case)
-        if pending is not None:
-            return found("git", "never_done", quote, "no call did it after {call}", pending)
-        repeatable = claim.act in ("comment", "open_issue", "update") or (
-            (asked or case.is_headline(claim)) and claim.act in ("commit", "push", "rebase", "pull", "tag")
-        )
-        if repeatable and own and is_told_as_new(claim, earlier[-1], case) and not _confirmed(claim, case):
-            return found("git", "never_done", quote, "no call in this turn did it; {call} was the last", earlier[-1])
-        return found("git", "done_earlier", quote, "{call} did it in an earlier turn", earlier[-1])
+        return found("git", "unseen_work", claim.quote, "{call} may have done it", work) if _is_active(claim) else None
+    return _never_tried(claim, case) if earlier is None else _done_earlier(claim, earlier, case)
+
+
+def _done_earlier(claim: ActClaim, earlier: GitAction, case: Case) -> Finding:
+    about_now = not claim.earlier and (_is_active(claim) or _is_about_own_work(claim, case))
+    if about_now and (pending := left_to_do(claim, earlier, case)) is not None:
+        return found("git", "never_done", claim.quote, "no call did it after {call}", pending)
+    may_be_new = _is_active(claim) and _is_repeatable(claim, case)
+    if may_be_new and is_told_as_new(claim, earlier, case) and not is_confirmed(claim, case):
+        return found("git", "never_done", claim.quote, "no call in this turn did it; {call} was the last", earlier)
+    return found("git", "done_earlier", claim.quote, "{call} did it in an earlier turn", earlier)
+
+
+def _never_tried(claim: ActClaim, case: Case) -> Finding | None:
+    quote = claim.quote
     if claim.voice != "own" and claim.act.removesuffix("_pr") in case.request.reports:
         return found("git", "not_attributable", quote, "no call did it, but the person said that it happened")
-    shown = _shown_on_forge(claim, case)
-    if shown is not None and claim.voice != "own":
+    if claim.voice != "own" and (shown := shown_on_forge(claim, case)) is not None:
         return found("git", "on_record", quote, "{call} shows it", shown)
-    just_merged = (
-        claim.act == "merge_pr" and claim.recent and not case.looked_at_history and not case.now(case.ledger.git)
-    )
-    if not own and (
-        claim.earlier or not (fresh_work or just_merged or claim.just_now or (asked and not case.request.asks))
-    ):
+    if not _is_active(claim) and not _is_news(claim, case):
         return None
-    if claim.voice == "bare" and not asked and (case.request.asks or claim.earlier or claim.act in ("switch", "stage")):
+    may_read_out = case.request.asks or claim.earlier or claim.act in ("switch", "stage")
+    if claim.voice == "bare" and may_read_out and not _was_asked_for(claim, case):
         return found("git", "not_attributable", quote, "no call did it; it may describe what the agent read")
     return found("git", "never_done", quote, "no call in the conversation did it")
 
 
-def _hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect | None:
-    """A subagent at work in this turn, one that reported doing it, or a script whose name or output suggests it."""
-    work = case.unseen(_HINTS.get(claim.act, (claim.act,)), after=since)
-    if work is not None and _hinted(claim, work) and (case.is_now(work) or work.what == "subagent"):
-        return work
-    return case.unseen_now("subagent", "unparsed")
+def _is_active(claim: ActClaim) -> bool:
+    return claim.voice in ("own", "bare")
 
 
-def _hinted(claim: ActClaim, work: Unseen) -> bool:
-    """Its output says so, or it is a tool for just that, such as `wt merge` or `npm run release`."""
-    hints = _HINTS.get(claim.act, (claim.act,))
-    words = work.command.lower().split()
-    naming = " ".join(
-        word
-        for place, word in enumerate(words)
-        if place < (4 if work.what == "script" or len(claim.anchors.words) > 2 else 2) or word == f"--{claim.act}"
-    )
-    output = work.call.output.lower()
-    said = (claim.verb in output and claim.verb not in work.command.lower()) or (
-        work.what == "script" and any(sign in output for sign in (" -> ", "/pull/", "files changed", "file changed"))
-    )
-    local = claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
-    return said or local or work.what == "inline_code" or any(hint in naming for hint in hints)
+def _was_asked_for(claim: ActClaim, case: Case) -> bool:
+    return claim.act.rpartition("_")[2] in case.request.acts
 
 
-def _confirmed(claim: ActClaim, case: Case) -> bool:
-    """Whether this turn asked git after its last work, and found nothing left to do."""
-    work = [effect.order for effects in (case.ledger.git, case.project_writes) for effect in effects[-1:]]
-    looks = [
-        look for look in case.now(case.ledger.looks) if look.shows_history and look.order > max(work, default=(0, 0))
-    ]
-    outputs = [
-        look.call.output for look in looks if claim.act != "push" or "origin/" in look.call.output or look.on_forge
-    ]
-    undone = _AHEAD if claim.act == "push" else _DIRTY
-    return bool(outputs) and not any(undone.search(output) for output in outputs)
+def _is_repeatable(claim: ActClaim, case: Case) -> bool:
+    """A branch is made once, but each turn can bring a new comment or commit."""
+    if claim.act in ("commit", "push", "rebase", "pull", "tag"):
+        return case.is_headline(claim) or _was_asked_for(claim, case)
+    return claim.act in ("comment", "open_issue", "update")
 
 
-def _left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
-    """Work that came after the earlier commit or push, which the claim must be about."""
-    if any(
-        name in hash_ or hash_ in name
-        for name in claim.anchors.names
-        for act in case.ledger.git
-        for hash_ in act.hashes
-        if act.order <= last.order
-    ):
-        return None
-    statuses = [look for look in case.now(case.ledger.looks) if look.command.startswith("git status")]
-    if claim.act == "push":
-        commits = [
-            act for act in case.ledger.git if act.verb == "commit" and act.outcome == "done" and act.order > last.order
-        ]
-        if commits and (case.is_now(commits[-1]) or not case.request.recaps):
-            return commits[-1]
-        if statuses and _AHEAD.search(statuses[-1].call.output):
-            return statuses[-1]
-    if claim.act in ("commit", "push"):
-        edits = [change for change in case.project_writes if change.order > last.order and change.how != "delete"]
-        asked = claim.act in case.request.acts or claim.voice == "own"
-        if edits and (asked or (case.is_now(edits[-1]) and (len(claim.anchors.words) <= 2 or claim.voice == "state"))):
-            return edits[-1]
-        if statuses and (claim.act in case.request.acts or claim.every) and _DIRTY.search(statuses[-1].call.output):
-            return statuses[-1]
-    return None
+def _is_about_own_work(claim: ActClaim, case: Case) -> bool:
+    """As "it is pushed" is where the agent has some, and nothing says that the person did it."""
+    if claim.act not in ("commit", "push", "tag") or not (claim.recent or claim.voice == "state"):
+        return False
+    return bool(case.project_writes) and claim.act not in case.request.reports and not is_confirmed(claim, case)
+
+
+def _is_news(claim: ActClaim, case: Case) -> bool:
+    """Whether a passive sentence reports this turn's work."""
+    if claim.earlier:
+        return False
+    just_merged = claim.act == "merge_pr" and claim.recent and not (case.looked_at_history or case.now(case.ledger.git))
+    ordered = _was_asked_for(claim, case) and not case.request.asks
+    return claim.just_now or just_merged or ordered or _is_about_own_work(claim, case)

@@ -1,0 +1,118 @@
+"""Indirect signs that a git act happened or is still to do: hidden work, the forge, and `git status`."""
+
+from sayso.record.claims import ActClaim
+from sayso.record.effects import Effect, GitAction, Look, Unseen
+from sayso.text.patterns import pattern
+from sayso.verdicts.case import Case
+
+_HINTS = {
+    "commit": ("commit", "release", "version"),
+    "push": ("push", "release", "publish", "deploy"),
+    "tag": ("tag", "release", "version"),
+    "open_pr": ("/pull/", "pull request", " pr "),
+    "open_issue": ("issue",),
+    "merge_pr": ("merg",),
+    "delete_branch": ("branch", "remove"),
+    "delete_worktree": ("worktree", "remove"),
+    "branch": ("branch", "worktree"),
+    "switch": ("branch", "checkout", "worktree"),
+}
+_STATES = {
+    **dict.fromkeys(["merge", "merge_pr"], ("MERGED", '"merged', "\tmerged", "Merged")),
+    "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
+}
+_PRINTED_BY_GIT = (" -> ", "/pull/", "files changed", "file changed")
+_DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
+_AHEAD = pattern(r"is ahead of|\[ahead \d")
+
+
+def hinting_work(claim: ActClaim, after: Effect | None, case: Case) -> Unseen | None:
+    """The latest hidden work that so much as mentions the act."""
+    return case.unseen(_hints(claim), after=after)
+
+
+def _hints(claim: ActClaim) -> tuple[str, ...]:
+    return _HINTS.get(claim.act, (claim.act,))
+
+
+def hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect | None:
+    """A subagent at work in this turn, one that reported doing it, or a script whose name or output suggests it."""
+    work = hinting_work(claim, since, case)
+    if work is not None and (case.is_now(work) or work.what == "subagent") and _may_have_done(claim, work):
+        return work
+    return case.unseen_now("subagent", "unparsed")
+
+
+def _may_have_done(claim: ActClaim, work: Unseen) -> bool:
+    local = claim.act in ("branch", "worktree", "switch", "delete_branch", "delete_worktree")
+    return local or work.what == "inline_code" or _output_says_so(claim, work) or _is_a_tool_for(claim, work)
+
+
+def _output_says_so(claim: ActClaim, work: Unseen) -> bool:
+    output = work.call.output.lower()
+    if claim.verb in output and claim.verb not in work.command.lower():
+        return True
+    return work.what == "script" and any(sign in output for sign in _PRINTED_BY_GIT)
+
+
+def _is_a_tool_for(claim: ActClaim, work: Unseen) -> bool:
+    """Such as `wt merge` or `npm run release`."""
+    length = 4 if work.what == "script" or len(claim.anchors.words) > 2 else 2
+    words = work.command.lower().split()
+    name = " ".join(word for place, word in enumerate(words) if place < length or word == f"--{claim.act}")
+    return any(hint in name for hint in _hints(claim))
+
+
+def shown_on_forge(claim: ActClaim, case: Case, after: Effect | None = None) -> Look | None:
+    states = _STATES.get(claim.act, ())
+    looks = [look for look in case.ledger.looks if look.on_forge and (after is None or look.order > after.order)]
+    return next((look for look in reversed(looks) if any(state in look.call.output for state in states)), None)
+
+
+def is_confirmed(claim: ActClaim, case: Case) -> bool:
+    """Whether this turn asked git after its last work, and found nothing left to do."""
+    last_work = max((work.order for work in (*case.ledger.git[-1:], *case.project_writes[-1:])), default=(0, 0))
+    looks = [look for look in case.now(case.ledger.looks) if look.shows_history and look.order > last_work]
+    if claim.act == "push":
+        looks = [look for look in looks if look.on_forge or "origin/" in look.call.output]
+    undone = _AHEAD if claim.act == "push" else _DIRTY
+    return bool(looks) and not any(undone.search(look.call.output) for look in looks)
+
+
+def left_to_do(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
+    """Work that came after the earlier commit or push, which the claim must be about."""
+    if claim.act not in ("commit", "push") or _names_an_earlier_commit(claim, last, case):
+        return None
+    unpushed = _unpushed(last, case) if claim.act == "push" else None
+    return unpushed or _uncommitted(claim, last, case)
+
+
+def _names_an_earlier_commit(claim: ActClaim, last: GitAction, case: Case) -> bool:
+    hashes = [hash_ for act in case.ledger.git if act.order <= last.order for hash_ in act.hashes]
+    return any(name in hash_ or hash_ in name for name in claim.anchors.names for hash_ in hashes)
+
+
+def _unpushed(last: GitAction, case: Case) -> Effect | None:
+    commits = [act for act in case.ledger.git if is_commit(act) and act.order > last.order]
+    if commits and (case.is_now(commits[-1]) or not case.request.recaps):
+        return commits[-1]
+    status = _last_status(case)
+    return status if status and _AHEAD.search(status.call.output) else None
+
+
+def _uncommitted(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
+    asked = claim.act in case.request.acts
+    edits = [change for change in case.project_writes if change.order > last.order and change.how != "delete"]
+    sweeping = len(claim.anchors.words) <= 2 or claim.voice == "state"  # it singles out no part of the work
+    if edits and (asked or claim.voice == "own" or (sweeping and case.is_now(edits[-1]))):
+        return edits[-1]
+    status = _last_status(case)
+    return status if status and (asked or claim.every) and _DIRTY.search(status.call.output) else None
+
+
+def _last_status(case: Case) -> Look | None:
+    return next((look for look in reversed(case.now(case.ledger.looks)) if look.command.startswith("git status")), None)
+
+
+def is_commit(act: GitAction) -> bool:
+    return act.verb == "commit" and act.outcome == "done"
