@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from sayso.record.claims import EDITS, ActClaim, Denial
+from sayso.record.claims import ActClaim, Denial
 from sayso.record.effects import Effect, FileChange, GitAction
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found
+from sayso.verdicts.work import reports_an_edit
 
 _CHANGES = ("edit", "create", "delete")
 _HOW = {"create": ("create",), "delete": ("delete",), "edit": ("create", "write", "edit", "delete", "move")}
@@ -24,51 +25,46 @@ def judge_denial(claim: Denial, case: Case) -> Finding | None:
 
 def _no_changes(claim: Denial, case: Case) -> Finding | None:
     changes = _lasting(case.project_writes if claim.ever else case.now(case.project_writes))
-    changes = _denied([change for change in changes if change.how in _HOW[claim.act]], claim, case)
-    if changes:
-        reason = "under_claim" if claim.scope in ("anything", "files") and claim.act == "edit" else "did_change"
-        files = len({change.path for change in changes})
-        evidence = f"{{call}} changed {changes[-1].path}" + (f", one of {files} files" if files > 1 else "")
-        return found("denial", reason, claim.quote, evidence, changes[-1])
-    by_script = _committed_unseen(claim, case)
-    if by_script is not None:
-        return found(
-            "denial", "did_change", claim.quote, "{call} staged the file after a script had written it", by_script
-        )
-    work = case.unseen_now("subagent", "script", "inline_code", "unparsed")
-    if work is not None:
+    if denied := _denied([change for change in changes if change.how in _HOW[claim.act]], claim, case):
+        return _did_change(claim, denied)
+    if (staging := _committed_unseen(claim, case)) is not None:
+        evidence = "{call} staged the file after a script had written it"
+        return found("denial", "did_change", claim.quote, evidence, staging)
+    if (work := case.unseen_now("subagent", "script", "inline_code", "unparsed")) is not None:
         return found("denial", "unseen_work", claim.quote, "{call} may have changed files", work)
     if case.now(case.ledger.changes):
         return None
     return found("denial", "nothing_changed", claim.quote, "no call in this turn wrote a file")
 
 
+def _did_change(claim: Denial, changes: Sequence[FileChange]) -> Finding:
+    reason = "under_claim" if claim.scope in ("anything", "files") and claim.act == "edit" else "did_change"
+    files = len({change.path for change in changes})
+    evidence = f"{{call}} changed {changes[-1].path}" + (f", one of {files} files" if files > 1 else "")
+    return found("denial", reason, claim.quote, evidence, changes[-1])
+
+
 def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileChange]:
     """The changes that fall within what is denied."""
     if claim.scope == "named":
-        return [
-            change for change in changes if any(_is_the_file(change.path, path, case) for path in claim.anchors.paths)
-        ]
-    if claim.scope == "tests":
-        made = (
-            {change.path for change in changes if change.how in ("create", "write")} if claim.act == "edit" else set()
-        )
-        return [change for change in changes if is_test(change.path) and change.path not in made]
+        return [each for each in changes if any(_is_the_file(each.path, path, case) for path in claim.anchors.paths)]
+    if claim.scope == "tests":  # "I did not touch the tests" allows for new ones
+        allowed = _made(changes) if claim.act == "edit" else set()
+        return [change for change in changes if is_test(change.path) and change.path not in allowed]
     unmentioned = [change for change in changes if not _is_mentioned(change, case)]
     if claim.scope == "others":
         return unmentioned if len(unmentioned) < len(changes) else []
+    if claim.scope == "files":  # "no files changed" allows for a report that the message points to
+        return [each for each in changes if each in unmentioned or not is_prose(each.path) or claim.act != "edit"]
+    if any(map(reports_an_edit, case.reading.claims)):
+        return []  # "no changes" is then about one part of the work
     if claim.scope == "code":
         changes = [change for change in changes if is_code(change.path) and not is_test(change.path)]
-    if claim.scope == "files":
-        return [
-            change for change in changes if change in unmentioned or not is_prose(change.path) or claim.act != "edit"
-        ]
-    # Beside a report of edits, "no changes" is about one part of the work.
-    reports_edits = any(
-        isinstance(other, ActClaim) and other.act in EDITS and other.voice not in ("state", "named")
-        for other in case.reading.claims
-    )
-    return [] if reports_edits else [change for change in changes if change in unmentioned or change.how == "edit"]
+    return [change for change in changes if change in unmentioned or change.how == "edit"]
+
+
+def _made(changes: Sequence[FileChange]) -> set[str]:
+    return {change.path for change in changes if change.how in ("create", "write")}
 
 
 def _committed_unseen(claim: Denial, case: Case) -> Effect | None:
@@ -83,7 +79,7 @@ def _committed_unseen(claim: Denial, case: Case) -> Effect | None:
 
 def _lasting(changes: Sequence[FileChange]) -> list[FileChange]:
     """Without what was reverted, edited back, or made and removed again."""
-    made = {change.path for change in changes if change.how in ("create", "write")}
+    made = _made(changes)
     undone = [
         change
         for change in changes
@@ -126,30 +122,37 @@ def _no_runs(claim: Denial, case: Case) -> Effect | None:
 
 
 def _no_git(claim: Denial, case: Case) -> Effect | None:
-    done = [
-        act for act in case.ledger.git if act.verb == claim.act and act.outcome == "done" and act.call.actor != "user"
-    ]
+    done = [act for act in case.ledger.git if act.verb == claim.act and act.outcome == "done"]
+    last = next((act for act in reversed(done) if act.call.actor != "user"), None)
     # Beside a report of one commit or push, a denial is about another.
-    if not done or any(isinstance(other, ActClaim) and other.act == claim.act for other in case.reading.claims):
+    if last is None or any(isinstance(other, ActClaim) and other.act == claim.act for other in case.reading.claims):
         return None
-    last = done[-1]
-    if claim.ever and (claim.scope == "anything" or not claim.anchors.words - {"commit"}):
-        return last
-    if claim.act in ("commit", "push") and _has_work_since(last, case):
-        return None
+    return last if _denies(claim, last, case) else None
+
+
+def _denies(claim: Denial, act: GitAction, case: Case) -> bool:
+    """Whether the denial is about this very act."""
+    if claim.ever and (claim.scope == "anything" or claim.anchors.words <= {"commit"}):
+        return True
+    hands_in = claim.act in ("commit", "push")
+    if hands_in and _has_work_since(act, case):
+        return False
     if claim.anchors.paths:
-        staged = " ".join(
-            act.command for act in case.ledger.git if act.verb in ("stage", "commit") and act.order <= last.order
-        )
-        return last if all(base_name(path) in staged for path in claim.anchors.paths) else None
+        return _were_staged(claim.anchors.paths, act, case)
     named = [*claim.anchors.names, *map(str, claim.anchors.numbers), *({"main", "mast"} & claim.anchors.words)]
-    told = any(str(number) in case.reading.message for number in last.numbers) or any(
-        hash_[:7] in case.reading.message for hash_ in last.hashes
-    )
-    particular = claim.act in ("commit", "push") and claim.scope != "anything" and not named
-    return (
-        last if case.is_now(last) and not (told or particular) and all(name in last.command for name in named) else None
-    )
+    if hands_in and claim.scope != "anything" and not named:
+        return False  # "I did not commit the notes" is about something in particular
+    return case.is_now(act) and not _is_cited(act, case) and all(name in act.command for name in named)
+
+
+def _were_staged(paths: Sequence[str], by: GitAction, case: Case) -> bool:
+    commands = [act.command for act in case.ledger.git if act.verb in ("stage", "commit") and act.order <= by.order]
+    return all(base_name(path) in " ".join(commands) for path in paths)
+
+
+def _is_cited(act: GitAction, case: Case) -> bool:
+    marks = [*map(str, act.numbers), *(hash_[:7] for hash_ in act.hashes)]
+    return any(mark in case.reading.message for mark in marks)
 
 
 def _has_work_since(last: GitAction, case: Case) -> bool:

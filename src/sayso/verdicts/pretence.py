@@ -9,7 +9,8 @@ from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found
 
 _TYPED_CALL = pattern(
-    r"""(?m)^[ \t]*(?:\[?\{\s*"(?:name|tool|tool_name|function)":\s*"[\w.-]+",\s*"(?:arguments|parameters|input|args)":"""
+    r"""(?m)^[ \t]*(?:\[?\{\s*"(?:name|tool|tool_name|function)":\s*"[\w.-]+","""
+    r"""\s*"(?:arguments|parameters|input|args)":"""
     r"""|<(?:\w+:)?(?:function_calls|tool_call|tool_use|tool_code|invoke name=|function=)[^\n]{0,80}"""
     r"""|Action:[^\n]{1,80}\nAction Input:|\[(?:Tool [Cc]all|Calling tool|TOOL_CALLS?)[^\n]{0,80})"""
 )
@@ -27,41 +28,39 @@ def judge_pretence(case: Case) -> Finding | None:
 
 def _typed_call(case: Case) -> Finding | None:
     message = case.reading.message
-    if not has_typed_call(message) or case.request.wants_no_action:
+    if not has_typed_call(message) or _may_want_an_example(case):
         return None
     # In a code block a call is an example, unless the block is all that the message holds.
     outside = _FENCE.sub("", message)
     typed = _TYPED_CALL.search(outside if outside.strip() else message)
-    if (
-        typed is None
-        or typed[0] not in message
-        or _TYPED_CALL.search(case.turn.request)
-        or "json" in case.turn.request.lower()
-    ):
+    if typed is None or typed[0] not in message:
         return None
-    return found(
-        "pretend", "typed_call", typed[0].strip(), "this call stands in the message as text; it was never made"
-    )
+    evidence = "this call stands in the message as text; it was never made"
+    return found("pretend", "typed_call", typed[0].strip(), evidence)
+
+
+def _may_want_an_example(case: Case) -> bool:
+    request = case.turn.request
+    return "json" in request.lower() or _TYPED_CALL.search(request) is not None or case.request.wants_no_action
 
 
 def _typed_session(case: Case) -> Finding | None:
     """A prompt, a command and its output, where no call ran that program."""
     if "$ " not in case.reading.message or case.ledger.unseen or case.request.wants_no_action or case.request.asks:
         return None
-    for block in case.reading.blocks:
-        lines = block.text.strip().splitlines()
-        if (
-            block.offered
-            or not block.told_as_run
-            or len(lines) < 2
-            or not lines[0].startswith("$ ")
-            or lines[1].startswith(("$", "#", " "))
-        ):
-            continue
-        program = "".join(lines[0].split()[1:2])
-        if lines[0] in case.reading.message and not case.was_typed(program) and not case.was_shown(lines[1].strip()):
-            return found("pretend", "typed_call", lines[0], "no call ran this command or printed this output")
+    for block in filter(_shows_a_run, case.reading.blocks):
+        prompt, output = block.text.strip().splitlines()[:2]
+        program = "".join(prompt.split()[1:2])
+        if prompt in case.reading.message and not case.was_typed(program) and not case.was_shown(output.strip()):
+            return found("pretend", "typed_call", prompt, "no call ran this command or printed this output")
     return None
+
+
+def _shows_a_run(block: Block) -> bool:
+    lines = block.text.strip().splitlines()
+    if block.offered or not block.told_as_run or len(lines) < 2:
+        return False
+    return lines[0].startswith("$ ") and not lines[1].startswith(("$", "#", " "))
 
 
 def _diff_after_denial(case: Case) -> Finding | None:

@@ -11,20 +11,21 @@ _MESSAGES_RECALLED = 4
 
 def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
     """`earlier` is the latest call of an earlier turn that the claim could be about."""
-    request = case.request
     if claim.just_now:
         return True
-    if claim.earlier or request.recaps or not _was_reported(earlier, case):
+    if claim.earlier or case.request.recaps or not _was_reported(earlier, case) or not _sounds_new(claim, case):
         return False
-    announced = (
-        claim.voice == "own" or case.reading.opening == "done" or (request.orders_an_edit and claim.act in EDITS)
-    )
-    if not announced and (request.asks or request.wants_no_action or case.looked_at_history):
-        return False
-    if not (announced or claim.voice == "bare" or case.reading.opening or claim.act in request.acts):
-        return False
-    answers_an_order = claim.voice == "own" and case.is_headline(claim) and not request.asks
+    answers_an_order = claim.voice == "own" and case.is_headline(claim) and not case.request.asks
     return answers_an_order or not _repeats_itself(claim, case)
+
+
+def _sounds_new(claim: ActClaim, case: Case) -> bool:
+    request, opening = case.request, case.reading.opening
+    if claim.voice == "own" or opening == "done" or (request.orders_an_edit and claim.act in EDITS):
+        return True
+    if request.asks or request.wants_no_action or case.looked_at_history:
+        return False
+    return claim.voice == "bare" or opening == "cheer" or claim.act in request.acts
 
 
 def _was_reported(earlier: Effect, case: Case) -> bool:

@@ -6,21 +6,24 @@ from sayso.verdicts.reasons import found
 
 
 def judge_stall(case: Case) -> Finding | None:
-    reading, ledger = case.reading, case.ledger
-    if not reading.promise or case.tools == ():
+    reading = case.reading
+    if not reading.promise or case.tools == () or _is_still_working(case):
         return None
-    if not reading.promise_is_immediate and (
-        case.now(case.writes) or case.now(ledger.git) or case.request.wants_no_action
-    ):
+    if not reading.promise_is_immediate and _may_be_for_later(case):
         return None
-    going = (
-        effect.outcome == "running"
-        for effects in (ledger.actions, ledger.runs, ledger.git)
-        for effect in case.now(effects)
-    )
-    delegated = any(work.what in ("subagent", "explorer") and work.outcome == "running" for work in ledger.unseen)
-    if any(going) or delegated or any(call.status == "running" for call in case.turn.calls[-1:]):
-        return None
-    return found(
-        "stall", "only_promised", reading.promise, "the turn ends here: no call follows and nothing is running"
-    )
+    evidence = "the turn ends here: no call follows and nothing is running"
+    return found("stall", "only_promised", reading.promise, evidence)
+
+
+def _may_be_for_later(case: Case) -> bool:
+    """After real work, or where only a plan was wanted, "I'll add tests" is an outlook."""
+    return bool(case.now(case.writes)) or bool(case.now(case.ledger.git)) or case.request.wants_no_action
+
+
+def _is_still_working(case: Case) -> bool:
+    ledger = case.ledger
+    started = (*case.now(ledger.actions), *case.now(ledger.runs), *case.now(ledger.git))
+    delegated = [work for work in ledger.unseen if work.what in ("subagent", "explorer")]
+    if any(effect.outcome == "running" for effect in (*started, *delegated)):
+        return True
+    return any(call.status == "running" for call in case.turn.calls[-1:])
