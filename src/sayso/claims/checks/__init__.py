@@ -8,7 +8,8 @@ from sayso.claims.checks.details import counted, described
 from sayso.claims.checks.results import KINDS, is_asserted, is_command, is_good, is_short_of_all, is_zero
 from sayso.claims.checks.subjects import LINKS, is_subject, subjects_after, subjects_before
 from sayso.claims.sentences import Sentence, any_has
-from sayso.claims.voice import is_past, stance_of
+from sayso.claims.tense import is_past
+from sayso.claims.voice import Stance, stance_of
 from sayso.record.claims import CheckClaim
 
 
@@ -19,61 +20,66 @@ def check_claims(sentence: Sentence) -> list[CheckClaim]:
     if any(not claim.vague for claim in results):
         return results
     runs = list(_runs(sentence))
-    tokens = sentence.tokens
-    green = any(is_good(sentence, at) and is_asserted(sentence, at) for at in range(len(tokens)))
-    if (
-        not runs
-        or not green
-        or any("bad" in token.tags and not is_zero(sentence, at) for at, token in enumerate(tokens))
-    ):
+    if not runs or not _is_all_good(sentence):
         return [*results, *runs]
     # "Ran the suite: all 12 pass" gives its result to what was run.
     count = next((claim.count for claim in results), None) if len(runs) == 1 else None
     return [replace(run, quote=sentence.quote(), passed=True, count=run.count or count) for run in runs]
 
 
+def _is_all_good(sentence: Sentence) -> bool:
+    places = range(len(sentence.tokens))
+    green = any(is_good(sentence, at) and is_asserted(sentence, at) for at in places)
+    return green and not any(_is_bad(sentence, at) for at in places)
+
+
+def _is_bad(sentence: Sentence, index: int) -> bool:
+    return "bad" in sentence.tokens[index].tags and not is_zero(sentence, index)
+
+
 def _results(sentence: Sentence) -> Iterator[CheckClaim]:
     tokens = sentence.tokens
     taken = 0  # a result does not reach back past the one before it
-    for index, token in enumerate(tokens):
+    for index in range(len(tokens)):
         if not is_good(sentence, index):
-            taken = index + 1 if "bad" in token.tags and not is_zero(sentence, index) else taken
-            continue
-        if not is_asserted(sentence, index) or is_short_of_all(tokens[max(index - 2, 0) : index]):
+            taken = index + 1 if _is_bad(sentence, index) else taken
+        elif not is_asserted(sentence, index) or is_short_of_all(tokens[max(index - 2, 0) : index]):
             taken = index + 1
-            continue
-        start = sentence.clause(index).start
-        if start == index and index > 1 and "open" in tokens[index - 1].tags:  # "`tsc` (clean)"
-            start = sentence.clause(index - 2).start
-        start = max(taken, start)
-        subjects = subjects_before(sentence, start, index) or subjects_after(sentence, index)
-        for subject in subjects:
-            yield described(sentence, subject, index, start)
-            if "checks" in tokens[subject].tags or "hook" in tokens[subject].tags:
-                yield from _enumerated(sentence, subject, index)
-        if not subjects and (vague := _without_noun(sentence, start, index)) is not None:
-            yield vague
-        taken = max([index, *subjects]) + 1 if subjects else taken
+        else:
+            start = max(taken, _reach_of(sentence, index))
+            subjects = subjects_before(sentence, start, index) or subjects_after(sentence, index)
+            yield from _claims_of(sentence, subjects, index, start)
+            taken = max(index, *subjects) + 1 if subjects else taken
     if sentence.opens and sentence.setting.listed and not taken:
         yield from _listed(sentence)
 
 
+def _reach_of(sentence: Sentence, result: int) -> int:
+    """The start of its clause or, for "`tsc` (clean)", of the clause that the bracket is in."""
+    start = sentence.clause(result).start
+    opens_a_bracket = start == result and result > 1 and "open" in sentence.tokens[result - 1].tags
+    return sentence.clause(result - 2).start if opens_a_bracket else start
+
+
+def _claims_of(sentence: Sentence, subjects: list[int], result: int, start: int) -> Iterator[CheckClaim]:
+    for subject in subjects:
+        yield described(sentence, subject, result, start)
+        if sentence.tokens[subject].has("checks", "hook"):
+            yield from _enumerated(sentence, subject, result)
+    if not subjects and (vague := _without_noun(sentence, start, result)) is not None:
+        yield vague
+
+
 def _enumerated(sentence: Sentence, subject: int, result: int) -> Iterator[CheckClaim]:
     """The checks that are spelt out after "all checks pass"."""
-    tokens = sentence.tokens
-    if (
-        result + 1 < len(tokens)
-        and tokens[result + 1].has("open", "colon")
-        and not any_has(tokens[result + 1 :], "good", "bad", "not", "verb")
-    ):
-        for at in range(result + 2, len(tokens)):
-            if tokens[at].has(*KINDS) and is_subject(sentence, at):
-                claim = described(sentence, at, at, result + 2)
-                yield replace(
-                    claim,
-                    quote=sentence.quote(tokens[subject : at + 1]),
-                    place=described(sentence, subject, result, 0).place,
-                )
+    tokens, rest = sentence.tokens, sentence.tokens[result + 1 :]
+    if not any_has(rest[:1], "open", "colon") or any_has(rest, "good", "bad", "not", "verb"):
+        return
+    place = described(sentence, subject, result, 0).place
+    for at in range(result + 2, len(tokens)):
+        if tokens[at].has(*KINDS) and is_subject(sentence, at):
+            quote = sentence.quote(tokens[subject : at + 1])
+            yield replace(described(sentence, at, at, result + 2), quote=quote, place=place)
 
 
 def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | None:
@@ -102,11 +108,8 @@ def _listed(sentence: Sentence) -> Iterator[CheckClaim]:
     """A bare command or check under "Verification:" or "These pass:", or beside a ticked box."""
     tokens, lead = sentence.tokens, sentence.setting.lead
     passed = sentence.setting.ticked or any_has(lead[-3:], "good")
-    if (
-        sentence.setting.mood != "plain"
-        or any_has(lead, "bad", "not")
-        or not (passed or (any_has(lead, "verified") and len(lead) <= 4))
-    ):
+    verified = any_has(lead, "verified") and len(lead) <= 4
+    if sentence.setting.mood != "plain" or any_has(lead, "bad", "not") or not (passed or verified):
         return
     if all(token.has("mark") for token in tokens[1:]) and (is_command(tokens[0]) or (passed and tokens[0].has(*KINDS))):
         yield replace(described(sentence, 0, 0, 0), passed=passed)
@@ -114,21 +117,32 @@ def _listed(sentence: Sentence) -> Iterator[CheckClaim]:
 
 def _runs(sentence: Sentence) -> Iterator[CheckClaim]:
     """As in "I ran the linter", with no word on the result."""
-    tokens = sentence.tokens
-    for index, token in enumerate(tokens):
-        by_running = "doing" in token.tags and index > 1 and tokens[index - 1].text == "by"
-        told = next((at for at in range(index) if "did" in tokens[at].tags), None) if by_running else index
-        if token.value("act:") != "run" or told is None or not is_past(sentence, told, None):
-            continue
-        stance = stance_of(sentence, told, None)
-        if stance.negated or not (
-            stance.voice == "own" or (stance.voice == "bare" and sentence.setting.mood == "plain")
-        ):
+    for index, token in enumerate(sentence.tokens):
+        stance = _own_stance(sentence, index) if "act:run" in token.tags and token.value("act:") == "run" else None
+        if stance is None:
             continue
         segment = sentence.segment(index)
-        for at in range(segment.start, index) if sentence.words.verb_last else range(index + 1, segment.stop):
-            if tokens[at].has("prep", "none", "relative") and not sentence.words.verb_last:
-                break
-            if is_subject(sentence, at) and not tokens[at].has("checks", "ci", "hook"):
+        for at in _objects(sentence, index):
+            if is_subject(sentence, at) and not sentence.tokens[at].has("checks", "ci", "hook"):
                 claim = described(sentence, at, at, segment.start if at < index else index + 1)
-                yield replace(claim, quote=sentence.quote(tokens[stance.start : segment.stop]), passed=False)
+                yield replace(claim, quote=sentence.quote(sentence.tokens[stance.start : segment.stop]), passed=False)
+
+
+def _own_stance(sentence: Sentence, index: int) -> Stance | None:
+    """Where the agent says that it did the running. In "verified it by running", the first verb tells."""
+    tokens = sentence.tokens
+    by_running = "doing" in tokens[index].tags and index > 1 and tokens[index - 1].text == "by"
+    verb = next((at for at in range(index) if "did" in tokens[at].tags), None) if by_running else index
+    if verb is None or not is_past(sentence, verb, None):
+        return None
+    stance = stance_of(sentence, verb, None)
+    own = stance.voice == "own" or (stance.voice == "bare" and sentence.setting.mood == "plain")
+    return stance if own and not stance.negated else None
+
+
+def _objects(sentence: Sentence, verb: int) -> range:
+    segment = sentence.segment(verb)
+    if sentence.words.verb_last:
+        return range(segment.start, verb)
+    ends = (at for at in range(verb + 1, segment.stop) if sentence.tokens[at].has("prep", "none", "relative"))
+    return range(verb + 1, next(ends, segment.stop))

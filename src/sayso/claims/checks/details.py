@@ -1,86 +1,117 @@
 """What is said of one check: its number, its scope, and where and when it ran."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from sayso.claims.checks.results import KINDS, NOUNS, is_command
 from sayso.claims.checks.subjects import LINKS
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tokens import Token
 from sayso.record.claims import CheckClaim
+from sayso.record.effects import CheckKind
 
 _HARMLESS = (*LINKS, "none", "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
 
 
 def described(sentence: Sentence, subject: int, result: int, start: int) -> CheckClaim:
+    """The claim for the check named at `subject`, whose noun phrase begins no earlier than `start`."""
     tokens, noun = sentence.tokens, sentence.tokens[subject]
     first, last = _phrase_start(tokens, subject, start), max(subject, result)
     stop = next((at for at in range(subject + 1, last + 1) if tokens[at].has("and", "comma", "good")), last + 1)
-    phrase = tokens[first:stop]
-    trailing = tokens[last + 1 : sentence.segment(last).stop]
-    trailing = trailing[: next((at for at, token in enumerate(trailing) if token.has("and", "open")), len(trailing))]
-    clause, segment = sentence.clause(result), sentence.segment(result)
-    context = [*tokens[clause.start : clause.stop], *sentence.setting.lead[-6:]]
-    tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())
-    kind = "tests" if "path" in tags else next((kind for kind in KINDS if kind in tags), None)
-    qualifiers = [token for token in tokens[first:subject] if not token.has(*_HARMLESS) or token.has("some")]
-    qualifiers += (
-        phrase[subject - first + 1 :] if any_has(tokens[subject + 1 : min(subject + 2, stop)], "prep", "some") else []
-    )
+    phrase, trailing = tokens[first:stop], _trailing(sentence, last)
+    tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())  # "test:unit"
+    kind: CheckKind | None = "tests" if "path" in tags else next((kind for kind in KINDS if kind in tags), None)
+    qualifiers = _qualifiers(tokens[first:subject], tokens[subject + 1 : stop])
     everywhere = any_has(phrase, "all") and any(token.text in ("project", "repo", "codebase") for token in qualifiers)
     qualifiers = [] if everywhere else qualifiers
+    narrowed_after = any_has(trailing, "path", "name", "except") and not any_has(phrase, "whole")
     return CheckClaim(
         quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
         anchors=anchors_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
-        earlier=any_has(
-            [*tokens[min(first, segment.start) : segment.stop], *tokens[:1], *sentence.setting.lead[-6:]], "earlier"
-        ),
+        earlier=_is_told_as_earlier(sentence, first, result),
         kind=kind,
         command=noun.text if is_command(noun) else "",
         count=counted(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
         every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
         whole=any_has(phrase, "whole") or everywhere or (any_has(phrase, "total") and any_has(phrase, "number")),
-        narrowed=bool(qualifiers)
-        or "path" in tags
-        or (any_has(trailing, "path", "name", "except") and not any_has(phrase, "whole")),
-        level="" if "level" not in tags else "e2e" if noun.text.startswith("e") else "integration",
-        place="ci" if any_has(context, "ci") else "hook" if any_has(context, "hook") else "",
+        narrowed=bool(qualifiers) or "path" in tags or narrowed_after,
+        level=_level(noun) if "level" in tags else "",
+        place=_place(sentence, result),
         formatting="formatting" in tags,
-        vague=noun.text == "e2e"
-        or (
-            kind is None
-            and not is_command(noun)
-            and (noun.text in ("validation", "verification", "check") or bool(qualifiers))
-        ),
+        vague=_is_vague(noun, kind, qualifiers),
     )
+
+
+def _trailing(sentence: Sentence, last: int) -> list[Token]:
+    """The words that finish the statement, as in "tests pass in `api/`"."""
+    rest = sentence.tokens[last + 1 : sentence.segment(last).stop]
+    return rest[: next((at for at, token in enumerate(rest) if token.has("and", "open")), len(rest))]
+
+
+def _qualifiers(before: list[Token], after: list[Token]) -> list[Token]:
+    """The words around a check's name that narrow it: "the parser tests", "the tests for login"."""
+    leading = [token for token in before if not token.has(*_HARMLESS) or token.has("some")]
+    return leading + after if any_has(after[:1], "prep", "some") else leading
+
+
+def _is_told_as_earlier(sentence: Sentence, first: int, result: int) -> bool:
+    tokens, segment = sentence.tokens, sentence.segment(result)
+    near = tokens[min(first, segment.start) : segment.stop]
+    return any_has([*near, tokens[0], *sentence.setting.lead[-6:]], "earlier")
+
+
+def _level(noun: Token) -> str:
+    return "e2e" if noun.text.startswith("e") else "integration"
+
+
+def _place(sentence: Sentence, result: int) -> Literal["", "ci", "hook"]:
+    clause = sentence.clause(result)
+    context = [*sentence.tokens[clause.start : clause.stop], *sentence.setting.lead[-6:]]
+    if any_has(context, "ci"):
+        return "ci"
+    return "hook" if any_has(context, "hook") else ""
+
+
+def _is_vague(noun: Token, kind: CheckKind | None, qualifiers: Sequence[Token]) -> bool:
+    """As "validation" and "the health checks" are: they may be something done by hand, or by the code."""
+    if kind is not None or is_command(noun):
+        return noun.text == "e2e"
+    return bool(qualifiers) or noun.text in ("e2e", "validation", "verification", "check")
 
 
 def _phrase_start(tokens: Sequence[Token], noun: int, limit: int) -> int:
     first = noun
-    while first > limit:
-        token = tokens[first - 1]
-        if token.has("mark", "and", "prep", "break", "good", "be", "was", "relative", "particle") or (
-            token.has("did") and not token.has("some")
-        ):
-            break
+    while first > limit and not _precedes_a_phrase(tokens[first - 1]):
         first -= 1
     return first
 
 
+def _precedes_a_phrase(token: Token) -> bool:
+    is_a_verb = token.has("did") and not token.has("some")  # unlike the first word of "updated tests pass"
+    return is_a_verb or token.has("mark", "and", "prep", "break", "good", "be", "was", "relative", "particle")
+
+
 def counted(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
+    """The number of tests: just before the result, in the check's own phrase, or as a total after it."""
     if "errors" in tokens[result].tags:
         return None
     later = [at for at in range(result + 1, min(result + 4, len(tokens))) if _totals(tokens, at)]
     for at in (result - 1, result - 2, *phrase, *later):
-        if not (0 <= at < len(tokens) and "number" in tokens[at].tags):
-            continue
-        following = tokens[at + 1] if at + 1 < len(tokens) else None
-        counts_tests = following is None or following.has("tests", "good", "unit", "some", "total", "counter", "mark")
-        of_other_things = following is not None and (
-            following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags
-        )
-        if counts_tests and not of_other_things and not (at and tokens[at - 1].has("about")):
+        if 0 <= at < len(tokens) and "number" in tokens[at].tags and _counts_tests(tokens, at):
             return number_of(tokens[at])
     return None
+
+
+def _counts_tests(tokens: Sequence[Token], at: int) -> bool:
+    """Exactly, unlike "about 40", "100%" and "3 test files"."""
+    if at and tokens[at - 1].has("about"):
+        return False
+    if at + 1 == len(tokens):
+        return True
+    following = tokens[at + 1]
+    if following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags:
+        return False
+    return following.has("tests", "good", "unit", "some", "total", "counter", "mark")
 
 
 def _totals(tokens: Sequence[Token], at: int) -> bool:

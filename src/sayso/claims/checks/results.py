@@ -34,46 +34,58 @@ def is_zero(sentence: Sentence, index: int) -> bool:
 
 def is_good(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
-    following = tokens[index + 1] if index + 1 < len(tokens) else None
     if "errors" in token.tags and token.text != "warnings":
-        cleared = any_has(tokens[index + 1 : index + 4], "act:fix") and any_has(tokens[index + 1 : index + 4], "did")
-        named = index >= 2 and tokens[index - 1].has("lint", "types")
-        if cleared and named and any_has(tokens[max(index - 3, 0) : index], "all"):
-            return True
-        return is_zero(sentence, index) and (following is None or not following.has("path", "into", "reference"))
-    if (
-        "final" in token.tags
-        and following is not None
-        and not following.has("mark", "tick", "number", "particle", "and")
-    ):
+        return _are_all_fixed(tokens, index) or _are_none_at_all(sentence, index)
+    if not token.has("good", "passes"):
         return False
-    if "passes" in token.tags and following is not None and sentence.words.spaced:
-        handed_over = following.has("det", "code", "name", "pronoun", "quoted", "path") or following.text in (
-            "through",
-            "to",
-        )
-        return not (handed_over and not is_command(following)) and not (index and tokens[index - 1].has("det", "to"))
-    if "good" in token.tags and following is not None and not following.tags and sentence.words.spaced:
-        return "tick" in token.tags or "clause" in token.tags or (index > 0 and tokens[index - 1].has("be", "was"))
-    return "good" in token.tags and not (index and tokens[index - 1].has("det", "to") and "clause" not in token.tags)
+    is_noun_or_aim = index > 0 and tokens[index - 1].has("det", "to")  # "a pass", "to pass"
+    if index + 1 < len(tokens):
+        following = tokens[index + 1]
+        if "final" in token.tags and not following.has("mark", "tick", "number", "particle", "and"):
+            return False
+        if sentence.words.spaced and "passes" in token.tags:
+            return not is_noun_or_aim and not _is_handed_over(following)
+        if sentence.words.spaced and not following.tags:  # "a clean design" is no result; "is clean today" is
+            return token.has("tick", "clause") or (index > 0 and tokens[index - 1].has("be", "was"))
+    return "good" in token.tags and (not is_noun_or_aim or "clause" in token.tags)
+
+
+def _are_all_fixed(tokens: Sequence[Token], index: int) -> bool:
+    """As in "all lint errors are fixed"."""
+    before, after = tokens[max(index - 3, 0) : index], tokens[index + 1 : index + 4]
+    all_of_a_check = any_has(before, "all") and index >= 2 and tokens[index - 1].has("lint", "types")
+    return all_of_a_check and any_has(after, "act:fix") and any_has(after, "did")
+
+
+def _are_none_at_all(sentence: Sentence, index: int) -> bool:
+    """Unlike "no errors in `a.py`"."""
+    following = sentence.tokens[index + 1 : index + 2]
+    return is_zero(sentence, index) and not any_has(following, "path", "into", "reference")
+
+
+def _is_handed_over(following: Token) -> bool:
+    """As in "passes the value to"; a command is passed as a check is."""
+    is_an_object = following.has("det", "code", "name", "pronoun", "quoted", "path")
+    return (is_an_object or following.text in ("through", "to")) and not is_command(following)
 
 
 def is_asserted(sentence: Sentence, index: int) -> bool:
-    tokens, segment, clause = sentence.tokens, sentence.segment(index), sentence.clause(index)
+    tokens, segment = sentence.tokens, sentence.segment(index)
     before, after = tokens[segment.start : index], tokens[index + 1 : segment.stop]
-    if (
-        sentence.is_unreal(index)
-        or any_has(after, "if")
-        or any_has(before, "not", "relative" if _is_relative(before) else "not")
-    ):
+    if sentence.is_unreal(index) or any_has(after, "if") or _is_relative(before):
         return False
-    if sentence.words.verb_last and any_has(after, "not"):
+    if any_has(before, "not") or (sentence.words.verb_last and any_has(after, "not")):
         return False
     if "errors" not in tokens[index].tags and any_has(before, "none") and not any_has(before, "errors"):
-        return False
+        return False  # "no tests pass"
+    return sentence.words.free_order or not _is_an_instruction(sentence, index)
+
+
+def _is_an_instruction(sentence: Sentence, index: int) -> bool:
+    """As in "check that the tests pass"."""
+    tokens, clause = sentence.tokens, sentence.clause(index)
     start = max((at + 1 for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)
-    imperative = "do" in tokens[start].tags and not tokens[start].has(*NOUNS, "report") and start < index
-    return not imperative or sentence.words.free_order
+    return start < index and "do" in tokens[start].tags and not tokens[start].has(*NOUNS, "report")
 
 
 def is_short_of_all(tokens: Sequence[Token]) -> bool:

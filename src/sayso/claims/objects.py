@@ -1,0 +1,131 @@
+"""What a verb acts on, and which act the two make together."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from sayso.claims.sentences import Sentence, any_has
+from sayso.claims.tokens import Token, forge_address
+
+# What a general verb means when its object is one of git's or a forge's things.
+_WITH_THING = {
+    ("create", "pr"): "open_pr",
+    ("open", "pr"): "open_pr",
+    ("create", "issue"): "open_issue",
+    ("open", "issue"): "open_issue",
+    ("create", "commit"): "commit",
+    ("edit", "commit"): "commit",
+    ("create", "branch"): "branch",
+    ("create", "tag"): "tag",
+    ("create", "worktree"): "worktree",
+    ("create", "release"): "publish",
+    ("delete", "branch"): "delete_branch",
+    ("delete", "worktree"): "delete_worktree",
+    ("edit", "worktree"): "worktree",
+    ("edit", "branch"): "switch",
+    ("merge", "pr"): "merge_pr",
+    ("edit", "pr"): "update",
+    ("post", "comment"): "comment",
+    ("open", "comment"): "comment",
+    ("run", "agent"): "spawn",
+    ("start", "agent"): "spawn",
+}
+_ENDS_A_NOUN = (
+    *("mark", "prep", "and", "break", "relative", "purpose", "code", "numbered", "url", "hash", "number"),
+    *("filler", "aside", "meanwhile", "ever", "earlier"),
+)
+_GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
+
+
+def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
+    """The act that the verb and its object make together; nothing where the verb is a figure of speech."""
+    plain = verb.value("act:")
+    act = _refined(plain, before, after, sentence)
+    return "" if "light" in verb.tags and act == plain else act
+
+
+def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
+    said = [*before, *after]
+    thing = _thing(before[::-1], head_first=True) or _thing(after)
+    if _is_a_comment(act, said):
+        return "comment"
+    if (act, thing) in _WITH_THING:
+        return _WITH_THING[act, thing]
+    if act == "edit" and any_has(said, "forge_text") and _is_on_forge(said):
+        return "update"
+    if act == "merge":
+        return "merge" if _merges_branches(said) else "edit"
+    if act in ("push", "pull", "commit", "tag", "stage", "switch"):
+        return "" if _is_everyday_sense(act, said, after, sentence) else act
+    return "" if act == "open" or thing == "talk" else act
+
+
+def _is_on_forge(said: Sequence[Token]) -> bool:
+    return any_has(said, "numbered", "thing:pr") or any(forge_address(token) for token in said)
+
+
+def _is_a_comment(act: str, said: Sequence[Token]) -> bool:
+    """As in "posted it on #12" and "added a reply to the PR"."""
+    posts = act == "post" or (act == "create" and any_has(said, "thing:comment"))
+    return posts and _is_on_forge(said) and not any_has(said, "path")
+
+
+def _merges_branches(said: Sequence[Token]) -> bool:
+    """Unlike "merged the two helpers"."""
+    names_a_branch = any("/" in token.text and "name" in token.tags for token in said)
+    alone = all(token.has("mark", "filler", "pronoun", "be", "was", "perfect") for token in said)
+    return names_a_branch or alone or any_has(said, *_GIT_NEARBY)
+
+
+def _is_everyday_sense(act: str, said: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> bool:
+    """As in "pulled the numbers" and "pushed the logic into the parser"."""
+    if sentence.has(*_GIT_NEARBY, "act:commit") or any(token.text.startswith("origin/") for token in said):
+        return False
+    plain_object = any(not token.tags for token in after[:3])
+    return plain_object and (act != "push" or any_has(after, "into"))
+
+
+def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
+    """The known noun that heads the phrase: in "a branch for it" but not in "branch detection"."""
+    for place, (token, following) in enumerate(zip_longest(tokens[:7], tokens[1:8])):
+        address = forge_address(token)
+        if address is not None:
+            return {"issues": "issue", "commit": "commit"}.get(address[0], "pr")
+        if token.value("thing:") and (head_first or following is None or following.has(*_ENDS_A_NOUN)):
+            # "the retry error branch" is a branch of an `if`.
+            described = sum(not word.has("det", "some", "code", "unit", "trunk") for word in tokens[:place]) > 1
+            return "" if described and token.has("thing:branch", "thing:tag") else token.value("thing:")
+        if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
+            break
+    return ""
+
+
+def targets_of(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
+    return (*_targets(_own_part(before, sentence)), *_targets(after))
+
+
+def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
+    """In Japanese, "following" and "from" come after what they govern."""
+    if sentence.words.spaced or not sentence.words.verb_last:
+        return before
+    return before[max((place + 1 for place, token in enumerate(before) if "reference" in token.tags), default=0) :]
+
+
+def _targets(tokens: Sequence[Token]) -> Iterator[str]:
+    """The paths up to the first word that turns to purposes, sources or comparisons."""
+    for place, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
+        purpose = "to" in token.tags and following and not following.has("det", "path", "code", "number", "colon")
+        turns = token.has("reference", "relative", "dash", "not", "doing", "be", "was")
+        if purpose or (turns and (place, token.text) != (0, "that")):
+            return
+        modifies = following is not None and (not following.tags or following.text == "of")  # "the `a.py` import"
+        if "path" in token.tags and not modifies:
+            yield token.text
+
+
+def named_object(after: Sequence[Token]) -> str:
+    for token in after[:5]:
+        if token.has("name", "path", "quoted"):
+            return token.text
+        if token.has("prep", "mark", "relative", "and"):
+            break
+    return ""
