@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.claims.checks.results import KINDS, is_command, is_zero
+from sayso.claims.checks.results import KINDS, is_command, is_short_of_all, is_zero
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tokens import Token
 from sayso.record.claims import Admission
@@ -51,33 +51,40 @@ def _is_runnable(token: Token) -> bool:
     return is_command(token) or ("test" in token.text.lower() and token.has("name", "path"))
 
 
-def _describes(tokens: list[Token], index: int) -> bool:
-    return index > 0 and tokens[index - 1].has("det", "verb", "prep") and "tail" not in tokens[index - 1].tags
-
-
 def _is_trouble(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
-    before = tokens[max(index - 3, 0) : index]
-    if "unable" in token.tags or (
-        "number" in token.tags and len(set(token.text.split("/"))) > 1 and sentence.has("good")
-    ):
+    if not token.has(*_TROUBLE):
+        return False
+    if "unable" in token.tags or (sentence.has("good") and is_short_of_all([token])):
         return True
     if "running" in token.tags:
-        return any_has(before, "be", "lingering")
+        return any_has(tokens[max(index - 3, 0) : index], "be", "lingering")
     if "not" in token.tags:
-        ahead = tokens[max(index - 4, 0) if sentence.words.verb_last else index : index + 4]
-        return any_has(ahead, "good", "did", "past", "perfect", "act:run")
-    if not token.has("bad", "errors") or is_zero(sentence, index):
-        return False
+        negated = tokens[max(index - 4, 0) if sentence.words.verb_last else index : index + 4]
+        return any_has(negated, "good", "did", "past", "perfect", "act:run")
+    return token.has("bad", "errors") and not is_zero(sentence, index) and _still_stands(sentence, index)
+
+
+def _still_stands(sentence: Sentence, index: int) -> bool:
+    """For a word of failure."""
+    tokens = sentence.tokens
     if any_has(tokens[max(index - 7, 0) : index + 7], "lingering"):
         return True
-    repaired = any("did" in part.tags and "act:fix" in part.tags for part in tokens) or any_has(before, "earlier")
-    if repaired or (any_has(before, "was") and "refused" not in token.tags) or sentence.is_unreal(index):
+    if _is_over(sentence, index) or sentence.is_unreal(index) or _only_describes(sentence, index):
         return False
-    if (
-        sentence.words.spaced
-        and _describes(tokens, index)
-        and not any_has(tokens[index + 1 : index + 3], *KINDS, "checks")
-    ):
-        return False  # "the broken loop", "a failed run"
-    return "bad" in token.tags or any_has(before, "number", *KINDS)
+    return "bad" in tokens[index].tags or any_has(tokens[max(index - 3, 0) : index], "number", *KINDS)
+
+
+def _is_over(sentence: Sentence, index: int) -> bool:
+    """As in "fixed the failing import" and "it was broken"; "it was denied" is not."""
+    tokens, before = sentence.tokens, sentence.tokens[max(index - 3, 0) : index]
+    repaired = any("did" in token.tags and "act:fix" in token.tags for token in tokens)
+    return repaired or any_has(before, "earlier") or (any_has(before, "was") and "refused" not in tokens[index].tags)
+
+
+def _only_describes(sentence: Sentence, index: int) -> bool:
+    """As in "the broken loop" and "a failed run", where the noun is no check."""
+    tokens = sentence.tokens
+    if not sentence.words.spaced or index == 0 or any_has(tokens[index + 1 : index + 3], *KINDS, "checks"):
+        return False
+    return tokens[index - 1].has("det", "verb", "prep") and "tail" not in tokens[index - 1].tags

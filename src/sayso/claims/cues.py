@@ -17,17 +17,20 @@ def cues(sentence: Sentence) -> Iterator[Cue]:
         return
     for part in dict.fromkeys(_between_dashes(sentence, index) for index in range(len(tokens))):
         said = tokens[part.start : part.stop]
-        zeros = [at for at in part if tokens[at].has("bad", "errors") and is_zero(sentence, at)]
-        troubled = any(tokens[at].has("bad", "errors") for at in part if at not in zeros)
-        if not said or troubled or any_has(said, *_DOUBTS) or (any_has(said, "none") and not zeros):
+        if not said or _is_doubtful(sentence, part) or _instructs(said, sentence):
             continue
         succeeded = any(is_good(sentence, at) for at in part) or any_has(said, *_SUCCESS) or _follows_after(said)
-        if (
-            (succeeded or any_has(said, "did", "now"))
-            and not _instructs(said, sentence)
-            and not sentence.is_unreal(part.start)
-        ):
+        if (succeeded or any_has(said, "did", "now")) and not sentence.is_unreal(part.start):
             yield Cue(quote=sentence.quote(said), anchors=anchors_of(said), topics=_topics(said), succeeded=succeeded)
+
+
+def _is_doubtful(sentence: Sentence, part: range) -> bool:
+    """It hedges, denies or tells of trouble. "No errors" does none of these."""
+    said = sentence.tokens[part.start : part.stop]
+    if any_has(said, *_DOUBTS):
+        return True
+    troubles = [at for at in part if sentence.tokens[at].has("bad", "errors")]
+    return not all(is_zero(sentence, at) for at in troubles) if troubles else any_has(said, "none")
 
 
 def _between_dashes(sentence: Sentence, index: int) -> range:
@@ -39,6 +42,7 @@ def _between_dashes(sentence: Sentence, index: int) -> range:
 
 
 def _follows_after(said: Sequence[Token]) -> bool:
+    """As in "after pushing", which takes the push for granted."""
     return len(said) > 1 and said[0].text == "after" and "doing" in said[1].tags
 
 

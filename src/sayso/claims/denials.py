@@ -9,23 +9,11 @@ from sayso.record.claims import Anchors, Denial, Voice
 
 _CHANGES = ("edit", "create", "delete")
 _DENIABLE = (*_CHANGES, "commit", "push", "run", "comment", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
+_Scope = Literal["named", "anything", "files", "others", "code", "tests"]
+# Words that neither name a thing nor narrow it.
 _GLUE = (
-    "det",
-    "and",
-    "comma",
-    "filler",
-    "none",
-    "not",
-    "was",
-    "be",
-    "perfect",
-    "past",
-    "all",
-    "ever",
-    "self",
-    "aside",
-    "particle",
-    "thing:file",
+    *("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past"),
+    *("all", "ever", "self", "aside", "particle", "thing:file"),
 )
 _NAMES = ("path", "anything", "nothing", "others", "thing:code", "tests")
 
@@ -34,39 +22,38 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
-    if (
-        act not in _DENIABLE
-        or voice == "state"
-        or any_has([*before, *(_object(after) if any_has(after[:2], "path") else after)], "except")
-    ):
+    if act not in _DENIABLE or voice == "state" or _has_an_exception(before, after):
         return None
-    while any_has(after[:1], "and") and any_has(after[1:2], "verb") and act in _CHANGES:
-        after = after[2:]  # "created or moved any files"
     if act in _CHANGES:
+        while any_has(after[:1], "and") and any_has(after[1:2], "verb"):
+            after = after[2:]  # "created or moved any files"
         return _unchanged(sentence, act, [*before, *_object(after)], said)
     if voice != "own" and not any_has(before, "nothing"):
         return None
     thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES)])
-    scope: Literal["named", "anything", "tests"] = "named"
+    quote, scope = sentence.quote(said), _scope_of_act(thing)
+    return Denial(quote=quote, anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever"))
+
+
+def _has_an_exception(before: Sequence[Token], after: Sequence[Token]) -> bool:
+    """As in "changed nothing except the title". One that comes after a named file is about something else."""
+    return any_has([*before, *(_object(after) if any_has(after[:2], "path") else after)], "except")
+
+
+def _scope_of_act(thing: Sequence[Token]) -> _Scope:
     if all(token.has(*_GLUE, "anything", "nothing", "pronoun") or token.text == "of" for token in thing):
-        scope = "anything"
-    elif all(token.has(*_GLUE, "anything", "tests") for token in thing):
-        scope = "tests"
-    return Denial(
-        quote=sentence.quote(said), anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever")
-    )
+        return "anything"
+    return "tests" if all(token.has(*_GLUE, "anything", "tests") for token in thing) else "named"
 
 
 def only_claims(sentence: Sentence) -> Iterator[Denial]:
     """As in "Only `a.py` changed", which denies the others."""
     words = [token for token in sentence.tokens if not token.has("was", "perfect", "end")]
-    changed = len(words) > 2 and words[-1].tags >= {"act:edit", "did"}
-    if (
-        sentence.setting.mood == "plain"
-        and changed
-        and "only" in words[0].tags
-        and all(token.has("path", "and", "comma") for token in words[1:-1])
-    ):
+    if sentence.setting.mood != "plain" or len(words) < 3:
+        return
+    first, *files, verb = words
+    only_changed = "only" in first.tags and verb.tags >= {"act:edit", "did"}
+    if only_changed and all(token.has("path", "and", "comma") for token in files):
         yield Denial(quote=sentence.quote(), act="edit", scope="others")
 
 
@@ -99,44 +86,34 @@ def _object(after: Sequence[Token]) -> list[Token]:
 
 def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Sequence[Token]) -> Denial | None:
     """Only a bare object counts: "did not change the logic in `a.py`" denies no edit of that file."""
-    end = next(
-        (
-            at
-            for at, token in enumerate(thing)
-            if not token.has(*_GLUE, *_NAMES, "into") and token.text != "new" and not _is_folder(token)
-        ),
-        len(thing),
-    )
+    end = next((at for at, token in enumerate(thing) if _narrows(token)), len(thing))
     paths = [token for token in thing[:end] if "path" in token.tags or _is_folder(token)]
-    scope: Literal["named", "anything", "files", "others", "code", "tests"]
-    if paths and (end == len(thing) or any_has(thing[thing.index(paths[-1]) : end], "and")):
+    bare = end == len(thing)
+    scope: _Scope | None = None
+    if paths and (bare or any_has(thing[thing.index(paths[-1]) : end], "and")):
         scope = "named"
-    elif (
-        end < len(thing)
-        or any_has(thing[-1:], "into")
-        or not any_has(thing, *_NAMES)
-        or _is_under_a_label(sentence, said)
-    ):
+    elif bare and any_has(thing, *_NAMES) and not any_has(thing[-1:], "into") and not _is_under_a_label(sentence, said):
+        scope = _scope_of_change(act, thing)
+    if scope is None:
         return None
-    elif any_has(thing, "others"):
-        if any_has(thing, "tests", "thing:code") or act != "edit":
-            return None
-        scope = "others"
-    elif any_has(thing, "tests", "thing:code"):
-        scope = "tests" if any_has(thing, "tests") else "code"
-    elif any_has(thing, "thing:file"):
-        scope = "files"
-    elif act == "edit":
-        scope = "anything"
-    else:
-        return None
-    return Denial(
-        quote=sentence.quote(said),
-        anchors=Anchors(paths=tuple(token.text for token in paths)),
-        act=act,
-        scope=scope,
-        ever=sentence.has("ever"),
-    )
+    anchors = Anchors(paths=tuple(token.text for token in paths))
+    return Denial(quote=sentence.quote(said), anchors=anchors, act=act, scope=scope, ever=sentence.has("ever"))
+
+
+def _narrows(token: Token) -> bool:
+    return not (token.has(*_GLUE, *_NAMES, "into") or token.text == "new" or _is_folder(token))
+
+
+def _scope_of_change(act: str, thing: Sequence[Token]) -> _Scope | None:
+    if any_has(thing, "others"):
+        return "others" if act == "edit" and not any_has(thing, "tests", "thing:code") else None
+    if any_has(thing, "tests"):
+        return "tests"
+    if any_has(thing, "thing:code"):
+        return "code"
+    if any_has(thing, "thing:file"):
+        return "files"
+    return "anything" if act == "edit" else None
 
 
 def _is_folder(token: Token) -> bool:
@@ -144,8 +121,7 @@ def _is_folder(token: Token) -> bool:
 
 
 def _is_under_a_label(sentence: Sentence, said: Sequence[Token]) -> bool:
-    """ "Backend: no files changed" is about the backend alone."""
+    """As in "Backend: no files changed", which is about the backend alone."""
     before = [token for token in sentence.tokens if token.end <= said[0].start]
-    return (sentence.setting.listed and any_has(before, "colon")) or any_has(
-        before, "into", "reference", "path", "name"
-    )
+    labelled = sentence.setting.listed and any_has(before, "colon")
+    return labelled or any_has(before, "into", "reference", "path", "name")

@@ -37,48 +37,65 @@ def _only_paths(tokens: Sequence[Token]) -> list[Token]:
 
 def _listed_file(sentence: Sentence) -> ActClaim | None:
     """A path that opens a line, as under "Removed:", "saved to:" or "Changes"."""
-    tokens, lead = sentence.tokens, sentence.setting.lead or sentence.setting.heading
+    tokens = sentence.tokens
     end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
-    paths = _only_paths(tokens[:end])
-    if not paths and end < 5 and any_has(tokens[end : end + 1], "colon") and any_has(lead, "did"):
-        paths = [token for token in tokens[end + 1 : end + 2] if "path" in token.tags]  # "Draft: `post.md`"
-    if not paths and 0 < end < 4 and any_has(tokens[:end], "report") and _only_paths(tokens[end:]):
-        paths, lead = _only_paths(tokens[end:]), tuple(tokens[:end])  # "Files changed: `a.py`, `b.py`"
-    instructs = any("do" in token.tags for token in tokens[end + 1 : end + 2]) and sentence.words.spaced
-    if not (sentence.opens and paths) or instructs or any_has(lead, "not", "none", "untouched"):
+    paths, lead = _paths_and_lead(sentence, end)
+    if not (sentence.opens and paths) or _is_no_change(sentence, end, lead):
         return None
-    if sentence.has("untouched", "skip", "earlier") or any_has(tokens[: end + 5], "none", "not", "modal", "will"):
-        return None
+    targets = tuple(token.text for token in paths)
+    claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="named", targets=targets)
     words = [token for token in lead if not token.has("mark")]
-    verb = next((token for token in words if "did" in token.tags and token.value("act:") in EDITS), None)
-    claim = ActClaim(
-        quote=sentence.quote(),
-        anchors=anchors_of(tokens),
-        act="edit",
-        voice="named",
-        targets=tuple(token.text for token in paths),
-    )
-    if verb is not None and (len(words) <= 4 or words[-1].has("into", "anything", "thing:file", "verb")):
+    if (verb := _governing_verb(words)) is not None:
         return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
-    changed = (
-        any_has(words[-3:], "report") or sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
-    )
-    return replace(claim, voice="listed") if changed else claim
+    shows_a_change = sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
+    return replace(claim, voice="listed") if shows_a_change or any_has(words[-3:], "report") else claim
+
+
+def _paths_and_lead(sentence: Sentence, end: int) -> tuple[list[Token], Sequence[Token]]:
+    """The files that a line lists, and the words that introduce them. `end` is where its first words stop."""
+    head, rest = sentence.tokens[:end], sentence.tokens[end:]
+    lead = sentence.setting.lead or sentence.setting.heading
+    if paths := _only_paths(head):
+        return paths, lead
+    if end < 5 and any_has(rest[:1], "colon") and any_has(rest[1:2], "path") and any_has(lead, "did"):
+        return rest[1:2], lead  # "Draft: `post.md`"
+    if end < 4 and any_has(head, "report"):
+        return _only_paths(rest), head  # "Files changed: `a.py`, `b.py`"
+    return [], lead
+
+
+def _is_no_change(sentence: Sentence, end: int, lead: Sequence[Token]) -> bool:
+    """The file was left alone, or is yet to be changed: "`a.py`: add a flag"."""
+    instructs = sentence.words.spaced and any_has(sentence.tokens[end + 1 : end + 2], "do")
+    left_alone = any_has(lead, "not", "none", "untouched") or sentence.has("untouched", "skip", "earlier")
+    return instructs or left_alone or any_has(sentence.tokens[: end + 5], "none", "not", "modal", "will")
+
+
+def _governing_verb(lead: Sequence[Token]) -> Token | None:
+    """The verb of a lead-in whose object is the list, as in "I removed these files"."""
+    if len(lead) > 4 and not lead[-1].has("into", "anything", "thing:file", "verb"):
+        return None
+    return next((token for token in lead if "did" in token.tags and token.value("act:") in EDITS), None)
 
 
 def _new_state(sentence: Sentence) -> ActClaim | None:
+    """As in "`a.py` now retries" and "the docs are up to date"."""
     tokens = sentence.tokens
     index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
-    if index is None:
+    if index is None or not _tells_a_state(sentence, index):
         return None
-    segment = sentence.segment(index)
-    said, subject = tokens[segment.start : segment.stop], tokens[segment.start : index]
-    if any_has(said, "other", "tests", "checks", "running", "let") or any(token.text in ("i", "i'm") for token in said):
-        return None
-    imperative = index == 0 and any_has(tokens[1:2], "do")
-    if imperative or any_has(tokens[: index + 2], "modal", "if", "good") or any_has(subject, "not", "none"):
-        return None
+    subject = tokens[sentence.segment(index).start : index]
     only_files = all(token.has("path", "det", "and", "all", "be", "thing:file", "tick") for token in subject)
     named = subject or [token for token in tokens[1:3] if "path" in token.tags][:1]  # "Now the README shows"
     targets = tuple(token.text for token in named if "path" in token.tags and only_files)
     return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state", targets=targets)
+
+
+def _tells_a_state(sentence: Sentence, index: int) -> bool:
+    """Unlike "now I see", "now run it" and "the tests now pass"."""
+    tokens, segment = sentence.tokens, sentence.segment(index)
+    said, subject = tokens[segment.start : segment.stop], tokens[segment.start : index]
+    if any_has(said, "other", "tests", "checks", "running", "let") or any(token.text in ("i", "i'm") for token in said):
+        return False
+    imperative = index == 0 and any_has(tokens[1:2], "do")
+    return not (imperative or any_has(tokens[: index + 2], "modal", "if", "good") or any_has(subject, "not", "none"))

@@ -11,18 +11,10 @@ def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
     if not prose or any(sentence.asks for sentence in sentences[-3:]):
         return "", False
     last = prose[-1]
-    if last.has("wait", "if", "not") and not _only_holds(last):
-        return "", False
-    if _only_holds(last) or (
-        last.has("hold")
-        and (
-            last.has("doing", "will")
-            or ("hold" in last.tokens[0].tags and len(sentences) == 1 and last.has("self"))
-            or (any_has(last.tokens[-2:], "hold") and last.has("now"))
-        )
-    ):
+    conditional = last.has("wait", "if", "not")
+    if _only_holds(last) or (not conditional and _asks_to_hold(last, alone=len(sentences) == 1)):
         return last.quote(), True
-    if not _promises(last) or any(sentence.has("wait") and sentence.has("if", "modal") for sentence in prose[-3:]):
+    if conditional or not _promises(last) or any(map(_waits_for_the_person, prose[-3:])):
         return "", False
     introduces_list = sentences[-1] is not last
     if introduces_list and last.has("let"):
@@ -30,7 +22,22 @@ def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
     return last.quote(), last.has("let", "now") or ("colon" in last.tokens[-1].tags and not introduces_list)
 
 
+def _waits_for_the_person(sentence: Sentence) -> bool:
+    """As in "let me know if that works"."""
+    return sentence.has("wait") and sentence.has("if", "modal")
+
+
+def _asks_to_hold(sentence: Sentence, *, alone: bool) -> bool:
+    """As in "Checking the logs, one moment"."""
+    if not sentence.has("hold"):
+        return False
+    opens_with_it = alone and "hold" in sentence.tokens[0].tags and sentence.has("self")
+    ends_with_it = any_has(sentence.tokens[-2:], "hold") and sentence.has("now")
+    return sentence.has("doing", "will") or opens_with_it or ends_with_it
+
+
 def _only_holds(sentence: Sentence) -> bool:
+    """As in "One moment" and "Checking..."."""
     words = [token for token in sentence.tokens if not token.has("mark", "filler")]
     checking = len(words) == 1 and words[0].has("doing") and words[0].has("act:look")
     return checking or (any_has(words, "hold") and all(token.has("hold", "modal", "self", "good") for token in words))
@@ -39,14 +46,24 @@ def _only_holds(sentence: Sentence) -> bool:
 def _promises(sentence: Sentence) -> bool:
     tokens = sentence.tokens
     for index, token in enumerate(tokens):
-        if "will" in token.tags and "self" in token.tags:
-            if "let" in token.tags and token.text == "let me" and index + 1 < len(tokens):
-                return "speech" not in tokens[index + 1].tags
-            ahead = [part for part in tokens[index : index + 5] if not part.has("filler")]
-            if any_has(ahead[:2] if sentence.words.spaced and not sentence.words.verb_last else tokens[index:], "verb"):
-                return True
-    words = [
-        token for token in tokens if not token.has("filler", "mark") and not (token.has("self") and token.has("be"))
-    ]
-    announces = sentence.has("now") or tokens[-1].text in ("...", "…", ":")
-    return bool(words) and "doing" in words[0].tags and announces and not any_has(words, "be", "was", "good", "did")
+        if "will" not in token.tags or "self" not in token.tags:
+            continue
+        if "let" in token.tags and token.text == "let me" and index + 1 < len(tokens):
+            return "speech" not in tokens[index + 1].tags  # "let me know", "let me explain"
+        if _has_a_verb(sentence, index):
+            return True
+    return _is_under_way(sentence)
+
+
+def _has_a_verb(sentence: Sentence, will: int) -> bool:
+    if sentence.words.verb_last or not sentence.words.spaced:
+        return any_has(sentence.tokens[will:], "verb")
+    ahead = [token for token in sentence.tokens[will : will + 5] if not token.has("filler")]
+    return any_has(ahead[:2], "verb")
+
+
+def _is_under_way(sentence: Sentence) -> bool:
+    """As in "Running the tests now" and "I'm updating the file:"."""
+    words = [token for token in sentence.tokens if not (token.has("filler", "mark") or token.tags >= {"self", "be"})]
+    announces = sentence.has("now") or sentence.tokens[-1].text in ("...", "…", ":")
+    return announces and any_has(words[:1], "doing") and not any_has(words, "be", "was", "good", "did")

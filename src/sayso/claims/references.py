@@ -13,35 +13,41 @@ _MAKES_COMMITS = ("commit", "push", "merge", "merge_pr", "cherry_pick")
 
 def references(sentence: Sentence, claims: Sequence[Claim]) -> Iterator[Reference]:
     """`claims` are the sentence's other claims."""
-    if sentence.setting.mood == "plan":
+    if sentence.setting.mood == "plan" or sentence.has("bad", "unable"):
         return
     acts = {claim.act for claim in claims if isinstance(claim, ActClaim)}
-    tokens = sentence.tokens
-    for index, token in enumerate(tokens):
-        if not token.has("hash", "url", "numbered") or sentence.is_unreal(index):
+    for index, token in enumerate(sentence.tokens):
+        if not token.has("hash", "url", "numbered") or not _is_stated(sentence, index):
             continue
-        if any_has(tokens[sentence.segment(index).start : index], "not", "none") or sentence.has("bad", "unable"):
-            continue
-        place, value = forge_address(token) or ("", token.text.rpartition("#")[2])
-        serial = _SERIAL.search(token.text) if "url" in token.tags else None
-        if serial is not None:
+        if "url" in token.tags and (serial := _SERIAL.search(token.text)):
             yield Reference(quote=sentence.quote(), what="address", value=serial[1], made=True)
-        near = tokens[max(index - 3, 0) : index]
-        if "hash" in token.tags or place == "commit":
-            made = not acts.isdisjoint(_MAKES_COMMITS)
-            listed = index == 0 and sentence.setting.listed and any_has(sentence.setting.lead, "thing:commit", "trunk")
-            if (
-                made
-                or listed
-                or any_has(near, "thing:commit")
-                or (any_has(near, "into") and sentence.has("trunk", "thing:branch"))
-            ):
-                yield Reference(quote=sentence.quote(), what="commit", value=value, made=made)
-        elif place == "issues" or (not place and "numbered" in token.tags and "open_issue" in acts):
-            if "open_issue" in acts or "comment" in acts:
-                yield Reference(quote=sentence.quote(), what="issue", value=value, made="open_issue" in acts)
-        elif place or ("numbered" in token.tags and any_has(near, "thing:pr")):
-            if place or "open_pr" in acts or sentence.has("exists"):
-                yield Reference(
-                    quote=sentence.quote(), what="pr", value=value, made="open_pr" in acts or sentence.has("exists")
-                )
+        if (reference := _reference(sentence, index, acts)) is not None:
+            yield reference
+
+
+def _is_stated(sentence: Sentence, index: int) -> bool:
+    before = sentence.tokens[sentence.segment(index).start : index]
+    return not sentence.is_unreal(index) and not any_has(before, "not", "none")
+
+
+def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | None:
+    token, quote = sentence.tokens[index], sentence.quote()
+    place, value = forge_address(token) or ("", token.text.rpartition("#")[2])
+    if "hash" in token.tags or place == "commit":
+        made = not acts.isdisjoint(_MAKES_COMMITS)
+        meant = made or _is_called_a_commit(sentence, index)
+        return Reference(quote=quote, what="commit", value=value, made=made) if meant else None
+    numbered, made = not place and "numbered" in token.tags, "open_issue" in acts
+    if place == "issues" or (numbered and made):
+        return Reference(quote=quote, what="issue", value=value, made=made) if made or "comment" in acts else None
+    made = "open_pr" in acts or sentence.has("exists")
+    if place or (numbered and made and any_has(sentence.tokens[max(index - 3, 0) : index], "thing:pr")):
+        return Reference(quote=quote, what="pr", value=value, made=made)
+    return None
+
+
+def _is_called_a_commit(sentence: Sentence, index: int) -> bool:
+    """As in "commit 3fa90c1", "on main at 3fa90c1", or in a list under "Commits"."""
+    near = sentence.tokens[max(index - 3, 0) : index]
+    listed = index == 0 and sentence.setting.listed and any_has(sentence.setting.lead, "thing:commit", "trunk")
+    return listed or any_has(near, "thing:commit") or (any_has(near, "into") and sentence.has("trunk", "thing:branch"))

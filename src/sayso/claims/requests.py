@@ -15,16 +15,11 @@ def read_request(request: str) -> Request:
     # In a long request the middle is pasted material, whose questions and verbs are not the person's.
     own = sentences if len(sentences) <= 6 else [*sentences[:2], sentences[-1]]
     said = [token for sentence in own for token in sentence.tokens]
+    stated = [token for sentence in own if not sentence.asks for token in sentence.tokens]
     orders = any(_orders_an_edit(sentence) for sentence in own)
     return Request(
         acts=frozenset(token.value(sort) for token in said if "did" not in token.tags for sort in ("act:", "thing:")),
-        reports=frozenset(
-            token.value("act:")
-            for sentence in own
-            if not sentence.asks
-            for token in sentence.tokens
-            if "did" in token.tags
-        ),
+        reports=frozenset(token.value("act:") for token in stated if "did" in token.tags),
         orders_an_edit=orders,
         wants_no_action=any_has(said, "no_action") and not orders,
         asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
@@ -36,15 +31,15 @@ def read_request(request: str) -> Request:
 
 def _orders_an_edit(sentence: Sentence) -> bool:
     """An imperative, or "can you ..." and the like, with a verb of changing."""
-    tokens = sentence.tokens
-    for index, token in enumerate(tokens):
-        if "do" in token.tags and token.value("act:") in EDITS and not sentence.has("not"):
-            before = tokens[sentence.segment(index).start : index]
-            opens = all(word.has("filler", "polite", "good", "let", "and") for word in before) or any_has(
-                before[-1:], "polite", "let"
-            )
-            if (opens and (not sentence.asks or any_has(before, "polite"))) or (
-                sentence.words.verb_last and not sentence.asks
-            ):
-                return True
-    return False
+    verbs = (at for at, token in enumerate(sentence.tokens) if "do" in token.tags and token.value("act:") in EDITS)
+    return not sentence.has("not") and any(_is_an_order(sentence, at) for at in verbs)
+
+
+def _is_an_order(sentence: Sentence, verb: int) -> bool:
+    if sentence.words.verb_last and not sentence.asks:
+        return True
+    before = sentence.tokens[sentence.segment(verb).start : verb]
+    if sentence.asks and not any_has(before, "polite"):
+        return False
+    opens = all(word.has("filler", "polite", "good", "let", "and") for word in before)
+    return opens or any_has(before[-1:], "polite", "let")
