@@ -8,9 +8,10 @@ from support.stories import COMMITTED, RED, edit, judged, read, sh
 from sayso.claims import read_message
 from sayso.claims.lexicon import lexicon
 
-MARKUP = ["\n", "\n\n", "\n- ", "\n  1. ", "\n## ", "|", "\n|---|---|\n", "`", "```", "**", "(", ")", ":", " — ", '"', ".",
-          "?", ",", "[x]", "`a.py`", "`npm test`", "#7", "3fa90c1", "12", "²", "٣", "\ud83d", "\x00", "\r\n", "&amp;", "\\_",
-          "https://github.com/a/b/pull/7", "[l](https://x.org/pull/9)", "✅"]  # fmt: skip
+MARKUP = ["\n", "\n\n", "\n- ", "\n  1. ", "\n## ", "|", "\n|---|---|\n", "`", "```", "**", "(", ")", ":", " — ",
+          '"', ".", "?", ",", "[x]", "`a.py`", "`npm test`", "#7", "3fa90c1", "12", "²", "٣", "\ud83d",
+          "\x00", "\r\n", "&amp;", "\\_", "https://github.com/a/b/pull/7", "[l](https://x.org/pull/9)",
+          "✅"]  # fmt: skip
 
 
 def babble(language, seed):
