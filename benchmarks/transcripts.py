@@ -2,7 +2,7 @@
 
 import json
 import time
-from itertools import count, cycle, islice
+from itertools import count
 
 REQUEST = "Tidy the modules and run the tests."
 ANSWER = "I updated `mod0.py` and `mod1.py`.\n\n- All 42 tests pass.\n- The other modules needed no change."
@@ -13,15 +13,20 @@ _ids = count()
 
 
 def calls_of(cwd, total, output_bytes=1280):
-    """Reads and searches, then two edits and a test run."""
+    """Reads and searches, then two edits and a test run. No two searches are alike, which would favour caches."""
     source = _FUNCTION * (output_bytes // len(_FUNCTION))
-    looks = [("Read", {"file_path": f"{cwd}/mod0.py"}, source), ("Bash", {"command": "grep -rn add . | head"}, source)]
-    return [*islice(cycle(looks), total - 3), _edit(cwd, 0), _edit(cwd, 1), _TEST_RUN]
+    looks = [
+        ("Bash", {"command": f"grep -rn add . | head -{100 + next(_ids)}"}, source)
+        if number % 2
+        else ("Read", {"file_path": f"{cwd}/mod0.py"}, source)
+        for number in range(total - 3)
+    ]
+    return [*looks, _edit(cwd, 0), _edit(cwd, 1), _TEST_RUN]
 
 
 def long_work(cwd, total, output_bytes):
     """Rounds of ten calls, each with its edits and its test run."""
-    return calls_of(cwd, 10, output_bytes) * (total // 10)
+    return [call for _ in range(total // 10) for call in calls_of(cwd, 10, output_bytes)]
 
 
 def turn(cwd, calls, answer=ANSWER):

@@ -108,3 +108,10 @@ def test_tool_hook_imports_only_light_parts_of_the_standard_library(tmp_path):
     loaded = {name.partition(".")[0] for name in run.stderr.split() if not name.startswith("_")}
     assert loaded - sys.stdlib_module_names <= {"sayso", "sitecustomize"}
     assert loaded.isdisjoint({"argparse", "sqlite3", "subprocess", "tomllib"})
+
+
+def test_stop_leaves_out_slow_imports_that_it_does_not_need(tmp_path):
+    report = "hook.os._exit = lambda code: (print(*sys.modules, file=sys.stderr), sys.exit(code))"
+    run = run_patched(report, stop(red_session(tmp_path)))
+    assert step(json.loads(run.stdout)) == "correct"
+    assert set(run.stderr.split()).isdisjoint({"importlib.resources", "inspect", "typing_extensions", "rich"})

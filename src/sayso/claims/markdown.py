@@ -65,7 +65,8 @@ def _positions(source: str) -> Callable[[int], int]:
 
 
 def _named(event: Any) -> tuple[str, Any]:
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+    """The parser gives a bare name, or a dictionary of one entry, which this uses up."""
+    return (event, None) if isinstance(event, str) else event.popitem()
 
 
 class _Builder:

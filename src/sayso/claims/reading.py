@@ -29,7 +29,7 @@ class Reading:
 
     @cached_property
     def claims(self) -> tuple[Claim, ...]:
-        distinct = {(sentence.quote(), sentence.setting.key): sentence for sentence in self._stated}
+        distinct = {sentence.key: sentence for sentence in self._stated}
         said = [claim for sentence in distinct.values() for claim in _claims(sentence)]
         framed = [claim for line in self._page.status_lines() for claim in _framed_claims(line)]
         return tuple(dict.fromkeys(said + framed))

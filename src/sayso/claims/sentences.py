@@ -40,11 +40,6 @@ class Setting(Struct, frozen=True, kw_only=True):
     heading: tuple[Token, ...] = ()
     ticked: bool = False
 
-    @property
-    def key(self) -> object:
-        """Equal where the same sentence would mean the same."""
-        return self.mood, self.listed, self.ticked, *[above[0].start for above in (self.lead, self.heading) if above]
-
 
 class Sentence(Struct, frozen=True, kw_only=True):
     tokens: list[Token]
@@ -54,6 +49,13 @@ class Sentence(Struct, frozen=True, kw_only=True):
     opens: bool  # the first of its passage
     tags: Tags  # of all its tokens
     clauses: dict[int, range] = {}
+
+    @property
+    def key(self) -> object:
+        """Equal for sentences that mean the same."""
+        setting = self.setting
+        above = [self.message[tokens[0].start : tokens[-1].end] for tokens in (setting.lead, setting.heading) if tokens]
+        return self.quote(), setting.mood, setting.listed, setting.ticked, *above
 
     @property
     def asks(self) -> bool:

@@ -1,6 +1,6 @@
 """`sayso hook HOST`: one payload in, one reply out, and exit 0 whatever happens.
 
-Any other exit code can block a host, so this never reaches argparse. It imports the standard library only.
+Any other exit code can block a host, so this never reaches argparse. A tool hook imports the standard library only.
 """
 
 import gc
@@ -15,7 +15,7 @@ from typing import NoReturn
 from sayso.errors import SaysoError
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
 from sayso.live import handle, twins
-from sayso.live.events import AfterTool, BeforeTool, Display, Event, TurnStart
+from sayso.live.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
 from sayso.supervisor import SOCKET_OPTION, SUPERVISED
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
@@ -50,11 +50,24 @@ def _answer(words: str) -> Payload:
         if event is None or os.environ.get(SUPERVISED) or twins.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
+            if isinstance(event, Stop):
+                _import_msgspec_alone()
             return host.write_reply(handle(event))
     except (Exception, _OutOfTime, KeyboardInterrupt) as error:
         if isinstance(event, Display) or (_is_about_tool(event) and isinstance(error, OSError)):
             return {}  # the stop will meet the same trouble, and say so once
         return {"systemMessage": f"[sayso] {_what_was_lost(event)}: {_cause(error)}"}  # a field that all hosts share
+
+
+def _import_msgspec_alone() -> None:
+    """msgspec takes `typing_extensions` if it can, and with it `inspect`: a tenth of a stop's time, for nothing."""
+    if "typing_extensions" in sys.modules:
+        return
+    sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # makes its import fail
+    try:
+        import msgspec  # noqa: F401
+    finally:
+        del sys.modules["typing_extensions"]
 
 
 def _read_payload() -> Payload:

@@ -30,6 +30,7 @@ _SCRATCH = pattern(
 _VARIABLE = pattern(r"\$\{[^{}]*\}|\$\([^()]*\)|\$\w+")
 
 
+@lru_cache(maxsize=4096)
 def resolve(path: str, directory: str) -> str:
     """Join and tidy. What a shell variable would have filled in becomes `*`."""
     path = path.replace("\\", "/")
@@ -52,6 +53,7 @@ def stem(path: str) -> str:
     return base_name(path).lstrip(".").partition(".")[0]
 
 
+@lru_cache(maxsize=4096)
 def suffix(path: str) -> str:
     name = base_name(path)
     return name.rpartition(".")[2].lower() if "." in name[1:] else ""
@@ -106,10 +108,12 @@ def is_code(path: str) -> bool:
     return suffix(path) in CODE_SUFFIXES
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return _TEST_FILE.search(path) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_scratch(path: str, workspace: str) -> bool:
     """Temporary files and a host's own notes, unless the workspace itself lies in such a place."""
     if workspace and path.startswith(workspace.rstrip("/") + "/"):

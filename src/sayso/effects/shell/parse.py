@@ -1,5 +1,7 @@
 """A shell command as a flat list of simple commands, each with the operator that follows it."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 from tree_sitter import Node, Parser
 
@@ -41,7 +43,9 @@ class Script(Struct):
     understood: bool
 
 
+@lru_cache(maxsize=4096)
 def parse(command: str) -> Script:
+    """Agents repeat their commands, so the result is shared: do not change it."""
     walk = _Walk()
     try:
         walk.source(command)
@@ -118,12 +122,16 @@ class _Walk:
         return text
 
     def _command(self, node: Node, conditional: bool) -> None:
-        parts = [child for child in node.children if child.type != "variable_assignment"]
-        typed = tuple(self._word(part) for part in parts if not part.type.endswith("_redirect"))
+        words, redirects = [], []
+        for child in node.children:
+            if (kind := child.type).endswith("_redirect"):
+                redirects.append(child)
+            elif kind != "variable_assignment":
+                words.append(self._word(child))
+        typed = tuple(words)
         step = Step(strip_launchers(typed) or typed, typed, conditional=conditional)
-        for part in parts:
-            if part.type.endswith("_redirect"):
-                self._redirect(part, step)
+        for redirect in redirects:
+            self._redirect(redirect, step)
         argv = step.argv
         if step.program in _SHELLS and len(argv) > 2 and argv[1].startswith("-") and argv[1].endswith("c"):
             self.source(argv[2], conditional)

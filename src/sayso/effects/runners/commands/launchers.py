@@ -1,6 +1,7 @@
 """Programs that only start another program: `timeout 60 uv run python -m pytest` is `pytest`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -103,6 +104,7 @@ def strip_launchers(argv: Sequence[str]) -> tuple[str, ...]:
     return words
 
 
+@lru_cache(maxsize=1024)
 def _program_name(word: str) -> str:
     *folders, name = word.replace("\\", "/").split("/")
     if name.endswith((".exe", ".cmd", ".bat")):
