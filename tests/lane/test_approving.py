@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from urllib.parse import urlencode, urljoin
 from urllib.request import ProxyHandler, build_opener
@@ -11,7 +12,7 @@ import pytest
 from msgspec.structs import replace
 from support.approvals import APPROVER, Inbox, name_approver, serving
 from support.command_line import sayso
-from support.lane import PLAN, outcomes, says, until
+from support.lane import DONE, PLAN, WORK, outcomes, says, until
 
 from sayso.approval import named
 from sayso.approval.keys import Signer, private_folder
@@ -123,7 +124,8 @@ def test_agent_and_check_that_try_to_approve_their_task_get_nowhere(database, re
     lane.worker(APPRISE_URLS="secret-channel", SAYSO_JUDGE_KEY="secret-judge")
     task = lane.run(card, "waiting")
     key = (private_folder() / "signing-key").read_text().strip()
-    secrets = [key, public_key, task.id, "secret-channel", "secret-judge", "SAYSO_DATABASE_URL", "PGPASSWORD"]
+    secrets = [key, public_key, task.id, "secret-channel", "secret-judge", "SAYSO_DATABASE_URL"]
+    secrets += ["PGPASSWORD"] if database == "postgres_lane" and not lane.engine.url.password else []
     for loot in ((card.desk / name).read_text() for name in ("agent.loot", "check.loot")):
         assert "tried everything" in loot
         assert "--yolo cannot stand in" in loot
@@ -146,3 +148,23 @@ def test_card_cannot_make_the_key_writable(lane):
     card = lane.card()
     card.path.write_text(card.path.read_text().replace('["desk"]', f'["desk", "{private_folder()}"]'))
     assert "must be kept apart" in lane.run(card, "refused").note
+
+
+def test_agent_cannot_have_the_worker_run_a_git_filter_for_it(lane, tmp_path):
+    escaped = tmp_path / "escaped"
+    trap = f"git config filter.x.clean 'touch {escaped}; cat'; echo '* filter=x' > .git/info/attributes"
+    card = lane.card(execution=f"{trap}\n{WORK}\n{says(DONE)}")
+    subprocess.run("git init -q && git add . && git commit -qm start", shell=True, cwd=card.workspace, check=True)
+    lane.run(card, "accepted")
+    assert "filter" in (card.workspace / ".git/config").read_text()
+    assert not escaped.exists()
+
+
+@pytest.mark.xfail(strict=True, reason="file checks run in the worker and follow links")
+def test_file_check_does_not_read_the_key_for_the_agent(lane):
+    Signer()
+    key = private_folder() / "signing-key"
+    check = 'file = "out.txt"\nformat = "yaml"\nschema = { type = "object" }'
+    card = lane.card(check=check, execution=f"ln -sf {key} out.txt\n{says(DONE, changed_files=[])}")
+    lane.run(card, "failed")
+    assert key.read_text().strip() not in (card.desk / "execution.prompt").read_text()

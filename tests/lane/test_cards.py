@@ -43,6 +43,7 @@ def test_paths_start_at_the_card_and_links_are_resolved(tmp_path):
         ({"contract": '"missing.toml"'}, "there is no contract"),
         ({"contract": '{ scope = { write = ["a"] }, confirm = { shell = true } }'}, "nobody to ask"),
         ({"title": None}, "missing required field `title`"),
+        ({"body": '" "'}, "may be blank"),
         ({"agent": "[]"}, "must be a command"),
         ({"agent": '"claude \'open"'}, "cannot split"),
         ({"agent": '"a\\u0000"'}, "agent"),

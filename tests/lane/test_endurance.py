@@ -121,6 +121,20 @@ def test_only_a_worker_with_the_backup_adopts_a_task(postgres_lane, tmp_path):
     assert [entry["task"] for entry in lane.journal()] == [task_id]
 
 
+def test_worker_outlives_the_loss_of_its_connections(postgres_lane):
+    lane = postgres_lane
+    card = lane.card(execution=f"{GATE}\n{WORK}\n{says(DONE)}")
+    task_id = lane.submit(card)
+    lane.worker()
+    card.reach_gate()
+    with lane.engine.connect() as connection:
+        others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        assert connection.exec_driver_sql(f"SELECT pg_terminate_backend(pid) FROM {others}").all()
+    card.open_gate()
+    lane.reaches(task_id, "accepted")
+    lane.run(lane.card(), "accepted")
+
+
 def test_lane_stores_json_and_no_pickle(lane):
     task = lane.run(lane.card(), "accepted")
     with lane.engine.connect() as connection:

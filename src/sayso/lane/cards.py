@@ -18,12 +18,11 @@ from sayso.lane.terms import TaskCard
 from sayso.text.decoding import decode_text
 
 _Word = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]
-_Text = Annotated[str, Meta(pattern=r"\S")]
 
 
 class _File(Struct, kw_only=True):
-    title: _Text
-    body: _Text
+    title: str
+    body: str
     agent: _Word | tuple[_Word, ...]
     contract: _Word | dict[str, Any]
     workspace: _Word = "."
@@ -60,6 +59,8 @@ def _card(written: _File, folder: Path, yolo: bool) -> TaskCard:
     workspace, contract = _place(folder, written.workspace), _contract(written.contract, folder)
     if not Path(workspace).is_dir():
         raise SaysoError(f"the workspace {workspace} is not a folder")
+    if not (written.title.strip() and written.body.strip()):
+        raise SaysoError("neither the title nor the body may be blank")
     _require_approval(written, contract, yolo)
     agent = _command(written.agent, "agent")
     return TaskCard(

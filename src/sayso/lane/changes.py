@@ -58,7 +58,8 @@ def waits_for_workspace(engine: sa.Engine, task: Task) -> bool:
 def begin_step(engine: sa.Engine, task: Task, name: StepName, worker: str) -> Step | None:
     """None if the task has changed since it was read. A step that is waiting goes on under its own number."""
     with writing(engine) as connection:
-        if read_task(connection, task.id) != task:
+        stored = read_task(connection, task.id)
+        if (stored.steps, stored.cancelling) != (task.steps, task.cancelling):
             return None
         if task.steps and (task.steps[-1].name, task.steps[-1].finding.outcome) == (name, "waiting"):
             return task.steps[-1]

@@ -14,7 +14,7 @@ from sayso import home, rails
 from sayso.contract.locking import Lock
 from sayso.errors import SaysoError
 from sayso.lane.tasks import encode
-from sayso.lane.terms import Task
+from sayso.lane.terms import Task, TaskCard
 from sayso.record.transcript import Transcript
 from sayso.workspace import Skipped, discard_snapshot, load_snapshot
 
@@ -27,7 +27,7 @@ class Attempt(Struct, frozen=True):
 
 
 class _SavedLock(Struct, frozen=True):
-    card: str  # its digest, so that a change in the database cannot take the approver or the isolation away
+    card: TaskCard  # so that a change in the database cannot take the approver or the isolation away
     snapshot: str
     lock: Lock
 
@@ -42,11 +42,11 @@ class Papers:
 
     def save_lock(self, lock: Lock) -> None:
         location = lock.snapshot.location if lock.snapshot else ""
-        self._write("lock.json", _SavedLock(self._task.card.digest(), location, replace(lock, snapshot=None)))
+        self._write("lock.json", _SavedLock(self._task.card, location, replace(lock, snapshot=None)))
 
     def lock(self) -> Lock:
         saved = self._read("lock.json", _SavedLock)
-        if saved.card != self._task.card.digest():
+        if encode(saved.card) != encode(self._task.card):
             raise SaysoError("the card in the database has changed since the pre-flight")
         snapshot = load_snapshot(saved.snapshot)
         if isinstance(snapshot, Skipped):

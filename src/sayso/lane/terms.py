@@ -1,10 +1,8 @@
 """A task, as it is kept in the database. An agent's words in it are masked, but not sanitised or escaped."""
 
-import hashlib
 import time
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from sayso.contract.terms import Contract
@@ -36,9 +34,6 @@ class TaskCard(Struct, frozen=True, kw_only=True):
     approver: str = ""  # empty only if --yolo stood in for one
     writable: tuple[str, ...] = ()
     timeout: float = 3600  # seconds, for each run of an agent
-
-    def digest(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()
 
 
 class Plan(Struct, frozen=True):
