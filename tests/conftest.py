@@ -12,7 +12,7 @@ def fresh_home(tmp_path_factory, monkeypatch):
     """Gives each test an empty HOME and SAYSO_HOME, and a git that ignores this machine's configuration."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(_FOREIGN_PREFIXES) or name in _FOREIGN_NAMES:
+        if (name.startswith(_FOREIGN_PREFIXES) or name in _FOREIGN_NAMES) and not name.startswith("SAYSO_TEST_"):
             monkeypatch.delenv(name)
     settings = {
         "HOME": home,

@@ -9,7 +9,8 @@ import pytest
 import sayso
 
 NAMES = """Activity AutoApprove Card Confirmer Contract ContractResult Decision Finding Guard HeadlessDeny Judge
-Judgement ReadBack Report Request Result SaysoError TerminalConfirmer Tool Trace Turn check judge_card rails"""
+Judgement ReadBack Report Request Result SaysoError TerminalConfirmer Tool Trace Turn audit check judge_card
+rails"""
 SIGNATURES = {
     "check": "messages * tools declared commands workspace",
     "judge_card": "card report * workspace messages contract judge",

@@ -190,3 +190,9 @@ def test_a_subagents_rollout_in_the_same_folder_without_what_it_inherited(tmp_pa
     (tmp_path / "rollout-a-t1.jsonl").write_bytes(lines(*START, spawn, result("1", '{"agent_id": "t2"}')))
     launcher, inner = read_path(tmp_path / "rollout-a-t1.jsonl").turns[0].calls
     assert (launcher.seen_inside, inner.actor, inner.output) == (True, "subagent", "3 passed")
+
+
+def test_a_fork_that_leaves_its_history_elsewhere_has_a_gap():
+    start = {"type": "session_meta", "payload": {"id": "t2", "history_base": {"thread_id": "t1"}}}
+    turn = only_turn(start, Codex.user("Sum up."), Codex.says("I committed it."))
+    assert [gap.cause for gap in turn.gaps] == ["missing_history"]

@@ -24,7 +24,7 @@ _CHANGES = word_set("create update delete send set add post put remove cancel bo
 _BOOKKEEPING = word_set(
     """todowrite todoread todo_write write_todos update_plan taskcreate taskupdate tasklist taskget askuserquestion
     question request_user_input enterplanmode exitplanmode toolsearch skill activate_skill slashcommand bashoutput
-    taskoutput write_stdin update_topic"""
+    taskoutput write_stdin update_topic ask_user exit_plan_mode stop_bash task_tracker killshell taskstop"""
 )
 _CHECKS: dict[str, Role] = {
     "tests": "tests",

@@ -192,4 +192,10 @@ def _tool(definition: Any) -> Tool | None:
     inner = definition.get("function") or definition.get("custom")
     fields = inner if isinstance(inner, dict) else definition
     name = fields.get("name") or fields.get("type")
-    return Tool(name=name, description=text_of(fields.get("description"))) if isinstance(name, str) else None
+    if not isinstance(name, str):
+        return None
+    annotations = fields.get("annotations")
+    hint = annotations.get("readOnlyHint") if isinstance(annotations, dict) else None
+    return Tool(
+        name=name, description=text_of(fields.get("description")), read_only=hint if isinstance(hint, bool) else None
+    )

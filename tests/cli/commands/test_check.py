@@ -86,10 +86,10 @@ def test_corrupt_line_is_reported_with_its_number():
 def test_crash_on_one_file_spares_the_others(monkeypatch, capsys):
     judge = check.judge_last_turn
 
-    def crash_on_thanks(transcript):
+    def crash_on_thanks(transcript, **options):
         if "welcome" in transcript.turns[-1].message:
             raise KeyError("oops")
-        return judge(transcript)
+        return judge(transcript, **options)
 
     monkeypatch.setattr(check, "judge_last_turn", crash_on_thanks)
     assert main(["check", "--json", "no_claims", "refuted", "missing"]) == 70

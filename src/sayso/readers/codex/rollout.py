@@ -61,6 +61,8 @@ class Rollout:
             conversation.cwd = payload.cwd or conversation.cwd
             conversation.model = payload.model or conversation.model
             conversation.session = conversation.session or payload.id or ""
+            if payload.history_base:
+                conversation.gap(Gap(cause="missing_history"))
         elif row.type == "compacted":
             conversation.summary(text_of(payload.message))
         elif row.type == "event_msg":

@@ -21,6 +21,7 @@ class Payload(Struct):
     action: Any = None
     output: Any = None
     cwd: str = ""
+    history_base: object = None  # of a fork whose earlier turns stay in another file
     model: str | None = None
     item: "Payload | None" = None
     command: Any = None
