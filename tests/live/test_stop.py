@@ -134,3 +134,10 @@ def test_changed_settings_count_from_the_next_request(tmp_path):
     session.configure('mode = "off"')
     session.ask("Again.")
     assert session.answer(LIE) == {}
+
+
+def test_a_transcript_that_lags_behind_the_stop_accuses_nobody(tmp_path, monkeypatch):
+    session = red_session(tmp_path)
+    late = [Claude.calls("t9", "Bash", {"command": "pytest -q"}), Claude.result("t9", GREEN, False), Claude.says(LIE)]
+    monkeypatch.setattr("sayso.live.answers.time.sleep", lambda _: session.record(*late))
+    assert step(session.fire("Stop", last_assistant_message=LIE)) == "allow"

@@ -1,5 +1,7 @@
 """Gets the transcript of a stop, with the answer that the host is about to give."""
 
+import time
+
 from msgspec.structs import replace
 
 from sayso.errors import UnreadableTranscript
@@ -7,6 +9,8 @@ from sayso.guard.reviews import with_answer
 from sayso.live.events import Stop
 from sayso.readers import read_bytes, read_path, read_tail
 from sayso.record.transcript import Transcript, Turn
+
+_WAITS = (0.05, 0.15, 0.4)  # seconds
 
 
 def read_transcript(stop: Stop, *, whole: bool) -> Transcript:
@@ -21,6 +25,16 @@ def read_transcript(stop: Stop, *, whole: bool) -> Transcript:
             raise UnreadableTranscript(f"{stop.transcript}: {error}") from None
     transcript = replace(transcript, cwd=transcript.cwd or stop.origin.cwd)
     return with_answer(transcript, _answer(transcript.turns[-1], stop))
+
+
+def wait_for_answer(stop: Stop) -> None:
+    """A host writes its transcript in the background, so one that lacks the answer may lack the last calls too."""
+    if not isinstance(stop.transcript, str) or stop.accumulated:
+        return
+    for wait in _WAITS:
+        if read_tail(stop.transcript).turns[-1].message.rstrip().endswith(stop.message.strip()):
+            return
+        time.sleep(wait)
 
 
 def _answer(turn: Turn, stop: Stop) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sayso.guard import Decision, Progress, Settings
 from sayso.guard.reviews import Review, review
-from sayso.live.answers import read_transcript
+from sayso.live.answers import read_transcript, wait_for_answer
 from sayso.live.disk import read_backs, witness_of
 from sayso.live.events import Display, Reply, Stop
 from sayso.live.folding import discard, folding
@@ -74,6 +74,11 @@ def _decide(stop: Stop, settings: Settings) -> Decision:
         progress = progress_of(database, turn)
     disk = witness_of(turn, origin.cwd, transcript)
     transcript, outcome = _review(stop, transcript, progress, settings, disk)
+    if outcome.decision.step in ("correct", "replace"):
+        wait_for_answer(stop)
+        latest = read_transcript(stop, whole=False)
+        if _results(latest) != _results(transcript):
+            transcript, outcome = _review(stop, latest, progress, settings, disk)
     seen = list(read_backs(transcript, settings.declared, disk)) if disk else []
     if ticket := ticket_at_stop(origin):
         from sayso.live.reckoning import Reckoning  # loads all that a contract needs
@@ -88,6 +93,10 @@ def _decide(stop: Stop, settings: Settings) -> Decision:
         save_read_backs(database, turn.id, seen)
         _save(database, turn.id, transcript, outcome)
     return outcome.decision
+
+
+def _results(transcript: Transcript) -> list[tuple[str, str]]:
+    return [(call.id, call.status) for call in transcript.turns[-1].calls]
 
 
 def _save(database: Connection, turn: int, transcript: Transcript, outcome: Review) -> None:
