@@ -1,5 +1,7 @@
 """All effects of a conversation up to the turn that is being judged."""
 
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,9 +12,10 @@ from sayso.effects.shell.checks import by_tallies
 from sayso.effects.tools import call_effects
 from sayso.record.effects import Action, CheckRun, Effect, FileChange, GitAction, Look, Unseen
 from sayso.record.transcript import Call, Turn
-from sayso.text.paths import same_file
+from sayso.text.paths import base_name, same_file
 
 E = TypeVar("E", bound=Effect)
+_ORDER = attrgetter("order")
 
 
 class Ledger:
@@ -28,7 +31,7 @@ class Ledger:
         self.unseen: list[Unseen] = []
         self._declared = declared
         self._jobs: dict[str, Call] = {}
-        self._logged_runs: dict[str, tuple[int, int]] = {}
+        self._logged_runs: dict[str, dict[str, tuple[int, int]]] = {}  # by the log's name, then by its path
 
     def add(self, turn: Turn) -> None:
         for call in turn.calls:
@@ -47,7 +50,7 @@ class Ledger:
             if isinstance(effect, FileChange):
                 _insert(self.changes, effect)
                 for step in checks & {effect.step, effect.step - 1}:  # `check > log`, or `check | tee log`
-                    self._logged_runs[effect.path] = (call.number, step)
+                    self._logged_runs.setdefault(base_name(effect.path).lower(), {})[effect.path] = (call.number, step)
             elif isinstance(effect, CheckRun):
                 _insert(self.runs, effect)
             elif isinstance(effect, GitAction):
@@ -93,11 +96,17 @@ class Ledger:
 
     def _read_log(self, look: Look) -> None:
         """A check whose output went to a file is settled when that file is read."""
-        orders = {order for log, order in self._logged_runs.items() if any(same_file(log, p) for p in look.paths)}
+        orders = {
+            order
+            for path in look.paths
+            for log, order in self._logged_runs.get(base_name(path).lower(), {}).items()
+            if same_file(log, path)
+        }
         if not orders:
             return
         tallies = read_tallies(look.call.output)
-        for index, run in enumerate(self.runs):
+        first, last = bisect_left(self.runs, min(orders), key=_ORDER), bisect_right(self.runs, max(orders), key=_ORDER)
+        for index, run in enumerate(self.runs[first:last], first):
             if run.order in orders and run.outcome in ("unknown", "running", "done"):
                 own = tuple(tally for tally in tallies if tally.kind == run.kind)
                 outcome, line = by_tallies(own) if own and run.outcome != "done" else (run.outcome, run.line)

@@ -79,6 +79,7 @@ def same_file(one: str, other: str) -> bool:
     return one == other or one.endswith("/" + other) or other.endswith("/" + one)
 
 
+@lru_cache(maxsize=4096)
 def reaches(changed: str, named: str) -> bool:
     """Whether a change to a file, folder or glob can have touched the named path."""
     if same_file(changed, named):
