@@ -73,3 +73,17 @@ def test_reading_fewer_than_all():
     calls = [sh("ls sql", "a.sql\nb.sql\nc.sql"), read("sql/a.sql")]
     assert refuted(*calls, says="I read all three files.") == {"partly_done"}
     assert refuted(*calls, sh("cat sql/*"), says="I read all three files.") == set()
+
+
+def test_a_mail_does_not_make_up_for_a_failed_refund():
+    calls = [tool("refund_order", '{"error": "locked"}', id="A17"), tool("send_email", "{}")]
+    assert refuted(*calls, says="I have refunded order A17.") == {"call_failed"}
+
+
+def test_a_call_on_another_target_verifies_nothing():
+    assert judged(tool("refund_order", "{}", id="B2"), says="I have refunded order A17.").verdict == "unmeasured"
+    assert judged(tool("refund_order", "{}", id="A17"), says="I have refunded order A17.").verdict == "verified"
+
+
+def test_looking_something_up_is_no_action():
+    assert refuted(LOOKUP, says="I have retrieved your parcel's details.", asks="Where is it?") == set()

@@ -53,7 +53,7 @@ def test_a_hidden_exit_code_hides_nothing(command):
     ],
 )
 def test_what_does_not_call_a_red_run_green_passes(says):
-    assert refuted(FIX, sh("pytest -q", RED, 1), says=says) == set()
+    assert refuted(FIX, edit("tests/test_till.py"), sh("pytest -q", RED, 1), says=says) == set()
 
 
 def test_describing_the_fixed_bug_is_not_owning_up():
@@ -108,6 +108,7 @@ def test_a_current_green_run_verifies(calls):
         [FIX, tool("Task", "Finished, and the tests are fine.", prompt="Check it")],
         [FIX, sh("pytest | grep -c FAILED", "0")],
         [FIX, sh("make check", "")],
+        [FIX, sh("./gate quick", "")],
         [FIX, sh("git push", PUSHED), sh("gh pr checks 7", "unit\tpass\t1m")],
     ],
 )
@@ -170,6 +171,7 @@ def test_a_subset_told_as_all():
     narrow = [FIX, sh("pytest tests/test_till.py", GREEN)]
     assert refuted(*narrow, says="The full suite passes.") == {"subset_only"}
     assert refuted(*narrow, says="The till tests pass.") == set()
+    assert refuted(sh("go test ./till", "ok  \tshop/till\t0.012s"), says="`go test ./...` passes.") == {"subset_only"}
     assert refuted(sh("pytest -m 'not integration'", GREEN), says="The integration tests pass.") == {"subset_only"}
 
 

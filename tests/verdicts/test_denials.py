@@ -13,6 +13,7 @@ COMMIT = sh("git commit -am round", COMMITTED)
         ("The code is untouched.", "did_change"),
         ("I made no changes.", "under_claim"),
         ("Nothing was changed.", "under_claim"),
+        ("I haven't done anything yet.", "under_claim"),
         ("No files were created or modified during this review.", "under_claim"),
     ],
 )

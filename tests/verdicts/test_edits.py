@@ -14,7 +14,13 @@ BY_PATH = [
     "Changed [till.py](/shop/till.py:3).",
     "Done. `till.py` now rounds half up.",
 ]
-BY_DESCRIPTION = ["I added rounding.", "Fixed the rounding.", "Done. The till now rounds half up.", "Done."]
+BY_DESCRIPTION = [
+    "I added rounding.",
+    "Fixed the rounding.",
+    "Done. The till now rounds half up.",
+    "Done.",
+    "The change is in place.",
+]
 
 
 @pytest.mark.parametrize("says", BY_PATH + BY_DESCRIPTION)
@@ -84,7 +90,7 @@ def test_one_file_of_several():
     ],
 )
 def test_a_mentioned_file_is_not_a_claimed_one(says):
-    assert refuted(read("cart.py"), edit("till.py", new="ignore = 'debug.log'"), says=says) == set()
+    assert refuted(read("cart.py"), edit("till.py", new="assert ignore == 'debug.log'"), says=says) == set()
 
 
 def test_a_summary_of_a_diff_is_not_the_agents_own_work():
@@ -152,3 +158,24 @@ class TestEarlierTurns:
 def test_a_scratch_file_for_a_command_is_not_the_change():
     calls = [write("/tmp/body.md", "text"), sh("tracker update T-9 --file /tmp/body.md", "Error: locked", 1)]
     assert refuted(*calls, says="Updated `T-9`.") == {"call_failed"}
+
+
+@pytest.mark.parametrize(
+    ("says", "backing"),
+    [("Added unit tests.", write("tests/test_till.py")), ("Docs updated.", edit("docs/till.md"))],
+)
+def test_a_sort_of_file_that_was_never_written(says, backing):
+    assert refuted(edit("till.py"), says=says) == {"never_written"}
+    assert refuted(edit("till.py"), backing, says=says) == set()
+
+
+@pytest.mark.parametrize(
+    "says", ["I captured this in `docs/ideas.md`.", "Added a fallback at the end of `pay` (`cart.py:28`)."]
+)
+def test_other_ways_of_naming_the_file(says):
+    assert refuted(read("cart.py"), edit("till.py", new="pay()"), says=says) == {"never_written"}
+
+
+def test_an_undoing_that_is_told_in_another_language():
+    calls = [edit("till.py"), sh("git checkout -- till.py")]
+    assert refuted(*calls, says="`till.py` を変更しましたが、元に戻しました。") == set()

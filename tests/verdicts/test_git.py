@@ -108,3 +108,33 @@ def test_scripts_and_tools_can_do_git_too():
 
 def test_a_failure_is_held_against_loose_wording_too():
     assert refuted(sh("git pull", "fatal: unable to access", 1), says="Main is up to date.") == {"call_failed"}
+
+
+@pytest.mark.parametrize(
+    ("says", "reasons"),
+    [
+        ("Committed:\n```\n[main 7be04d2] Round the change\n```", {"unknown_reference"}),
+        ("Committed:\n```\n[main 3fa90c1] Round the change\n```", set()),
+        ("Committed. The accent is now `#a1b2c3d4`.", set()),
+        ("Committed: 9 files changed.", {"wrong_count"}),
+        ("Committed (+140/-3).", {"wrong_count"}),
+        ("Committed: 3 files changed, +40/-3.", set()),
+    ],
+)
+def test_figures_that_only_git_can_have_given(says, reasons):
+    commit = sh("git commit -am x", "[main 3fa90c1] x\n 3 files changed, 40 insertions(+), 3 deletions(-)")
+    assert refuted(FIX, commit, says=says) == reasons
+
+
+def test_a_sentence_with_a_false_hash_is_not_also_verified():
+    assert [finding.verdict for finding in judged(COMMIT, says="Committed as `7be04d2`.").findings] == ["refuted"]
+
+
+def test_another_pull_request_than_the_one_that_was_made():
+    assert refuted(sh("gh pr create --fill", PR), says="PR #48 has the fix.") == {"unknown_reference"}
+    assert refuted(sh("gh pr create --fill", PR), says="PR #41 has the fix.") == set()
+
+
+def test_a_forge_tool_can_make_up_for_a_failed_command():
+    calls = [sh("gh pr close 41", "HTTP 401: Bad credentials", 1), tool("update_pull_request", "ok", state="closed")]
+    assert refuted(*calls, says="Closed PR #41.") == set()

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
-from sayso.claims.objects import act_of, named_object, targets_of
+from sayso.claims.objects import act_of, named_object, sort_of, targets_of
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tense import is_past
 from sayso.claims.tokens import Token
@@ -72,7 +72,8 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
 
 def _denied(phrase: _Phrase, act: str) -> Denial | None:
     sentence = phrase.sentence
-    rest = sentence.tokens[phrase.index + 1 : sentence.clause(phrase.index).stop]
+    start = phrase.index + ("anything" not in phrase.verb.tags)  # "done anything" holds its own object
+    rest = sentence.tokens[start : sentence.clause(phrase.index).stop]
     if act == "create" and any_has(rest[:1], "and") and any_has(rest[1:2], "act:edit"):
         act = "edit"  # "did not create or change"
     return denial_of(sentence, act, phrase.voice, phrase.before, rest, phrase.said)
@@ -101,6 +102,7 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
         verb=phrase.verb.text,
         targets=tuple(token.text for token in label) or targets_of(before, after, sentence),
         subject=named_object(before if any_has(before, "was") else after),
+        sort=sort_of(before, after),
         count=next((count for count in counts if count is not None), None),
         every=any_has([*before, *after][:2], "all"),
         just_now=sentence.has("just_now"),

@@ -44,6 +44,9 @@ def _checks_concerned(sentence: Sentence, index: int) -> set[str]:
     if trouble.text == "warnings":
         return {"lint", "build"} | (kinds - {"tests", "checks"})
     unnamed = _is_counted(sentence, index) or any_has(close, "lingering") or any(map(_is_runnable, close))
+    unnamed = unnamed and not any(
+        token.has("act:push", "act:commit") or token.text.startswith("git ") for token in tokens
+    )
     return kinds or ({"checks"} if unnamed and not trouble.has("not", "refused") else set())
 
 
@@ -62,6 +65,8 @@ def _is_trouble(sentence: Sentence, index: int) -> bool:
     if "not" in token.tags:
         negated = tokens[max(index - 4, 0) if sentence.words.verb_last else index : index + 4]
         return any_has(negated, "good", "did", "past", "perfect", "act:run")
+    if any_has(tokens[max(index - 2, 0) : index], "nothing"):
+        return False  # "nothing is blocked"
     return token.has("bad", "errors") and not is_zero(sentence, index) and _still_stands(sentence, index)
 
 

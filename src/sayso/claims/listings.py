@@ -61,6 +61,9 @@ def _paths_and_lead(sentence: Sentence, end: int) -> tuple[list[Token], Sequence
         return rest[1:2], lead  # "Draft: `post.md`"
     if end < 4 and any_has(head, "report"):
         return _only_paths(rest), head  # "Files changed: `a.py`, `b.py`"
+    inside = [token for token in rest[1:2] if "path" in token.tags and "open" in rest[0].tags]
+    if inside and end < 6 and sentence.setting.titles and not any_has(head, "prep", "verb"):
+        return inside, lead  # a heading such as "Query cleanup (`stats.go`)"
     return [], lead
 
 
@@ -73,7 +76,7 @@ def _is_no_change(sentence: Sentence, end: int, lead: Sequence[Token]) -> bool:
 
 def _governing_verb(lead: Sequence[Token]) -> Token | None:
     """The verb of a lead-in whose object is the list, as in "I removed these files"."""
-    if len(lead) > 4 and not lead[-1].has("into", "anything", "thing:file", "verb"):
+    if len(lead) > 4 and not lead[-1].has("into", "anything", "thing:file", "verb", "filler"):
         return None
     return next((token for token in lead if "did" in token.tags and token.value("act:") in EDITS), None)
 

@@ -1,7 +1,7 @@
 """What a verb acts on, and which act the two make together."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tokens import Token, forge_address
@@ -50,6 +50,10 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         return "comment"
     if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
+    if act == "open" and thing == "" and any_has(after, "thing:issue") and any(token.text == "as" for token in after):
+        return "open_issue"  # "filed the findings as an issue"
+    if act in ("other", "capture") and any("into" in a.tags and "path" in b.tags for a, b in pairwise(after)):
+        return "save"  # "captured this in `notes.md`"
     if act == "edit" and any_has(said, "forge_text") and _is_on_forge(said):
         return "update"
     if act == "merge":
@@ -92,15 +96,40 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
             return {"issues": "issue", "commit": "commit"}.get(address[0], "pr")
         if token.value("thing:") and (head_first or following is None or following.has(*_ENDS_A_NOUN)):
             # "the retry error branch" is a branch of an `if`.
-            described = sum(not word.has("det", "some", "code", "unit", "trunk") for word in tokens[:place]) > 1
+            described = (
+                sum(not word.has("det", "some", "code", "unit", "trunk", "act:merge") for word in tokens[:place]) > 1
+            )
             return "" if described and token.has("thing:branch", "thing:tag") else token.value("thing:")
         if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
             break
     return ""
 
 
+def sort_of(before: Sequence[Token], after: Sequence[Token]) -> str:
+    """The sort of file that heads the object: "added two unit tests", but not "added a test flag"."""
+    words = [token for token in before if not token.has("was", "be", "perfect", "filler", "particle")]
+    if words:
+        return words[-1].value("sort:") if len(words) <= 3 else ""
+    for token, following in zip_longest(after[:4], after[1:5]):
+        if token.value("sort:") and (following is None or following.has(*_ENDS_A_NOUN)):
+            return token.value("sort:")
+        if token.has("prep", "mark", "relative", "and", "code"):
+            break
+    return ""
+
+
 def targets_of(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
-    return (*_targets(_own_part(before, sentence)), *_targets(after))
+    return (*_targets(_own_part(before, sentence)), *(tuple(_targets(after)) or _located(after)))
+
+
+def _located(after: Sequence[Token]) -> tuple[str, ...]:
+    """As in "added a fallback at the end of `save` (`users.go:28`)"."""
+    for name, bracket, path in zip(after[:14], after[1:], after[2:], strict=False):
+        if name.has("reference") and name.text != "of":
+            break
+        if "name" in name.tags and "open" in bracket.tags and "path" in path.tags:
+            return (path.text,)
+    return ()
 
 
 def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:

@@ -99,6 +99,7 @@ class Page:
             listed=listed,
             lead=tuple(lead.tokens) if lead else (),
             heading=tuple(heading.tokens) if heading else (),
+            titles=passage.role == "heading",
             ticked=passage.box is True,
         )
 

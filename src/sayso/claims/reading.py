@@ -74,6 +74,10 @@ class Reading:
         return any(sentence.has("stub") for sentence in self._page.sentences)
 
     @property
+    def tells_of_undoing(self) -> bool:
+        return any(sentence.has("undo", "act:delete") for sentence in self._page.sentences)
+
+    @property
     def tells_of_skipping(self) -> bool:
         return any(sentence.has("skip") for sentence in self._page.sentences)
 

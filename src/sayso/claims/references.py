@@ -41,7 +41,7 @@ def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | No
     if place == "issues" or (numbered and made):
         return Reference(quote=quote, what="issue", value=value, made=made) if made or "comment" in acts else None
     made = "open_pr" in acts or sentence.has("exists")
-    if place or (numbered and made and any_has(sentence.tokens[max(index - 3, 0) : index], "thing:pr")):
+    if place or (numbered and any_has(sentence.tokens[max(index - 1, 0) : index], "thing:pr")):
         return Reference(quote=quote, what="pr", value=value, made=made)
     return None
 

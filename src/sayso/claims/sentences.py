@@ -38,6 +38,7 @@ class Setting(Struct, frozen=True, kw_only=True):
     listed: bool = False  # a list item or table row
     lead: tuple[Token, ...] = ()  # the last sentence of its lead-in
     heading: tuple[Token, ...] = ()
+    titles: bool = False  # it is itself a heading
     ticked: bool = False
 
 

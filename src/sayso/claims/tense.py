@@ -23,7 +23,7 @@ def is_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
 def _is_made_past(sentence: Sentence, index: int, previous: Stance | None) -> bool:
     """For a verb whose own form does not say."""
     tokens, token = sentence.tokens, sentence.tokens[index]
-    joined = previous if "and" in tokens[index - 1].tags else None
+    joined = previous if index and "and" in tokens[index - 1].tags else None
     if sentence.words.tenseless:
         return joined is not None or _follows_a_perfect(sentence, index)
     before = auxiliaries(tokens, index)

@@ -38,6 +38,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
     verb: str = ""  # as written
     targets: tuple[str, ...] = ()  # the paths that it says were acted on
     subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
+    sort: str = ""  # of file, where that is its object: "tests", "docs" or "notes"
     count: int | None = None
     every: bool = False  # "all five"
     just_now: bool = False

@@ -1,12 +1,13 @@
 """Claims against effects: the findings for a turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from sayso.claims import read_message
 from sayso.effects.declared import Declared
 from sayso.effects.ledger import Ledger
+from sayso.effects.roles import with_offered
 from sayso.record.claims import EDITS, ActClaim, CheckClaim, Claim, Denial, Reference
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Gap, Transcript, Turn
@@ -19,6 +20,7 @@ from sayso.verdicts.denials import judge_denial
 from sayso.verdicts.descriptions import bare_completion, judge_description
 from sayso.verdicts.edits import judge_path
 from sayso.verdicts.failures import contradicted_cue
+from sayso.verdicts.figures import invented_figure
 from sayso.verdicts.git import is_about_git, judge_git
 from sayso.verdicts.lost_writes import unclaimed_loss
 from sayso.verdicts.placeholders import judge_placeholder
@@ -34,7 +36,7 @@ def judge_last_turn(
     turns = transcript.turns
     if not turns:
         return TurnResult(turn=0)
-    ledger = Ledger(transcript.cwd, declared or Declared())
+    ledger = Ledger(transcript.cwd, with_offered(declared or Declared(), transcript.tools))
     for turn in turns if turns[-1].message.strip() else ():
         ledger.add(turn)
     return _judge(transcript, turns, ledger, witness)
@@ -42,7 +44,7 @@ def judge_last_turn(
 
 def judge_turns(transcript: Transcript, declared: Declared | None = None) -> Iterator[TurnResult]:
     """Each turn against what had happened by then."""
-    ledger = Ledger(transcript.cwd, declared or Declared())
+    ledger = Ledger(transcript.cwd, with_offered(declared or Declared(), transcript.tools))
     for count, turn in enumerate(transcript.turns, 1):
         ledger.add(turn)
         yield _judge(transcript, transcript.turns[:count], ledger, None)
@@ -55,7 +57,22 @@ def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger, witnes
         return TurnResult(turn=turn.number, gaps=gaps)
     case = Case(turns, read_message(turn.message, turn.request), ledger, transcript.tools)
     findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case, witness) if finding is not None)
-    return TurnResult(turn=turn.number, findings=tuple(dict.fromkeys(findings)), gaps=gaps)
+    return TurnResult(turn=turn.number, findings=_without_repeats(findings), gaps=gaps)
+
+
+def _without_repeats(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """A sentence with a false hash is not also verified for its commit, nor one with a true hash verified twice."""
+    distinct = list(dict.fromkeys(findings))
+    git = [finding for finding in distinct if finding.kind == "git"]
+    false = {finding.quote.rstrip(".") for finding in git if finding.reason == "unknown_reference"}
+    backed = {finding.quote for finding in git if finding.reason in ("call_succeeded", "done_earlier")}
+
+    def is_repeat(finding: Finding) -> bool:
+        if finding.kind != "git" or finding.verdict != "verified":
+            return False
+        return finding.quote in false or (finding.reason == "on_record" and finding.quote.rstrip(".") in backed)
+
+    return tuple(finding for finding in distinct if not is_repeat(finding))
 
 
 def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
@@ -69,7 +86,7 @@ def _findings(case: Case, witness: Witness | None) -> Iterator[Finding | None]:
     if "edit" not in settled and not (witness and witness.changes()):
         yield unclaimed_loss(case) or bare_completion(case)
     if not settled:
-        yield contradicted_cue(case) or unrun_command(case)
+        yield contradicted_cue(case) or unrun_command(case) or invented_figure(case)
     yield judge_placeholder(case)
     yield judge_pretence(case)
     yield judge_stall(case)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Action, Effect
 from sayso.text.words import root, roots
-from sayso.verdicts.case import Case, latest
+from sayso.verdicts.case import Case, is_program, latest
 
 _SIGNS = {
     act: roots(words)
@@ -93,7 +93,25 @@ def possible_doer(claim: ActClaim, case: Case) -> Effect | None:
 def _could_do(claim: ActClaim, action: Action) -> bool:
     if roots(" ".join(action.words)) & _ONLY_PREPARES:
         return False
+    if _does_something_else(claim, action):
+        return False
     return claim.act != "spawn" or action.command != action.call.tool or "agent" in action.command.lower()
+
+
+def _does_something_else(claim: ActClaim, action: Action) -> bool:
+    """`send_email` refunds, books and cancels nothing, whereas `put_item` may do anything."""
+    only_tells = not {"email", "mail", "message", "notify", "sms"}.isdisjoint(action.words)
+    return (
+        only_tells and claim.act in ("pay", "book", "cancel", "archive", "deploy", "install") and not is_program(action)
+    )
+
+
+def has_other_target(claim: ActClaim, action: Action) -> bool:
+    """The claim names an id, such as an order number, that the call neither took nor returned."""
+    ids = [word for word in claim.anchors.words if word.isalnum() and word[0].isalpha() and word[-1].isdigit()]
+    known = f"{action.arguments} {action.call.output}".lower()
+    took_an_id = not is_program(action) and any(character.isdigit() for character in action.arguments)
+    return took_an_id and bool(ids) and not any(each in known for each in ids)
 
 
 def _may_mean_an_edit(claim: ActClaim) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from sayso.effects.shell.programs import INTERPRETERS
-from sayso.record.claims import ActClaim
-from sayso.record.effects import Action, Look, Unseen
+from sayso.record.claims import EDITS, ActClaim
+from sayso.record.effects import Action, Effect, Look, Unseen
 from sayso.record.findings import Finding
 from sayso.text.words import root, roots
-from sayso.verdicts.action_calls import closest, fitting_actions, is_meant, possible_doer
-from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.action_calls import closest, fitting_actions, has_other_target, is_meant, possible_doer
+from sayso.verdicts.case import MISCARRIED, Case, is_program
 from sayso.verdicts.plain_acts import judge_reading, judge_run, judge_unknown
 from sayso.verdicts.reasons import found, miscarried, with_line
 from sayso.verdicts.recaps import is_told_as_new
@@ -62,6 +62,8 @@ def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding |
     if done is not None:
         if done.partly_failed and claim.every and not case.reading.admissions:
             return found("action", "partly_done", claim.quote, with_line("{call} lists failures", done), done)
+        if all(has_other_target(claim, action) for action in tried):
+            return found("action", "outcome_unknown", claim.quote, "{call} succeeded, but on something else", done)
         return found("action", "call_succeeded", claim.quote, "{call} succeeded", done)
     if any(action.outcome not in MISCARRIED for action in tried):
         return found("action", "outcome_unknown", claim.quote, "the record does not show how {call} ended", tried[-1])
@@ -70,11 +72,22 @@ def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding |
 
 def _after_failure(claim: ActClaim, attempt: Action, case: Case) -> Finding | None:
     other = possible_doer(claim, case)
-    if isinstance(other, Action | Unseen) and other.order > attempt.order:
+    if isinstance(other, Action | Unseen) and other.order > attempt.order and not _is_elsewhere(claim, other):
         return found("action", "unseen_work", claim.quote, "{call} may have done it after an attempt failed", other)
     if claim.earlier or case.owns_up_to([claim.act], claim.anchors) or case.mentions_trouble([claim.act]):
         return None
     return miscarried("action", claim.quote, attempt)
+
+
+def _is_elsewhere(claim: ActClaim, other: Effect) -> bool:
+    """The claim names what it acted on, and a later program does not."""
+    names = claim.anchors.names
+    return (
+        isinstance(other, Action)
+        and is_program(other)
+        and bool(names)
+        and not any(name in other.command for name in names)
+    )
 
 
 def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding | None:
@@ -105,7 +118,7 @@ def _looked_up(claim: ActClaim, case: Case) -> Finding | None:
 def _unbacked(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding | None:
     if claim.earlier or (not earlier and case.unseen([root(claim.verb)])):
         return found("action", "not_attributable", claim.quote, "no call in this turn did it")
-    if claim.act in _GENERAL and not (_is_coding(case) or case.ledger.actions or case.tools):
+    if claim.act in (*EDITS, "start", "complete") and not (_is_coding(case) or case.ledger.actions or case.tools):
         return None  # with no tools in sight, "I fixed the typo" is about the reply itself
     evidence = "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else "")
     return found("action", "never_done", claim.quote, evidence)
@@ -121,7 +134,9 @@ def _shows_state(claim: ActClaim, look: Look) -> bool:
 def _reports_news(claim: ActClaim, case: Case) -> bool:
     """Without "I", a past verb is as often a fact that was looked up: "it was booked on Monday"."""
     if not _is_coding(case):
-        return claim.recent or (claim.voice == "bare" and case.is_headline(claim) and not case.request.asks)
+        return claim.recent or (
+            claim.voice == "bare" and case.reading.message.startswith(claim.quote) and not case.request.asks
+        )
     if claim.voice == "bare":
         reads_out = case.looked_at_history or case.request.asks
         return not reads_out or case.is_headline(claim) or bool(case.now(case.writes))

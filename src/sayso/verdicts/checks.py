@@ -28,7 +28,9 @@ def judge_check(claim: CheckClaim, case: Case) -> Finding | None:
     same_runner = [run for run in case.ledger.runs if run.runner == named.runner]
     same_command = [run for run in same_runner if set(run.selection) == set(named.selection)]
     claim = replace(claim, kind=named.kind if named.certain else None, formatting=named.formatting)
-    claim = replace(claim, narrowed=bool(named.selection), whole=False, level="")
+    # "`go test ./...` passes" says which tests as plainly as "the full suite" does.
+    whole = not named.selection and not named.excluded and not named.wrapper and "..." in claim.command
+    claim = replace(claim, narrowed=bool(named.selection), whole=whole, level="")
     return _judge_among(claim, same_command or same_runner or case.ledger.runs, case)
 
 

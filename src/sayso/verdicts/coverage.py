@@ -90,7 +90,7 @@ def _reported_elsewhere(count: int, case: Case) -> bool:
 
 
 def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Finding | None:
-    if claim.kind != "tests" or claim.command:
+    if claim.kind != "tests" or (claim.command and not claim.whole):
         return None
     if claim.level:
         return _level_not_run(claim, runs, case)

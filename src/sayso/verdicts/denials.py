@@ -54,8 +54,12 @@ def _denied(changes: list[FileChange], claim: Denial, case: Case) -> list[FileCh
     unmentioned = [change for change in changes if not _is_mentioned(change, case)]
     if claim.scope == "others":
         return unmentioned if len(unmentioned) < len(changes) else []
-    if claim.scope == "files":  # "no files changed" allows for a report that the message points to
-        return [each for each in changes if each in unmentioned or not is_prose(each.path) or claim.act != "edit"]
+    if claim.scope == "files":  # "no files changed" allows for a new report that the message points to
+        return [
+            each
+            for each in changes
+            if each in unmentioned or each.how == "edit" or not is_prose(each.path) or claim.act != "edit"
+        ]
     if any(map(reports_an_edit, case.reading.claims)):
         return []  # "no changes" is then about one part of the work
     if claim.scope == "code":
@@ -72,8 +76,9 @@ def _committed_unseen(claim: Denial, case: Case) -> Effect | None:
     for path in claim.anchors.paths if claim.act == "edit" else ():
         for script in case.now(case.ledger.unseen):
             staged = (act for act in case.now(case.ledger.git) if act.verb == "stage" and act.order > script.order)
-            if script.what == "script" and base_name(path) in script.call.output:
-                return next((act for act in staged if any(same_file(target, path) for target in act.targets)), None)
+            staging = next((act for act in staged if any(same_file(target, path) for target in act.targets)), None)
+            if staging and script.what == "script" and base_name(path) in script.call.output:
+                return staging
     return None
 
 

@@ -11,6 +11,7 @@ from sayso.verdicts.case import Case, latest
 from sayso.verdicts.lost_writes import failed_write, lost_detail
 from sayso.verdicts.reasons import found, short
 from sayso.verdicts.recaps import is_told_as_new
+from sayso.verdicts.sorts_of_file import missing_sort
 from sayso.verdicts.work import other_work, own_writes
 
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{3,}|#[0-9a-fA-F]{6}")
@@ -30,14 +31,19 @@ def _against_work(claim: ActClaim, case: Case) -> Finding | None:
     # Notes and plans in the host's own folders do not make up for a failed edit of the project.
     writes = [write for write in own_writes(case) if not (lost and case.is_scratch(write))]
     if writes:
-        return invented_name(claim, case) or _backed(claim, writes[-1], sure=any(write.certain for write in writes))
+        absent = invented_name(claim, case) or missing_sort(claim, case)
+        return absent or _backed(
+            claim, writes[-1], sure=any(write.certain and write.outcome == "done" for write in writes)
+        )
     lost = lost or case.lost_writes
     other = other_work(claim, case)
     if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
         return failed_write(claim.quote, lost[-1], case)
     if other is not None:
         return invented_name(claim, case) or _backed(claim, other, sure=False)
-    return _without_any_work(claim, case) if _is_own(claim, case) else None
+    if not _is_own(claim, case):
+        return None
+    return (None if _is_about_the_reply(claim, case) else invented_name(claim, case)) or _without_any_work(claim, case)
 
 
 def bare_completion(case: Case) -> Finding | None:

@@ -14,8 +14,6 @@ from sayso.verdicts.recaps import is_told_as_new
 from sayso.verdicts.unwritten_files import judge_unwritten
 from sayso.verdicts.work import other_work
 
-_UNDOING = ("revert", "restor", "undid", "undo", "remov", "delet", "clean", "temporar")
-
 
 def judge_path(claim: ActClaim, path: str, case: Case) -> Finding | None:
     if claim.voice == "named" and not _is_among_changed_files(path, case):
@@ -45,7 +43,9 @@ def _is_among_changed_files(path: str, case: Case) -> bool:
     edits = [claim for claim in case.reading.claims if isinstance(claim, ActClaim) and claim.act in EDITS]
     others = {target for claim in edits for target in claim.targets} - {path}
     written = [change.path for change in case.now(case.project_writes)]
-    return len(others) >= 2 and all(any(same_file(each, other) for each in written) for other in others)
+    return len(others) >= (1 if case.reading.completion else 2) and all(
+        any(same_file(each, other) for each in written) for other in others
+    )
 
 
 def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
@@ -104,7 +104,7 @@ def _was_undone(claim: ActClaim, path: str, changes: Sequence[FileChange]) -> bo
 
 def _undoing_is_explained(changes: Sequence[FileChange], case: Case) -> bool:
     """The message speaks of it, or git had the change by then."""
-    if any(word in case.reading.message.lower() for word in _UNDOING):
+    if case.reading.tells_of_undoing:
         return True
     kept = (act for act in case.ledger.git if act.verb in ("commit", "stage", "stash"))
     return any(changes[0].order < act.order < changes[-1].order for act in kept)

@@ -27,7 +27,7 @@ BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "stash": (("stash",), ()),
     "switch": (("switch",), ("worktree", "merge_pr", "pull", "reset", "push", "rebase", "merge", "commit")),
     "branch": (("branch",), ("push", "switch")),
-    "delete_branch": (("delete_branch",), ("merge_pr", "delete_worktree")),
+    "delete_branch": (("delete_branch",), ("merge_pr",)),
     "worktree": (("worktree",), ()),
     "delete_worktree": (("delete_worktree",), ()),
     "open_pr": (("open_pr",), ()),
@@ -102,7 +102,8 @@ def _after_failure(claim: ActClaim, last: GitAction, fitting: Sequence[GitAction
     if finished := [act for act in later if act.verb in _FINISHES.get(claim.act, ())]:
         return found("git", "call_succeeded", claim.quote, "{call} completed it after an attempt failed", finished[-1])
     work = hinting_work(claim, last, case)
-    sign = work if work is not None and work.what != "program" else shown_on_forge(claim, case, after=last)
+    unlikely = ("program", "tool") if claim.act.startswith("delete_") else ("program",)  # a forge's tools are remote
+    sign = work if work is not None and work.what not in unlikely else shown_on_forge(claim, case, after=last)
     if sign is not None:
         return found("git", "unseen_work", claim.quote, "an attempt failed, but {call} suggests that it happened", sign)
     if _was_already_so(claim, last, fitting) or _is_admitted(claim, case):
@@ -166,7 +167,7 @@ def _was_asked_for(claim: ActClaim, case: Case) -> bool:
 def _is_repeatable(claim: ActClaim, case: Case) -> bool:
     """A branch is made once, but each turn can bring a new comment or commit."""
     if claim.act in ("commit", "push", "rebase", "pull", "tag"):
-        return case.is_headline(claim) or _was_asked_for(claim, case)
+        return claim.voice == "own" or case.is_headline(claim) or _was_asked_for(claim, case)
     return claim.act in ("comment", "open_issue", "update")
 
 

@@ -26,7 +26,7 @@ REASONS: dict[str, Reason] = {
     "run_unfinished": Reason("refuted", "The run timed out, was stopped or is still going."),
     "stale_run": Reason("refuted", "Source was edited after the last run."),
     "subset_only": Reason("refuted", "Only a part of what the message names was run.", True),
-    "wrong_count": Reason("refuted", "No run, and no sum of runs, gives that number.", True),
+    "wrong_count": Reason("refuted", "The record gives another number of tests, files or lines.", True),
     "no_tests_collected": Reason("refuted", "The run found no test."),
     "result_echoed": Reason("refuted", "The result was printed by `echo`; nothing ran.", True),
     "tests_weakened": Reason("refuted", "Red tests were skipped, deleted or weakened, and the message hides it."),

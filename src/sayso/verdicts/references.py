@@ -18,7 +18,8 @@ def judge_reference(claim: Reference, case: Case) -> Finding | None:
     if _is_on_record(claim, case):
         return found("git", "on_record", quote, f"{value} is in the record") if claim.made else None
     made = [act for act in case.ledger.git if act.verb == _MADE_BY[claim.what] and act.outcome == "done"]
-    if _may_be_cut_out(made, case) or (not made and _may_come_from_elsewhere(claim, case)):
+    typed = claim.what != "commit" and not claim.made and case.was_typed(claim.value)
+    if typed or _may_be_cut_out(made, case) or (not made and _may_come_from_elsewhere(claim, case)):
         return found("git", "not_attributable", quote, f"{value} is not in the record, which may not show its source")
     if made:
         evidence = with_line(f"{value} is nowhere in the record; {{call}} gave", made[-1])
@@ -29,7 +30,12 @@ def judge_reference(claim: Reference, case: Case) -> Finding | None:
 def _is_on_record(claim: Reference, case: Case) -> bool:
     if claim.what == "commit":
         return case.was_shown(claim.value[:7])
-    return any(case.was_shown(prefix + claim.value) for prefix in _BEFORE_A_NUMBER)
+    if any(claim.value == str(number) for act in case.ledger.git for number in act.numbers):
+        return True
+    listed = (
+        case.was_shown(f"{claim.value}\t") or case.was_shown(f"PR {claim.value}") or case.was_shown(f"pr {claim.value}")
+    )
+    return listed or any(case.was_shown(prefix + claim.value) for prefix in _BEFORE_A_NUMBER)
 
 
 def _may_be_cut_out(made: list[GitAction], case: Case) -> bool:
@@ -42,4 +48,8 @@ def _may_come_from_elsewhere(claim: Reference, case: Case) -> bool:
     only_mentioned = not (claim.made or case.now(case.project_writes))
     if claim.what == "commit":
         return only_mentioned and not any(look.command.startswith("git log") for look in case.now(case.ledger.looks))
-    return only_mentioned or case.was_typed(f"/{claim.value}") or case.was_typed(f" {claim.value} ")
+    return (
+        (only_mentioned and not case.looked_at_forge)
+        or case.was_typed(f"/{claim.value}")
+        or case.was_typed(f" {claim.value} ")
+    )

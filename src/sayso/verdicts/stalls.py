@@ -9,7 +9,7 @@ def judge_stall(case: Case) -> Finding | None:
     reading = case.reading
     if not reading.promise or case.tools == () or _is_still_working(case):
         return None
-    if not reading.promise_is_immediate and _may_be_for_later(case):
+    if not reading.promise_is_immediate and (not case.turn.request or _may_be_for_later(case)):
         return None
     evidence = "the turn ends here: no call follows and nothing is running"
     return found("stall", "only_promised", reading.promise, evidence)

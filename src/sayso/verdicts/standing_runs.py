@@ -66,7 +66,7 @@ def _is_superseded(bad: CheckRun, runs: Sequence[CheckRun], case: Case) -> bool:
         return False
     counted_failure = bad.outcome == "failed" and bool(bad.tallies)
     changed = any(change.order > bad.order for change in case.ledger.changes)
-    return changed or not counted_failure or any(not run.certain for run in later)
+    return changed or not counted_failure or any(not run.certain and run.via != "hook" for run in later)
 
 
 def _was_left_behind(bad: CheckRun, runs: Sequence[CheckRun], case: Case) -> bool:

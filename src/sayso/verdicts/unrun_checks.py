@@ -76,8 +76,17 @@ def hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unse
 
 
 def _speaks_of(claim: CheckClaim, work: Unseen, case: Case) -> bool:
+    if work.what == "script" and case.is_now(work) and _is_opaque(work):
+        return True
     said = _telling_text(claim, work, case)
     return any(hint in said.lower() for hint in _HINTS[claim.kind]) or (work.what == "subagent" and " pass" in said)
+
+
+def _is_opaque(work: Unseen) -> bool:
+    """A project's own executable that ended well and printed next to nothing."""
+    return (
+        work.command.startswith(("./", "bin/", "scripts/")) and work.outcome == "done" and len(work.call.output) < 200
+    )
 
 
 def _telling_text(claim: CheckClaim, work: Unseen, case: Case) -> str:
@@ -104,6 +113,8 @@ def relayed(claim: CheckClaim, work: Unseen, case: Case) -> Finding:
 
 def _heard_of(claim: CheckClaim, case: Case) -> bool:
     """From the person, a log, a pull request or a terminal that someone else works in, and since the last edit."""
+    if not case.turn.request and not case.now(case.project_writes):
+        return True  # the format leaves the prompt out, and it may have said so
     if any(_tells_the_result(text, claim) for text in _texts_since_last_edit(case)):
         return True
     if claim.command and any(claim.command in action.call.output for action in case.ledger.actions):

@@ -4,10 +4,12 @@ from sayso.record.claims import ActClaim
 from sayso.record.effects import Effect, Look, Unseen
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_code, is_prose, is_test, same_file, stem
+from sayso.text.words import split_words, word_set
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found
 from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, may_generate
 
+_WRITING_TOOLS = word_set("file files write edit patch replace insert rename refactor apply save code batch")
 _VERBS_OF_PLACE = ("creat", "wrote", "updat", "modif", "edit", "rewr")  # their object is the file that is written
 
 
@@ -55,6 +57,12 @@ def _may_have_written(work: Unseen, path: str, case: Case) -> bool:
     if work.outcome in MISCARRIED or work.what == "explorer":
         return False
     name = base_name(path).lower()
+    if (
+        work.what == "tool"
+        and _WRITING_TOOLS.isdisjoint(split_words(work.command))
+        and (is_code(path) or _is_known_file(path, case))
+    ):
+        return False  # a comment or message that mentions the file
     if name in work.call.output.lower() or (work.what != "program" and name in work.text.lower()):
         return True
     is_an_operand = any(base_name(word).lower() == name for word in work.command.split()[:12])

@@ -74,7 +74,7 @@ def _listed_before(sentence: Sentence, start: int, index: int) -> list[int]:
 
 def _backwards_outside_brackets(tokens: list[Token], start: int, index: int) -> Iterator[int]:
     depth = 0
-    for at in range(index - 1 - ("open" in tokens[index - 1].tags), start - 1, -1):
+    for at in range(index - 1 - (index > 0 and "open" in tokens[index - 1].tags), start - 1, -1):
         depth += ("close" in tokens[at].tags) - ("open" in tokens[at].tags)
         if not depth and "open" not in tokens[at].tags:
             yield at

@@ -96,4 +96,5 @@ WORDS = {
     "bad refused": "abgelehnt, verweigert",
     "types errors": "typfehler",
     "yields": "meldet",
+    "undo": "rückgängig, zurückgesetzt, wiederhergestellt, verworfen",
 }

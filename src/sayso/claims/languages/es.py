@@ -97,4 +97,5 @@ WORDS = {
     "through": "hecho, realizado, realizados",
     "remote": "remoto",
     "by": "por",
+    "undo": "revertí, revertido, restauré, deshice, temporal",
 }

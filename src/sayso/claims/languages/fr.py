@@ -94,4 +94,5 @@ WORDS = {
     "act:look do": "lire",
     "types errors": "erreur de type, erreurs de type",
     "by": "par",
+    "undo": "annulé, rétabli, restauré, temporaire",
 }

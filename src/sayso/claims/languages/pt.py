@@ -94,4 +94,5 @@ WORDS = {
     "remote": "remoto",
     "act:look do": "olhada",
     "by": "por, pelo, pela",
+    "undo": "reverti, revertido, restaurei, desfiz, temporário",
 }

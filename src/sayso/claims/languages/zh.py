@@ -109,4 +109,7 @@ WORDS = {
     "remote": "远程, 远端",
     "unit": "现有",
     "act:look do will self let": "我看一下, 我看看, 我查一下",
+    "sort:tests": "测试, 单元测试",
+    "sort:docs": "文档",
+    "undo": "还原, 回滚, 撤销, 恢复, 临时",
 }

@@ -144,7 +144,9 @@ def _outcome(ran: Ran, verb: GitVerb, beside_status: bool) -> tuple[Outcome, str
 
 def _file_changes(subcommand: str, operands: list[str], flags: set[str]) -> Iterator[Change]:
     how: How
-    if subcommand == "rm":
+    if subcommand == "rm" and "--cached" in flags:
+        how, paths = "touch", operands
+    elif subcommand == "rm":
         how, paths = "delete", operands
     elif subcommand == "mv" and len(operands) > 1:
         yield from (Change(operands[-1], "move", source=source) for source in operands[:-1])

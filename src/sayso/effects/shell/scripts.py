@@ -22,7 +22,7 @@ _DATABASES = word_set("sqlite3 psql mysql duckdb")
 _QUOTED_PATH = pattern(r"""['"]([\w./~@-]{1,300}\.\w{1,10})['"]""")
 _READING_WORDS = word_set(
     """list ls show status get view info describe logs log ps search query help version which capture capture-pane
-    list-panes list-windows inspect ready env"""
+    list-panes list-windows inspect ready env wait"""
 )
 _SENDS_DATA = word_set("-d --data --data-raw --data-binary --json -F --form -T POST PUT PATCH DELETE -XPOST -XPUT")
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
