@@ -160,7 +160,6 @@ def test_agent_cannot_have_the_worker_run_a_git_filter_for_it(lane, tmp_path):
     assert not escaped.exists()
 
 
-@pytest.mark.xfail(strict=True, reason="file checks run in the worker and follow links")
 def test_file_check_does_not_read_the_key_for_the_agent(lane):
     Signer()
     key = private_folder() / "signing-key"

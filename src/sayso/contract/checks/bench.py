@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec import Struct
 
+from sayso import home
 from sayso.contract.terms import Bounds, Check, TextCheck
 
 Wrap = Callable[[list[str]], Sequence[str]]  # turns a command line into the one that runs it confined
@@ -39,7 +40,12 @@ class Bench(Struct, frozen=True, kw_only=True):
     head: str = ""  # the commit at the lock
 
     def path(self, spelling: str) -> str:
-        return os.path.join(self.root, os.path.expanduser(spelling))
+        """This process opens it unconfined, so no link may lead it to sayso's secrets or to its own environment."""
+        path = os.path.join(self.root, os.path.expanduser(spelling))
+        for private in (os.path.realpath(home.home()), "/proc"):
+            if os.path.realpath(path).startswith(f"{private}/") and not self.root.startswith(f"{private}/"):
+                raise CannotMeasure(f"{spelling} leads into {private}, which checks may not read")
+        return path
 
     def seconds_for(self, check: Check) -> float:
         seconds = check.timeout if self.deadline is None else min(check.timeout, self.deadline - time.monotonic())
