@@ -159,3 +159,30 @@ def test_ignore_rules_from_before_the_lock_hold_as_git_reads_them(project, place
     lock = locked(project / place, "allow_no_change = true\n[scope]\nwrite = []")
     shell(inner, "mkdir sub/build; touch sub/build/a sub/a.log a.tmp top own/new nested/a.o sub/top keep.log")
     assert [path.removeprefix("a [b]/") for path, _, _ in breaches(lock)] == ["keep.log", "sub/top"]
+
+
+@pytest.mark.parametrize(
+    "check", ['file = "out/a.json"\nschema = {type = "object"}', 'sqlite = "out/a.json"\nquery = "SELECT 1"\nrows = 1']
+)
+@pytest.mark.parametrize("linking", ["mkdir out && ln -s ../../private/a.json out", "ln -s ../private out"])
+def test_check_follows_no_new_link_out_of_the_workspace(project, tmp_path, check, linking):
+    make_folder(tmp_path / "private", """echo '"hunter2"' > a.json""")
+    lock = locked(project, f"[[check]]\n{check}")
+    shell(project, linking)
+    [result] = evaluate(lock).checks
+    assert (result.outcome, "leads out of the workspace" in result.detail) == ("unmeasured", True)
+
+
+def test_check_follows_a_link_that_was_locked_but_no_further(project, tmp_path):
+    shell(project, "mkdir ../data && ln -s ../data out")
+    lock = locked(project, '[[check]]\nfile = "out/a"\ncontains = "done"')
+    shell(project, "echo done > out/a")
+    assert evaluate(lock).outcome == "pass"
+    shell(project, "mv out/a ../private && ln -s ../private out/a")
+    assert evaluate(lock).outcome == "unmeasured"
+
+
+def test_new_link_out_of_the_workspace_can_be_seen_to_exist(project):
+    lock = locked(project, '[[check]]\nfile = "shell"\nexists = true')
+    shell(project, "ln -s /bin/sh shell")
+    assert evaluate(lock).outcome == "pass"

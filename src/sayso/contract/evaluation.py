@@ -59,6 +59,7 @@ def evaluate(
             changed=changes,
             not_the_agents=ours,
             head=lock.head,
+            targets=lock.targets,
         )
         results = tuple(_run(check, proof, bench) for check, proof in zip(contract.checks, lock.proof, strict=True))
     found = {breach.path: breach for breach in _breaches(lock, changes or {}, edited)} | _tampered(lock) | tampered

@@ -14,7 +14,7 @@ from sayso.contract.fingerprints import UNREADABLE, protected_digests
 from sayso.contract.globs import compile_scope, fixed_parts, inner_path
 from sayso.contract.ignoring import keep_rules
 from sayso.contract.scope import Scope
-from sayso.contract.terms import Check, CheckResult, CommandCheck, Contract, FileCheck
+from sayso.contract.terms import Check, CheckResult, CommandCheck, Contract, FileCheck, QueryCheck
 from sayso.errors import SaysoError
 from sayso.record.witness import DiskChange
 from sayso.workspace import Skipped, Snapshot, discard_snapshot, take_snapshot, witness
@@ -51,6 +51,7 @@ class Lock(Struct, frozen=True, kw_only=True):
     head: str
     exclusive: bool  # nobody but the agent works here, so an edited contract is a breach
     byproducts: tuple[str, ...]  # files that proving the checks created
+    targets: dict[str, str] = {}  # where the checks' paths led, through links
     leftovers: dict[str, Leftover] = {}  # evaluations and rails add to this
 
 
@@ -76,7 +77,8 @@ def lock_contract(
         raise LockRefused(f"cannot read the protected file {unreadable[0]}", unmeasured=True)
     head = git(scope.root, "rev-parse", "--verify", "--quiet", "HEAD", budget=Budget(LOOKING_SECONDS)) or b""
     bench = Bench(root=scope.root, wrap=wrap, environment=environment, head=head.decode().strip())
-    proof, byproducts = _prove(contract, bench, snapshots)
+    targets = _targets(contract, bench)
+    proof, byproducts = _prove(contract, replace(bench, targets=targets), snapshots)
     _refuse_unless_proven(contract, proof)
     now = protected_digests(contract, scope)
     if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
@@ -91,6 +93,7 @@ def lock_contract(
         head=bench.head,
         exclusive=exclusive,
         byproducts=byproducts,
+        targets=targets,
     )
 
 
@@ -105,6 +108,12 @@ def _with_schema(check: Check, root: str) -> Check:
     from sayso.contract.checks.schemas import read_schema
 
     return replace(check, schema=read_schema(check.schema, root, check.name))
+
+
+def _targets(contract: Contract, bench: Bench) -> dict[str, str]:
+    files = [check.file for check in contract.checks if isinstance(check, FileCheck)]
+    databases = [check.sqlite for check in contract.checks if isinstance(check, QueryCheck)]
+    return {spelling: os.path.realpath(bench.path(spelling)) for spelling in (*files, *databases)}
 
 
 def _prove(contract: Contract, bench: Bench, snapshots: str) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:

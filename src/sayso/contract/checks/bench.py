@@ -38,14 +38,22 @@ class Bench(Struct, frozen=True, kw_only=True):
     changed: Collection[str] | None = ()  # by the agent; None where the snapshot cannot tell
     not_the_agents: Collection[str] = ()  # files that checks and rails wrote
     head: str = ""  # the commit at the lock
+    targets: Mapping[str, str] = {}  # where the checks' paths led at the lock
 
     def path(self, spelling: str) -> str:
-        """This process opens it unconfined, so no link may lead it to sayso's secrets or to its own environment."""
-        path = os.path.join(self.root, os.path.expanduser(spelling))
+        return os.path.join(self.root, os.path.expanduser(spelling))
+
+    def readable(self, spelling: str) -> str:
+        """This process opens it unconfined, so no link of the agent's may lead it to a private file."""
+        path, root = self.path(spelling), os.path.realpath(self.root)
+        target = os.path.realpath(path)
         for private in (os.path.realpath(home.home()), "/proc"):
-            if os.path.realpath(path).startswith(f"{private}/") and not self.root.startswith(f"{private}/"):
+            if _lies_in(target, private) and not _lies_in(root, private):
                 raise CannotMeasure(f"{spelling} leads into {private}, which checks may not read")
-        return path
+        leaves = _lies_in(os.path.normpath(path), self.root) and not _lies_in(target, root)
+        if leaves and target != self.targets.get(spelling):
+            raise CannotMeasure(f"{spelling} leads out of the workspace to {target}, by a link that was not locked")
+        return target
 
     def seconds_for(self, check: Check) -> float:
         seconds = check.timeout if self.deadline is None else min(check.timeout, self.deadline - time.monotonic())
@@ -84,6 +92,10 @@ def describe_rows(wanted: int | Bounds) -> str:
     if wanted.max is None:
         return f"at least {wanted.min}"
     return str(wanted.min) if wanted.min == wanted.max else f"{wanted.min} to {wanted.max}"
+
+
+def _lies_in(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _with_line_feeds(text: str) -> str:

@@ -25,7 +25,7 @@ def measure(check: FileCheck, bench: Bench) -> str:
     if check.reads_text or check.sha256 or documents.is_needed(check):
         if not stat.S_ISREG(mode):
             raise Failed(f"{name} is not a regular file")
-        _expect_content(check, path)
+        _expect_content(check, bench.readable(name))
     return f"{name} is as required"
 
 

@@ -17,7 +17,7 @@ _NOT_THERE_YET = ("no such table", "no such column", "file is not a database")
 
 
 def measure(check: QueryCheck, bench: Bench) -> str:
-    if not os.path.isfile(path := bench.path(check.sqlite)):
+    if not os.path.isfile(path := bench.readable(check.sqlite)):
         raise Failed(f"{check.sqlite} does not exist")
     rows = _ask(path, check.query, bench.seconds_for(check))
     expect_rows(check.rows, len(rows), "the query's result")
