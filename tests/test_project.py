@@ -20,7 +20,9 @@ def test_every_dependency_is_pinned_by_name_and_version():
     wanted = {re.match(r"[\w.-]+", requirement)[0].lower() for group in groups for requirement in group}
     lines = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if not line.startswith("#")]
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+(; .*)?", line) for line in lines)
-    assert wanted <= {line.partition("==")[0].lower() for line in lines}
+    names = [line.partition("==")[0].lower() for line in lines]
+    assert wanted <= set(names)
+    assert names == sorted(set(names))
 
 
 def test_wheel_holds_every_file_of_the_package(tmp_path):
