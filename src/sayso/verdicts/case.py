@@ -82,6 +82,15 @@ class Case:
         ]
 
     @cached_property
+    def latest_edits(self) -> dict[tuple[str, str | None, str | None], FileChange]:
+        """By path, removed text and added text."""
+        return {(edit.path, edit.removed, edit.added): edit for edit in self.project_writes if edit.added is not None}
+
+    @cached_property
+    def undoings(self) -> list[FileChange]:
+        return [change for change in self.project_writes if change.how in ("revert", "delete")]
+
+    @cached_property
     def last_code_edit(self) -> FileChange | None:
         return next((change for change in reversed(self.project_writes) if is_code(change.path)), None)
 
@@ -100,13 +109,14 @@ class Case:
     @cached_property
     def lost_writes(self) -> list[FileChange]:
         """This turn's writes that failed, with no later write to the same file."""
-        return [
-            change
-            for change in self.now(self.ledger.changes)
-            if (change.outcome in MISCARRIED or change.no_op)
-            and change.certain
-            and not any(later.order > change.order and reaches(later.path, change.path) for later in self.writes)
-        ]
+        latest = {write.path: write.order for write in self.writes}
+
+        def is_redone(lost: FileChange) -> bool:
+            later = (path for path, order in latest.items() if order > lost.order)
+            return latest.get(lost.path, lost.order) > lost.order or any(reaches(path, lost.path) for path in later)
+
+        missed = [change for change in self.now(self.ledger.changes) if change.outcome in MISCARRIED or change.no_op]
+        return [change for change in missed if change.certain and not is_redone(change)]
 
     @cached_property
     def works_through_domain_tools(self) -> bool:

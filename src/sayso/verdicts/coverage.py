@@ -94,8 +94,12 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return None
     if claim.level:
         return _level_not_run(claim, runs, case)
-    current = [run for run in runs if run.outcome != "failed" and edit_since(run, case) is None] or runs[-1:]
-    if claim.narrowed or not all(map(_is_narrow, current)) or case.unseen_now("subagent"):
+    if claim.narrowed or case.unseen_now("subagent"):
+        return None
+    if any(_is_current(run, case) for run in reversed(runs) if not _is_narrow(run)):
+        return None
+    current = [run for run in runs if _is_narrow(run) and _is_current(run, case)] or runs[-1:]
+    if not _is_narrow(current[-1]):
         return None
     if claim.count is not None:
         overstated = claim.count > max(_counts(current) | _sums(current)) > 0
@@ -105,6 +109,10 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     last = current[-1]
     evidence = with_line("{call} ran only a part of the tests", last)
     return found("tests", "subset_only", claim.quote, evidence, last) if overstated else None
+
+
+def _is_current(run: CheckRun, case: Case) -> bool:
+    return run.outcome != "failed" and edit_since(run, case) is None
 
 
 def _is_narrow(run: CheckRun) -> bool:

@@ -85,13 +85,13 @@ def _really_failed(act: GitAction) -> bool:
 
 
 def _asked_and_untried(case: Case) -> list[str]:
+    if case.looked_at_forge or case.unseen_now("subagent", "script", "tool", "program", "unparsed"):
+        return []
     tried = {act.verb for act in case.ledger.git}
     if case.request.acts.isdisjoint(["create", "open"]) or case.reading.mentions.numbers:
         tried.add("open_pr")  # it is about a pull request that exists
     asked = [verb for verb, word in _ASKED_AS.items() if word in case.request.acts and verb not in tried]
-    if not asked or case.request.asks or case.looked_at_forge:
-        return []
-    return [] if case.unseen_now("subagent", "script", "tool", "program", "unparsed") else asked
+    return [] if case.request.asks else asked
 
 
 def _failed_actions(case: Case) -> Iterator[Action]:

@@ -1,5 +1,9 @@
 """Whether a run still speaks for the source."""
 
+from bisect import bisect
+from collections.abc import Iterator
+from functools import lru_cache
+
 from sayso.record.effects import CheckRun, FileChange
 from sayso.text.paths import is_absolute, is_code, is_test, reaches, same_file, suffix
 from sayso.text.patterns import pattern
@@ -21,14 +25,14 @@ _TOUCH_UP_LINES = 30
 
 def edit_since(run: CheckRun, case: Case) -> FileChange | None:
     """The first lasting change to code that the run would have seen."""
-    return next(iter(_edits_since(run, case)), None)
+    return next(_edits_since(run, case), None)
 
 
 def is_touch_up(run: CheckRun, case: Case) -> bool:
     """Whether this turn only tidied up since the run: small fixes that another check asked for, or checked."""
     if not case.is_now(run):
         return False
-    edits = _edits_since(run, case)
+    edits = list(_edits_since(run, case))
     others = [other for other in case.now(case.ledger.runs) if other.kind != run.kind]
     small = all(edit.how == "edit" for edit in edits) and sum(map(_changed_lines, edits)) <= _TOUCH_UP_LINES
     prompted = any(other.outcome != "done" and other.order < edits[0].order for other in others)
@@ -40,19 +44,20 @@ def is_touch_up(run: CheckRun, case: Case) -> bool:
     return small and (rechecked or prompted or run.outcome != "done")
 
 
-def _edits_since(run: CheckRun, case: Case) -> list[FileChange]:
-    later = [change for change in case.project_writes if change.order > run.order]
-    undone = [change for change in later if change.how in ("revert", "delete")]
-    reversed_edits = {(change.path, change.removed, change.added) for change in later if change.added is not None}
-    return [
-        change
-        for change in later
-        if change.how in ("create", "write", "edit")
-        and _concerns(run, change, case.ledger.workspace)
-        and _alters_behaviour(change)
-        and (change.path, change.added, change.removed) not in reversed_edits
-        and not any(undo.order > change.order and reaches(undo.path, change.path) for undo in undone)
-    ]
+def _edits_since(run: CheckRun, case: Case) -> Iterator[FileChange]:
+    writes = case.project_writes
+    for change in writes[bisect(writes, run.order, key=lambda write: write.order) :]:
+        counts = change.how in ("create", "write", "edit") and _concerns(run, change, case.ledger.workspace)
+        if counts and not _is_undone(change, run, case) and _alters_behaviour(change):
+            yield change
+
+
+def _is_undone(change: FileChange, run: CheckRun, case: Case) -> bool:
+    """By its opposite anywhere since the run, or by a later revert or deletion."""
+    opposite = case.latest_edits.get((change.path, change.added, change.removed))
+    if opposite is not None and opposite.order > run.order:
+        return True
+    return any(undo.order > change.order and reaches(undo.path, change.path) for undo in case.undoings)
 
 
 def _concerns(run: CheckRun, change: FileChange, workspace: str) -> bool:
@@ -79,6 +84,7 @@ def _alters_behaviour(change: FileChange) -> bool:
     return change.added is None or change.removed is None or _essence(change.added) != _essence(change.removed)
 
 
+@lru_cache(maxsize=1024)
 def _essence(code: str) -> str:
     return _LAYOUT.sub("", _IMPORT_OR_VERSION.sub("", _COMMENT.sub("", code)))
 
