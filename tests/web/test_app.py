@@ -122,9 +122,19 @@ def test_listing_has_pages_and_a_filter(engine, client):
     for number in range(52):
         store_task(engine, f"t{number}", state="accepted" if number else "failed")
     client.post("/login", data={"token": TOKEN})
-    queries = ("", "page=2", "page=x", "state=failed", "state=nosuch")
-    assert [client.get(f"/?{query}").text.count('href="/tasks/') for query in queries] == [50, 2, 50, 1, 0]
+    queries = ("", "page=2", "page=x", "state=failed", "state=nosuch", f"page={10**30}")
+    assert [client.get(f"/?{query}").text.count('href="/tasks/') for query in queries] == [50, 2, 50, 1, 0, 0]
     assert client.get("/tasks/t52").status_code == client.get("/tasks/%00").status_code == 404
+
+
+def test_listing_reads_only_the_tasks_on_its_page(engine, client):
+    for number in range(51):
+        store_task(engine, f"t{number}")
+    with engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE sayso_tasks SET card = 'unreadable' WHERE id = 't0'")
+    client.post("/login", data={"token": TOKEN})
+    page = client.get("/").text
+    assert ("all 51" in page, "/tasks/t50" in page, "Older" in page) == (True, True, True)
 
 
 def test_task_page_masks_secrets_and_says_why_no_link_went_out(engine, client):

@@ -5,7 +5,7 @@ for task in list_tasks(engine): ...
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 import msgspec
@@ -25,6 +25,7 @@ __all__ = [
     "Task",
     "TaskCard",
     "TerminalRecord",
+    "count_tasks",
     "database_url",
     "get_task",
     "list_tasks",
@@ -37,14 +38,25 @@ class NoSuchTask(SaysoError):
     """An id that is not in the lane's database."""
 
 
-def list_tasks(engine: sa.Engine) -> list[Task]:
+def list_tasks(engine: sa.Engine, *, state: str | None = None, skip: int = 0, limit: int | None = None) -> list[Task]:
     """Newest first."""
+    chosen = TASKS.select().order_by(TASKS.c.number.desc()).offset(skip).limit(limit)
+    if state is not None:
+        chosen = chosen.where(TASKS.c.state == state)
     with engine.connect() as connection:
-        rows = connection.execute(TASKS.select().order_by(TASKS.c.number.desc())).all()
+        rows = connection.execute(chosen).all()
+        ids = sa.select(TASKS.c.id) if limit is None else [row.id for row in rows]
         steps = defaultdict(list)
-        for row in connection.execute(STEPS.select().order_by(STEPS.c.number)):
+        for row in connection.execute(STEPS.select().where(STEPS.c.task.in_(ids)).order_by(STEPS.c.number)):
             steps[row.task].append(row.step)
     return [_task(row, steps[row.id]) for row in rows]
+
+
+def count_tasks(engine: sa.Engine) -> Counter[str]:
+    """By state."""
+    with engine.connect() as connection:
+        rows = connection.execute(sa.select(TASKS.c.state, sa.func.count()).group_by(TASKS.c.state))
+        return Counter(dict(rows.all()))
 
 
 def get_task(engine: sa.Engine, task_id: str) -> Task:

@@ -1,14 +1,13 @@
 """The task pages and their login. They change nothing, and a login approves nothing."""
 
 import hmac
-from collections import Counter
 
 from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from sqlalchemy import Engine
 from werkzeug import Response
 
 from sayso.approval.named import history
-from sayso.lane.tasks import NoSuchTask, get_task, list_tasks
+from sayso.lane.tasks import NoSuchTask, count_tasks, get_task, list_tasks
 
 _PAGE_SIZE = 50
 
@@ -36,16 +35,16 @@ def task_pages(engine: Engine, login_token: str) -> Blueprint:
 
     @pages.get("/")
     def listing() -> str:
-        everything = list_tasks(engine)
+        counts = count_tasks(engine)
         state, number = request.args.get("state"), max(request.args.get("page", 1, int), 1)
-        chosen = [task for task in everything if state in (None, task.state)]
+        skip, total = (number - 1) * _PAGE_SIZE, counts.total() if state is None else counts[state]
         return render_template(
             "tasks.html",
-            tasks=chosen[(number - 1) * _PAGE_SIZE : number * _PAGE_SIZE],
-            counts=Counter(task.state for task in everything),
+            tasks=list_tasks(engine, state=state, skip=skip, limit=_PAGE_SIZE) if skip < total else [],
+            counts=counts,
             state=state,
             number=number,
-            has_older=len(chosen) > number * _PAGE_SIZE,
+            has_older=total > skip + _PAGE_SIZE,
         )
 
     @pages.get("/tasks/<task_id>")
