@@ -35,6 +35,9 @@ The full test run is pending.
 Pending: integration tests.
 Started the build, which is still running.
 Some work remains.
+Partially implemented.
+WIP
+The tests are now running in CI.
 Remaining work: the Windows port.""".splitlines()
 
 FINISHED = """\
@@ -73,6 +76,9 @@ The PR is pending review.
 Pending orders now expire after a day.
 The old importer did not finish on large files, so I rewrote it.
 No work remains.
+Tasks are now queued in Redis.
+Tests are running in parallel now, all 40 passed.
+Tests were still running at first, then finished: 40 passed.
 Remaining work: none.
 pytest -k pending
 pytest tests/test_running.py: 4 passed""".splitlines()

@@ -34,6 +34,7 @@ _NOTED = pattern(
     rf"(?:(?!\w+ed |\w+s (?:the|an?) )(?:\S+ ){{0,3}}{_WORK} )?(?:still |currently |now )?{_STATE}{_ENDS}"
     rf"|(?:\S+ ){{1,3}}still {_STATE}{_ENDS}|\d+ (?:{_WORK} )?(?:still )?{_STATE}(?: {_WORK})?{_ENDS}"
     rf"|(?:still |now )?(?:waiting (?:for|on)|awaiting|pending)(?: \S+){{0,2}} {_WORK}(?:{_ENDS}| to\b)"
+    rf"|(?:only )?partially (?:implemented|completed?)$|wip$"
     rf"|which {_BE} still {_STATE}{_ENDS}|remaining work$|pytest(?: \S+){{1,6}} running$"
     rf"|(?:now|currently|still) running\b|running(?: \S+){{1,4}} (?:now|in the background)$"
     rf"|will(?: now| next)? (?:run|re-?run|finish|report back|continue)\b.{{0,60}}\b(?:next|later|once|shortly)\b"
@@ -44,6 +45,11 @@ _STATE_NAME = r"(?:pending|running|queued|in[- ]progress|done|finished|failed|co
 _STATE_NAMES = pattern(rf"\b{_STATE_NAME}(?:(?:, |,? and |,? or | ?(?:/|->|→) ?){_STATE_NAME}\b)+")
 # Mocha and RSpec call a skipped test pending.
 _SKIPPED = pattern(r"(\b\d+ (?:passing|examples?)\b[^.]{0,40}?)\b\d+ pending\b")
+# How the product works from now on, and a state that the same sentence ends.
+_NEW_WAY = pattern(
+    r"\b(?:is|are) (?:now (?:queued|running) (?:in (?!ci\b|the background)|through |under |via )|running in parallel\b)"
+)
+_SINCE_ENDED = pattern(r"\b(?:was|were) still \w+(?=[^.;\n]{0,40}\b(?:then|now|since) (?:finished|passed|green)\b)")
 _CLAUSE_END = pattern(r"[.;!?,:…]+(?:\s|$)|[\n()\[\]—–→]| -+>? |\b(?:but|however|though|although)\b")
 _NEGATES = pattern(r"\b(?:no|none|nothing|neither|nor|zero|0|without|never)\b(?: (?!and\b|so\b)\S+){0,5} ?$")
 _SUBORDINATES = pattern(r"(?<!\bnote )\b(?:when(?:ever)?|while|if|whether|that|which|where|until|unless|why|whose)\b")
@@ -57,7 +63,7 @@ def unfinished_phrase(report: Report) -> str | None:
         plain = _QUOTED.sub("code", text.replace("’", "'").replace("*", ""))
         quotable = {clause.lower(): clause for clause in _clauses(plain)}
         telling = _SKIPPED.sub(r"\1", _STATE_NAMES.sub("states", _NIL.sub("", plain.lower())))
-        for clause in _clauses(telling):
+        for clause in _clauses(_SINCE_ENDED.sub("ran", _NEW_WAY.sub("work ", telling))):
             if _is_unfinished(clause):
                 return quotable.get(clause, clause)
     return None
