@@ -34,6 +34,13 @@ def runs(guard, name, /, **arguments):
         ("jot", {"path": "src/a.md"}, True),
         ("jot", {"path": "a.md"}, False),
         ("jot", {"where": "src/a.md"}, False),
+        ("save_file", {"file_name": "a.py"}, False),
+        ("append_to_file", {"filepath": "src/a.py"}, True),
+        ("write_files", {"files": [{"path": "a.py"}]}, False),
+        ("copy_file", {"source_path": "a.py", "destination_path": "src/a.py"}, True),
+        ("copy_file", {"source_path": "src/a.py", "destination_path": "a.py"}, False),
+        ("move_file", {"source_path": "a.py", "destination_path": "src/a.py"}, False),
+        ("patch_order", {"id": "A17"}, True),
         ("read_file", {"path": "a.py"}, True),
     ],
 )

@@ -26,11 +26,13 @@ from sayso.readers.outcomes import inferred
 from sayso.record.effects import FileChange
 from sayso.record.transcript import Call, Status, Tool, Transcript
 from sayso.supervisor.questions import question_for
+from sayso.text.words import split_words
 
 # The readers know this opening, so the call stays denied in a history that is judged later.
 _DENIED = "Tool call denied."
 _DECLINED = "[sayso] It was not approved, so nothing was done. Do not work around that; say so in your answer."
 _NO_PATH = "[sayso] Nothing was written: the call names no path that could be held against the write scope."
+_RARER_PATH_KEYS = ("filepath", "file_name", "target_path", "destination_path")
 
 _Result = TypeVar("_Result")
 
@@ -135,8 +137,7 @@ class Gate:
     def _objection(self, call: Call) -> str:
         scopes = self._policy.scopes
         writes = list(self._writes(call)) if scopes else []
-        declared = self._policy.toolbox.find(call.tool)
-        if scopes and not writes and declared and declared.role == "write":
+        if scopes and not writes and self._is_file_writer(call):
             return _NO_PATH
         refusals = (
             refusal(scope, "delete_file" if removes else "write", {"path": path}, self._directory)
@@ -144,6 +145,12 @@ class Gate:
             for path, removes in writes
         )
         return next(filter(None, refusals), "")
+
+    def _is_file_writer(self, call: Call) -> bool:
+        """The role alone will not do: `patch_order` has it too."""
+        declared = self._policy.toolbox.find(call.tool)
+        on_files = (declared and declared.role) or not {"file", "files"}.isdisjoint(split_words(call.tool))
+        return bool(on_files) and self._role(call) == "write"
 
     def _question(self, call: Call) -> Request | None:
         declared, role = self._policy.toolbox.find(call.tool), self._role(call)
@@ -167,6 +174,8 @@ class Gate:
         yield from named
         if named or self._role(call) != "write":
             return
+        if self._is_file_writer(call):
+            yield from _otherwise_named(call)
         for change in call_effects(call, "", self._declared(call)):
             if isinstance(change, FileChange) and change.certain:
                 yield _as_given(change.path, call), change.how == "delete"
@@ -178,6 +187,14 @@ class Gate:
 
     def _declared(self, call: Call) -> Declared:
         return self._policy.toolbox.declared([call.tool], [t for t in self.offered or () if t.name == call.tool])
+
+
+def _otherwise_named(call: Call) -> Iterator[tuple[str, bool]]:
+    for key in _RARER_PATH_KEYS:
+        if isinstance(path := call.arguments.get(key), str) and path:
+            yield path, False
+    if isinstance(source := call.arguments.get("source_path"), str) and "copy" not in split_words(call.tool):
+        yield source, True
 
 
 def _as_given(path: str, call: Call) -> str:
