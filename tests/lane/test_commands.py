@@ -37,6 +37,16 @@ def test_submit_list_and_show_keep_the_agents_text_harmless(lane):
     assert token not in shown.stdout + listed
 
 
+def test_json_masks_the_secrets_of_a_card(tmp_path):
+    (tmp_path / "work").mkdir()
+    (card := tmp_path / "work/card.toml").write_text(
+        'title = "Rotate it"\nbody = "Use DB_PASSWORD=hunter2hunter2"\nagent = "agent --api-key hunter2hunter2"\n'
+        'contract.scope.write = ["src/**"]\n'
+    )
+    shown = sayso("task", "show", sayso("task", "submit", card, "--yolo").stdout.strip(), "--json").stdout
+    assert (answers(shown)[0]["card"]["agent"], "hunter2" in shown) == (["agent", "--api-key", "[masked]"], False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "url", "cause"),
     [

@@ -1,6 +1,5 @@
 """`sayso task`: submits cards to the lane, and shows, resumes or cancels their tasks."""
 
-import json
 import os
 import tempfile
 import time
@@ -8,14 +7,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from sayso.cli import exits, streams
 from sayso.cli.commands.worker import APPROVAL_SECONDS, LEASE_SECONDS, reason_for
 from sayso.errors import SaysoError
 from sayso.lane import display, require_extra
 from sayso.lane.cards import load_card
-from sayso.lane.terms import FORMAT_VERSION, Finding, Step, Task
+from sayso.lane.terms import Finding, Step, Task
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -66,10 +63,10 @@ def _act(engine: "Engine", options: Namespace) -> int:
         streams.say(changes.submit(engine, load_card(options.operand, yolo=options.yolo)))
     elif options.action == "list":
         for task in tasks.list_tasks(engine):
-            streams.say(_json(task) if options.json else display.row(task))
+            streams.say(display.json_line(task) if options.json else display.row(task))
     elif options.action == "show":
         task = _at_rest(engine, options.operand) if options.wait else tasks.get_task(engine, options.operand)
-        streams.say(_json(task) if options.json else "\n".join(display.details(task)))
+        streams.say(display.json_line(task) if options.json else "\n".join(display.details(task)))
         return _EXITS.get(task.state, exits.REFUTED) if options.wait else exits.OK
     elif options.action == "resume":
         changes.resume(engine, options.operand)
@@ -78,10 +75,6 @@ def _act(engine: "Engine", options: Namespace) -> int:
         changes.cancel(engine, options.operand)
         streams.say("Cancelled. A worker will stop its agent and write its record.")
     return exits.OK
-
-
-def _json(task: Task) -> str:
-    return json.dumps({"version": FORMAT_VERSION, **msgspec.to_builtins(task)})
 
 
 def _at_rest(engine: "Engine", task_id: str) -> Task:
