@@ -10,4 +10,5 @@ from sayso.errors import SaysoError
 
 def require_extra() -> None:
     if find_spec("dbos") is None:
-        raise SaysoError("the lane needs its extra; in sayso's source folder, run: pip install '.[lane]'")
+        commands = "pip install '.[lane]', or with pipx: pipx install --force '.[lane]'"
+        raise SaysoError(f"the lane needs its extra; in sayso's source folder, run: {commands}")
