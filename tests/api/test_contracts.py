@@ -63,3 +63,15 @@ def test_card_is_judged_by_the_locked_contract(contract, tmp_path):
     assert sayso.judge_card(card, report, contract=contract).outcome == "rejected"
     (tmp_path / "report.md").write_text("Total")
     assert sayso.judge_card(card, report, contract=contract).outcome == "accepted"
+
+
+@pytest.mark.parametrize("wrong", [{"card": "Fix it"}, {"report": {}}, {"contract": "sayso.toml"}, {"judge": "url"}])
+def test_judging_names_an_argument_of_the_wrong_type(wrong):
+    right = {"card": sayso.Card("Fix it"), "report": sayso.Report(status="completed")}
+    with pytest.raises(sayso.SaysoError, match=f"{next(iter(wrong))} must be a sayso"):
+        sayso.judge_card(**right | wrong)
+
+
+def test_report_does_not_take_a_string_apart_into_entries():
+    with pytest.raises(sayso.SaysoError, match="`findings` must be a list"):
+        sayso.Report(status="completed", findings="none")

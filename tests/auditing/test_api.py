@@ -90,3 +90,8 @@ def test_project_is_a_path_or_a_folders_name(tmp_path, monkeypatch, cwd, project
     monkeypatch.chdir(tmp_path)
     summary = sayso.audit(save(tmp_path / "a.jsonl", turn(cwd=cwd.replace("HERE", str(tmp_path)))), project=project)
     assert (summary.turns.total, summary.left_out["other_project"]) == (kept, not kept)
+
+
+def test_list_of_paths_is_refused_with_the_remedy(tmp_path):
+    with pytest.raises(sayso.SaysoError, match=r"audit\(\*paths\)"):
+        sayso.audit([tmp_path])

@@ -6,6 +6,7 @@ from typing import Any
 from sayso import completion
 from sayso.api.contracts import Contract, held
 from sayso.api.records import Folder, transcript_of
+from sayso.api.tools import expect
 from sayso.completion import Card, Judge, Report
 
 Judgement = completion.Decision
@@ -21,6 +22,8 @@ def judge_card(
     judge: Judge | None = None,
 ) -> Judgement:
     """Decides whether the card is finished. A contract brings its own workspace, with the state before the work."""
+    for value, kind in ((card, Card), (report, Report), (contract, Contract), (judge, Judge)):
+        expect(value, kind)
     holding = held(contract) if contract else None
     locked = holding and (holding.lock.snapshot or holding.lock.scope.root)
     return completion.judge_card(

@@ -9,7 +9,7 @@ from sayso.api.contracts import Contract, held
 from sayso.api.policy import Policy
 from sayso.api.records import Folder, folder_of, transcript_of
 from sayso.api.results import Decision
-from sayso.api.tools import Tool, Toolbox, listed, offered_tools, one_of
+from sayso.api.tools import Tool, Toolbox, expect, listed, offered_tools, one_of
 from sayso.api.watch import Watch
 from sayso.approval import Confirmer, choose_confirmer
 from sayso.contract import terms
@@ -45,9 +45,9 @@ class Guard:
         ignore: Iterable[Kind] = (),
         on_decision: Callable[[Decision], object] | None = None,
     ) -> None:
-        _expect(contract, Contract)
-        _expect(confirmer, Confirmer)
-        _expect(trace, Trace)
+        expect(contract, Contract)
+        expect(confirmer, Confirmer)
+        expect(trace, Trace)
         if inspect.iscoroutinefunction(on_decision):
             raise SaysoError("on_decision must be a plain function, since nothing awaits it")
         lock = held(contract).lock if contract else None
@@ -128,11 +128,6 @@ class Turn:
 def policy_of(guard: Guard | None) -> Policy:
     """For the adapters, whose guard is optional."""
     return (guard or Guard())._policy
-
-
-def _expect(value: object, kind: type) -> None:
-    if not (value is None or isinstance(value, kind)):
-        raise SaysoError(f"{kind.__name__.lower()} must be a sayso.{kind.__name__}, not {type(value).__name__}")
 
 
 def _scopes(write: Sequence[str] | None, protect: Sequence[str], workspace: str | None) -> list[Scope]:

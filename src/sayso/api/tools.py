@@ -102,6 +102,11 @@ def listed(items: Iterable[Any], what: str) -> list[Any]:
     return list(items)
 
 
+def expect(value: object, kind: type) -> None:
+    if not (value is None or isinstance(value, kind)):
+        raise SaysoError(f"{kind.__name__.lower()} must be a sayso.{kind.__name__}, not {type(value).__name__}")
+
+
 def one_of(value: object, choices: object, what: str) -> Any:
     if value not in get_args(choices):
         raise SaysoError(f"unknown {what} {value!r} (known: {', '.join(get_args(choices))})")

@@ -13,6 +13,7 @@ from sayso.auditing.pool import Pool, cores, in_this_thread
 from sayso.auditing.results import AuditedTurn
 from sayso.auditing.selection import select
 from sayso.auditing.summary import Summary
+from sayso.errors import SaysoError
 
 
 def audit(
@@ -27,6 +28,8 @@ def audit(
     Files are judged on `executor`, or else in this thread. `on_turn` is called in this thread for each counted turn,
     in the order of the files. A file that cannot be judged raises nothing: it is in the summary's `failures`.
     """
+    if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
+        raise SaysoError(f"audit takes each path as its own argument, as in audit(*paths), not {wrong[0]!r}")
     work = partial(judge, selection=select(since, project))
     jobs = discover([os.fspath(path) for path in paths])
     summary = Summary()

@@ -50,6 +50,10 @@ class Report(Struct, frozen=True, kw_only=True):
     blockers: tuple[str, ...] = ()
     verdict: str = ""
 
+    def __post_init__(self) -> None:
+        for name in (*_TEXTS, *_LISTS):
+            _checked(name, getattr(self, name))
+
     @classmethod
     def parse(cls, data: bytes | str) -> Self:
         """A JSON object, alone or in the one code fence of a message."""
@@ -126,7 +130,7 @@ def _checked(name: str, value: object) -> Any:
         if not isinstance(value, str):
             raise BadDocument(f"the report's `{name}` must be a string, not {_type_of(value)}")
         return value
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         raise BadDocument(f"the report's `{name}` must be a list of strings, not {_type_of(value)}")
     for number, entry in enumerate(value, 1):
         if not isinstance(entry, str | None):
@@ -135,4 +139,4 @@ def _checked(name: str, value: object) -> Any:
 
 
 def _type_of(value: object) -> str:
-    return _JSON_TYPES.get(type(value), "a number")
+    return "a number" if type(value) in (int, float) else _JSON_TYPES.get(type(value), type(value).__name__)
