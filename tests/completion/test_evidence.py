@@ -271,3 +271,9 @@ def test_a_summary_that_answers_the_last_request_is_not_held_against_the_first(a
 def test_a_workspace_that_is_no_folder(tmp_path):
     with pytest.raises(SaysoError, match="not a folder"):
         judge_card(TASK, done(), workspace=tmp_path / "gone")
+
+
+def test_a_review_outside_git_says_that_edits_could_not_be_seen(folder, tmp_path):
+    (plain := tmp_path / "plain").mkdir()
+    notes = [" ".join(judge_card(REVIEW, reviewed(), workspace=each).evidence) for each in (plain, folder)]
+    assert ["unmeasured: no transcript" in each for each in notes] == [True, False]

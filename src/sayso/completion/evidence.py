@@ -35,6 +35,8 @@ def gather(
         _weigh_calls(card, report, record, folder, evidence)
     elif report.tests_run:
         evidence.notes.append("unmeasured: without a transcript, `tests_run` is only the worker's word")
+    if not (record or report.changed_files or (folder and folder.changes is not None)):
+        evidence.notes.append("unmeasured: no transcript, snapshot or git repository shows that no file was changed")
     for entry in report.changed_files:
         _weigh_file(entry, report, folder, record, evidence)
     return evidence
