@@ -1,10 +1,16 @@
 import os
+import signal
 
 import pytest
 
 # Settings of the person who runs the tests that would reach git, a host's files or the terminal report.
 _FOREIGN_PREFIXES = ("GIT_", "XDG_", "SAYSO_", "TTY_")
 _FOREIGN_NAMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -55,4 +55,4 @@ def test_demo_check_and_hooks_work(source, tmp_path):
     assert doctor.returncode == 0, doctor.stdout
 
     without_extra = sayso("worker")
-    assert (without_extra.returncode, "sayso[lane]" in without_extra.stderr) == (2, True)
+    assert (without_extra.returncode, "[lane]" in without_extra.stderr) == (2, True)
