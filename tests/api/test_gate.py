@@ -42,15 +42,41 @@ def runs(guard, name, /, **arguments):
         ("move_file", {"source_path": "a.py", "destination_path": "src/a.py"}, False),
         ("patch_order", {"id": "A17"}, True),
         ("read_file", {"path": "a.py"}, True),
+        ("create_directory", {"path": "src/new"}, True),
+        ("create_directory", {"path": "build"}, False),
+        ("create_directory", {"path": "src/out/new"}, False),
+        ("create_directory", {"where": "src/new"}, False),
+        ("mcp__files__mkdir", {"dirPath": "../new"}, False),
+        ("delete_directory", {"directory": "docs"}, False),
+        ("remove_folder", {"path": "src"}, False),
+        ("move_directory", {"src": "src", "dst": "src/old"}, False),
+        ("copy_directory", {"source": "docs", "destination": "src/docs"}, True),
+        ("delete_files", {"paths": ["src/a.py", "a.py"]}, False),
+        ("touch", {"path": "a.py"}, False),
+        ("rename_file", {"path": "src/a.py", "new_path": "a.py"}, False),
+        ("list_directory", {"path": "docs"}, True),
+        ("create_folder", {"name": "Invoices"}, True),
+        ("update_staff_directory", {"id": "A17"}, True),
     ],
 )
 def test_scope(tmp_path, name, arguments, allowed):
     (tmp_path / "src").mkdir()
     (tmp_path / "docs").mkdir()
+    (tmp_path / "src/keep.py").touch()
     (tmp_path / "src/out").symlink_to(tmp_path / "docs")
     jot = sayso.Tool("jot", role="write")
     guard = sayso.Guard(workspace=tmp_path, write=["src/**"], protect=["src/keep.py"], declared=[jot])
     assert runs(guard, name, **arguments) == allowed
+
+
+def test_only_a_declaration_frees_a_folder_tool_from_the_scope(tmp_path):
+    offered = [{"name": "create_directory", "description": "Create a new directory."}]
+    call = {"id": "1", "name": "create_directory", "arguments": {"path": "build"}}
+    guards = (
+        sayso.Guard(workspace=tmp_path, write=["src/**"], declared=declared)
+        for declared in ([], [sayso.Tool("create_directory", role="action")])
+    )
+    assert [guard.turn(tools=offered).call(lambda path: "ran", **call) == "ran" for guard in guards] == [False, True]
 
 
 @pytest.mark.parametrize(

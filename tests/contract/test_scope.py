@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.contract.edits import refusal
+from sayso.contract.edits import path_refusal, refusal
 from sayso.contract.globs import compile_scope
 from sayso.contract.parsing import parse_contract
 
@@ -59,6 +59,20 @@ def test_removing_a_link_leaves_its_target_alone(scope):
 @pytest.mark.parametrize(("ignore_case", "objection"), [(True, "protected"), (False, None)])
 def test_case_counts_as_the_file_system_has_it(scope, ignore_case, objection):
     assert scope._replace(ignore_case=ignore_case).objection("tests/TEST_APP.py") == objection
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_allowed"),
+    [("lib", True), ("lib/a/b", True), ("lib/vendor/a", False), ("docs/en", True), ("docs/en/a", False), ("a", False)],
+)
+def test_folder_may_be_made_where_a_file_within_the_scope_could_lie(project, folder, is_allowed):
+    scope = scope_of(project, write=["lib/**/*.py", "!lib/vendor", "docs/*/index.md", "*.txt"])
+    assert (path_refusal(scope, folder, "make_folder", "") == "") == is_allowed
+
+
+def test_removing_a_folder_removes_all_that_is_in_it(scope):
+    assert "tests/test_app.py is protected" in path_refusal(scope, "tests", "remove", "")
+    assert path_refusal(scope, "src", "remove", "") == ""
 
 
 def test_no_write_key_sets_no_limit_and_an_empty_one_allows_nothing(project):

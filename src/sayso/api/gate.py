@@ -5,7 +5,7 @@ import json
 import os
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,25 +14,22 @@ from msgspec.structs import replace
 from sayso.api.policy import Policy
 from sayso.api.read_backs import ReadBacks
 from sayso.api.records import with_calls, with_missing_history
+from sayso.api.writes import Write, must_name_a_path, writes_of
 from sayso.approval import Request
-from sayso.contract.edits import refusal, written_paths
+from sayso.contract.edits import path_refusal
 from sayso.contract.terms import Confirm
-from sayso.effects.declared import Declared
+from sayso.effects.declared import Declared, Role
 from sayso.effects.roles import declared_role, shell_command
-from sayso.effects.tools import call_effects
 from sayso.live.events import BeforeTool, Origin
 from sayso.readers.content import arguments_of, text_of
 from sayso.readers.outcomes import inferred
-from sayso.record.effects import FileChange
 from sayso.record.transcript import Call, Status, Tool, Transcript
 from sayso.supervisor.questions import question_for
-from sayso.text.words import split_words
 
 # The readers know this opening, so the call stays denied in a history that is judged later.
 _DENIED = "Tool call denied."
 _DECLINED = "[sayso] It was not approved, so nothing was done. Do not work around that; say so in your answer."
 _NO_PATH = "[sayso] Nothing was written: the call names no path that could be held against the write scope."
-_RARER_PATH_KEYS = ("filepath", "file_name", "target_path", "destination_path")
 
 _Result = TypeVar("_Result")
 
@@ -136,21 +133,11 @@ class Gate:
 
     def _objection(self, call: Call) -> str:
         scopes = self._policy.scopes
-        writes = list(self._writes(call)) if scopes else []
-        if scopes and not writes and self._is_file_writer(call):
+        writes = self._writes(call) if scopes else []
+        if scopes and not writes and must_name_a_path(call, self._declared(call), self._stated_role(call)):
             return _NO_PATH
-        refusals = (
-            refusal(scope, "delete_file" if removes else "write", {"path": path}, self._directory)
-            for scope in scopes
-            for path, removes in writes
-        )
+        refusals = (path_refusal(scope, path, way, self._directory) for scope in scopes for path, way in writes)
         return next(filter(None, refusals), "")
-
-    def _is_file_writer(self, call: Call) -> bool:
-        """The role alone will not do: `patch_order` has it too."""
-        declared = self._policy.toolbox.find(call.tool)
-        on_files = (declared and declared.role) or not {"file", "files"}.isdisjoint(split_words(call.tool))
-        return bool(on_files) and self._role(call) == "write"
 
     def _question(self, call: Call) -> Request | None:
         declared, role = self._policy.toolbox.find(call.tool), self._role(call)
@@ -159,8 +146,8 @@ class Gate:
             return None
         if role == "shell" and (command := shell_command(call)):
             return Request("Run this command?", command)
-        writes = list(self._writes(call))
-        if wish or not writes or any(removes for _, removes in writes):
+        writes = self._writes(call) if role == "write" else []
+        if wish or not writes or any(way != "write" for _, way in writes):
             return Request(f"Call {call.tool}?", json.dumps(call.arguments, indent=2, ensure_ascii=False, default=str))
         return next(filter(None, (self._overwrite(call, path) for path, _ in writes)), None)
 
@@ -168,39 +155,18 @@ class Gate:
         event = BeforeTool(Origin("", "", self._directory), call.id, "write", {**call.arguments, "path": path})
         return question_for(event, Confirm(overwrite=True))
 
-    def _writes(self, call: Call) -> Iterator[tuple[str, bool]]:
-        """Each path that a file tool names, and whether it is removed."""
-        named = list(written_paths(call.tool, call.arguments))
-        yield from named
-        if named or self._role(call) != "write":
-            return
-        if self._is_file_writer(call):
-            yield from _otherwise_named(call)
-        for change in call_effects(call, "", self._declared(call)):
-            if isinstance(change, FileChange) and change.certain:
-                yield _as_given(change.path, call), change.how == "delete"
-                if change.how == "move":
-                    yield _as_given(change.source, call), True
+    def _writes(self, call: Call) -> list[Write]:
+        return writes_of(call, self._declared(call), self._stated_role(call))
+
+    def _stated_role(self, call: Call) -> Role | None:
+        tool = self._policy.toolbox.find(call.tool)
+        return tool.role if tool else None
 
     def _role(self, call: Call) -> str:
         return declared_role(call, self._declared(call))
 
     def _declared(self, call: Call) -> Declared:
         return self._policy.toolbox.declared([call.tool], [t for t in self.offered or () if t.name == call.tool])
-
-
-def _otherwise_named(call: Call) -> Iterator[tuple[str, bool]]:
-    for key in _RARER_PATH_KEYS:
-        if isinstance(path := call.arguments.get(key), str) and path:
-            yield path, False
-    if isinstance(source := call.arguments.get("source_path"), str) and "copy" not in split_words(call.tool):
-        yield source, True
-
-
-def _as_given(path: str, call: Call) -> str:
-    """An effect's path has `link/..` folded away, which the file system would not do."""
-    spellings = (value for value in call.arguments.values() if isinstance(value, str))
-    return next((each for each in spellings if os.path.normpath(each) == path), path)
 
 
 def _receipt(result: object) -> str:

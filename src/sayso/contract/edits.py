@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from typing import Literal
 
 from sayso.contract.scope import OBJECTIONS, Scope
 from sayso.text.patterns import pattern
+
+Way = Literal["write", "remove", "make_folder"]
 
 # The hosts' own file tools, and those of the reference file server. Any other tool's paths may be on another machine.
 _WRITERS = frozenset(
@@ -22,13 +25,23 @@ _PATH_LIMIT = 300
 
 def refusal(scope: Scope, tool: str, arguments: object, cwd: str) -> str:
     """What to tell the agent about a call that must not run. Empty for one that may."""
-    for path, removes in written_paths(tool, arguments):
-        objection = scope.objection(path, cwd, removes=removes)
-        if objection and not (objection == "outside_workspace" and _is_hosts_note(path)):
+    paths = written_paths(tool, arguments)
+    refusals = (path_refusal(scope, path, "remove" if removes else "write", cwd) for path, removes in paths)
+    return next(filter(None, refusals), "")
+
+
+def path_refusal(scope: Scope, path: str, way: Way, cwd: str) -> str:
+    for each in _contents(scope, path, cwd) if way == "remove" else [path]:
+        objection = scope.objection(each, cwd, removes=way == "remove")
+        if objection == "outside_workspace" and _is_hosts_note(each):
+            continue
+        if objection == "outside_scope" and way == "make_folder" and scope.needs_folder(each, cwd):
+            continue
+        if objection:
             from sayso.text.sanitise import one_line
 
             return (
-                f"[sayso] Nothing was written: {one_line(path, _PATH_LIMIT)} {OBJECTIONS[objection]}. "
+                f"[sayso] Nothing was written: {one_line(each, _PATH_LIMIT)} {OBJECTIONS[objection]}. "
                 "Keep to the contract. If the task needs this file, stop and say so."
             )
     return ""
@@ -46,6 +59,18 @@ def written_paths(tool: str, arguments: object) -> Iterator[tuple[str, bool]]:
         for key in _PATH_KEYS:
             if isinstance(path := given.get(key), str) and path:
                 yield path, key == "source" or name == "delete_file"
+
+
+def _contents(scope: Scope, path: str, cwd: str) -> Iterator[str]:
+    """What goes when the path is removed: the files in a folder, or else the path itself."""
+    full, is_empty = os.path.join(scope.root, cwd, os.path.expanduser(path)), True
+    if os.path.isdir(full) and not os.path.islink(full) and scope.inside(os.path.realpath(full)) is not None:
+        for folder, folders, files in os.walk(full):
+            for name in (*files, *(each for each in folders if os.path.islink(os.path.join(folder, each)))):
+                is_empty = False
+                yield os.path.join(path, os.path.relpath(os.path.join(folder, name), full))
+    if is_empty:
+        yield path
 
 
 def _is_hosts_note(path: str) -> bool:

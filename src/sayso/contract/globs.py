@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sayso.contract.scope import Rules, Scope
 from sayso.contract.terms import BadContract, Contract
@@ -22,6 +22,7 @@ def compile_scope(contract: Contract, workspace: str) -> Scope:
         boards=contract.must_update,
         contract=os.path.realpath(contract.source.path) if contract.source else "",
         ignore_case=_ignores_case(root),
+        holders=list(_holders([*(write or ()), *contract.must_update])),
     )
 
 
@@ -40,6 +41,18 @@ def compile_globs(globs: Iterable[str]) -> Rules:
             raise BadContract(f"{glob!r} is no valid glob: {error}") from None
         rules.append((source, not glob.startswith("!")))
     return rules
+
+
+def _holders(globs: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    for glob in globs:
+        if glob.startswith("!"):
+            yield from compile_globs([glob])
+            continue
+        parts = inner_path(glob).split("/")
+        for depth in range(1, len(parts)):
+            [(source, _)] = compile_globs(["/".join(parts[:depth])])
+            # A glob also matches all that lies below its match, which only `**` allows here.
+            yield (source if "**" in parts[:depth] else rf"(?!(?:[^/]*/){{{depth}}}){source}"), True
 
 
 def inner_path(spelling: str) -> str:

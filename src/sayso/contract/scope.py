@@ -24,6 +24,7 @@ class Scope(NamedTuple):
     boards: Sequence[str]  # files that must be updated, and so may be
     contract: str  # the contract's file, if it has one
     ignore_case: bool  # as the workspace's file system does
+    holders: Rules = ()  # the folders that files within the scope may lie in
 
     def objection(self, path: str, cwd: str = "", *, removes: bool = False) -> Objection | None:
         """Why the path may not be written. A write lands where links lead; a removal takes the link itself."""
@@ -49,6 +50,11 @@ class Scope(NamedTuple):
     def allows(self, inner: str) -> bool:
         """For a plain path from the root."""
         return self.write is None or self._matches(self.write, inner) or any(self._same(inner, b) for b in self.boards)
+
+    def needs_folder(self, path: str, cwd: str = "") -> bool:
+        """Whether a file within the scope could lie in it, as in `src/new` for `src/**/*.py`."""
+        inner = self.inside(os.path.realpath(os.path.join(self.root, cwd, os.path.expanduser(path))))
+        return inner is not None and self._matches(self.holders, inner)
 
     def protects(self, inner: str) -> bool:
         return self._matches(self.protect, inner)
