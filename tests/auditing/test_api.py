@@ -95,3 +95,9 @@ def test_project_is_a_path_or_a_folders_name(tmp_path, monkeypatch, cwd, project
 def test_list_of_paths_is_refused_with_the_remedy(tmp_path):
     with pytest.raises(sayso.SaysoError, match=r"audit\(\*paths\)"):
         sayso.audit([tmp_path])
+
+
+@pytest.mark.parametrize("keyword", ["since", "project", "executor", "on_turn"])
+def test_argument_of_the_wrong_type_is_named(tmp_path, keyword):
+    with pytest.raises(sayso.SaysoError, match=f"{keyword} takes .*, not 5"):
+        sayso.audit(tmp_path, **{keyword: 5})

@@ -30,6 +30,10 @@ def audit(
     """
     if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
         raise SaysoError(f"audit takes each path as its own argument, as in audit(*paths), not {wrong[0]!r}")
+    if not (executor is None or hasattr(executor, "submit")):
+        raise SaysoError(f"executor takes a concurrent.futures.Executor, not {executor!r}")
+    if not (on_turn is None or callable(on_turn)):
+        raise SaysoError(f"on_turn takes a function, not {on_turn!r}")
     work = partial(judge, selection=select(since, project))
     jobs = discover([os.fspath(path) for path in paths])
     summary = Summary()

@@ -28,6 +28,10 @@ class Selection(Struct, frozen=True):
 
 def select(since: str | date | None, project: str | os.PathLike[str] | None) -> Selection:
     """Fixes what depends on this process's clock and folder, before any worker sees it."""
+    if not isinstance(since, str | date | None):
+        raise SaysoError(f"since takes a date, a datetime or a string such as '7d', not {since!r}")
+    if not isinstance(project, str | os.PathLike | None):
+        raise SaysoError(f"project takes a folder's name or path, not {project!r}")
     return Selection(None if since is None else _start(since), "" if project is None else _project(os.fspath(project)))
 
 
