@@ -37,6 +37,18 @@ def test_submit_list_and_show_keep_the_agents_text_harmless(lane):
     assert token not in shown.stdout + listed
 
 
+def test_list_is_cut_to_the_newest_and_says_so(lane):
+    card = lane.card()
+    ids = [lane.submit(card) for _ in range(52)][::-1]
+    newest = sayso("task", "list")
+    assert [row.split()[0] for row in newest.stdout.splitlines()] == ids[:50]
+    assert "the newest 50 of 52 tasks; --all" in newest.stderr
+    assert [row.split()[0] for row in sayso("task", "list", "--all").stdout.splitlines()] == ids
+    assert [task["id"] for task in answers(sayso("task", "list", "--json", "--state", "queued").stdout)] == ids
+    failed = sayso("task", "list", "--state", "failed")
+    assert (failed.returncode, failed.stdout, failed.stderr) == (0, "", "")
+
+
 def test_json_masks_the_secrets_of_a_card(tmp_path):
     (tmp_path / "work").mkdir()
     (card := tmp_path / "work/card.toml").write_text(

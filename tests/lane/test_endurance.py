@@ -13,7 +13,7 @@ from support.lane import DONE, GATE, PLAN, WORK, outcomes, says, until
 import sayso as package
 from sayso.lane.database import client
 from sayso.lane.sequence import ORDER
-from sayso.lane.tasks import list_tasks, wake
+from sayso.lane.tasks import each_task, wake
 
 # A worker that kills itself once the step's work is done, and before that is on record.
 DIES_IN = """
@@ -155,7 +155,7 @@ def test_200_tasks_on_3_workers_with_one_killed_midway(postgres_lane):
         until(lambda task_id=task_id: lane.task(task_id).record, patience=600)
     until(lambda: legs_are_done(lane))
 
-    tasks = list_tasks(lane.engine)
+    tasks = list(each_task(lane.engine))
     assert {task.id: task.state for task in tasks} == dict.fromkeys(ids, "accepted") | {ids[100]: "interrupted"}
     assert Counter(entry["task"] for entry in lane.journal()) == Counter(ids)
     assert all(card.runs() == ["plan", "review", "execution"] for card in cards)

@@ -1,11 +1,12 @@
 """Reads tasks and wakes them: all that a page or a listing needs.
 
 engine = open_database(database_url())
-for task in list_tasks(engine): ...
+for task in each_task(engine): ...
 """
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -27,29 +28,46 @@ __all__ = [
     "TerminalRecord",
     "count_tasks",
     "database_url",
+    "each_task",
     "get_task",
     "list_tasks",
     "open_database",
     "wake",
 ]
 
+_BATCH = 50
+
 
 class NoSuchTask(SaysoError):
     """An id that is not in the lane's database."""
 
 
-def list_tasks(engine: sa.Engine, *, state: str | None = None, skip: int = 0, limit: int | None = None) -> list[Task]:
-    """Newest first."""
-    chosen = TASKS.select().order_by(TASKS.c.number.desc()).offset(skip).limit(limit)
-    if state is not None:
-        chosen = chosen.where(TASKS.c.state == state)
+def list_tasks(engine: sa.Engine, *, state: str | None = None, skip: int = 0, limit: int) -> list[Task]:
+    """One page, newest first."""
+    return [task for _, task in _numbered(engine, _newest(state).offset(skip).limit(limit))]
+
+
+def each_task(engine: sa.Engine, *, state: str | None = None) -> Iterator[Task]:
+    """Newest first, with only a batch in memory. A task that is submitted meanwhile repeats no other."""
+    chosen = _newest(state).limit(_BATCH)
+    batch = _numbered(engine, chosen)
+    while batch:
+        yield from (task for _, task in batch)
+        batch = _numbered(engine, chosen.where(TASKS.c.number < batch[-1][0]))
+
+
+def _newest(state: str | None) -> sa.Select[Any]:
+    chosen = TASKS.select().order_by(TASKS.c.number.desc())
+    return chosen if state is None else chosen.where(TASKS.c.state == state)
+
+
+def _numbered(engine: sa.Engine, chosen: sa.Select[Any]) -> list[tuple[int, Task]]:
     with engine.connect() as connection:
-        rows = connection.execute(chosen).all()
-        ids = sa.select(TASKS.c.id) if limit is None else [row.id for row in rows]
-        steps = defaultdict(list)
-        for row in connection.execute(STEPS.select().where(STEPS.c.task.in_(ids)).order_by(STEPS.c.number)):
+        rows, steps = connection.execute(chosen).all(), defaultdict(list)
+        theirs = STEPS.select().where(STEPS.c.task.in_([row.id for row in rows])).order_by(STEPS.c.number)
+        for row in connection.execute(theirs):
             steps[row.task].append(row.step)
-    return [_task(row, steps[row.id]) for row in rows]
+    return [(row.number, _task(row, steps[row.id])) for row in rows]
 
 
 def count_tasks(engine: sa.Engine) -> Counter[str]:

@@ -4,15 +4,16 @@ import os
 import tempfile
 import time
 from argparse import ArgumentParser, Namespace
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from sayso.cli import exits, streams
 from sayso.cli.commands.worker import APPROVAL_SECONDS, LEASE_SECONDS, reason_for
 from sayso.errors import SaysoError
 from sayso.lane import display, require_extra
 from sayso.lane.cards import load_card
-from sayso.lane.terms import Finding, Step, Task
+from sayso.lane.terms import Activity, Ending, Finding, Step, Task
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -25,6 +26,8 @@ _EXITS = {
     "interrupted": exits.UNMEASURED,
     "paused": exits.UNMEASURED,
 }
+_OPTIONS = {"yolo": ["submit"], "wait": ["show"], "json": ["list", "show"], "all": ["list"], "state": ["list"]}
+_LISTED = 50
 _POLL_SECONDS = 0.3
 
 
@@ -35,6 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--yolo", action="store_true", help="submit: approve in advance; never for production")
     parser.add_argument("--wait", action="store_true", help="show: wait until it ends or pauses, and exit accordingly")
     parser.add_argument("--json", action="store_true", help="list and show: print one JSON object for each task")
+    parser.add_argument("--all", action="store_true", help=f"list: not only the newest {_LISTED}; --json implies it")
+    states = (*get_args(Activity), *get_args(Ending))
+    parser.add_argument("--state", choices=states, metavar="STATE", help="list: only the tasks that are %(choices)s")
     parser.epilog = "exit codes with --wait: 0 accepted, 2 refused, 3 unmeasured, interrupted or paused, else 1"
 
 
@@ -51,7 +57,7 @@ def _require_fitting(options: Namespace) -> None:
     action, operand = options.action, _OPERANDS[options.action]
     if bool(operand) != (options.operand is not None):
         raise SaysoError(f"usage: sayso task {action} {operand}")
-    for option, actions in (("yolo", ["submit"]), ("wait", ["show"]), ("json", ["list", "show"])):
+    for option, actions in _OPTIONS.items():
         if getattr(options, option) and action not in actions:
             raise SaysoError(f"--{option} goes with {' and '.join(actions)}, not with {action}")
 
@@ -62,8 +68,7 @@ def _act(engine: "Engine", options: Namespace) -> int:
     if options.action == "submit":
         streams.say(changes.submit(engine, load_card(options.operand, yolo=options.yolo)))
     elif options.action == "list":
-        for task in tasks.list_tasks(engine):
-            streams.say(display.json_line(task) if options.json else display.row(task))
+        _list(engine, options)
     elif options.action == "show":
         task = _at_rest(engine, options.operand) if options.wait else tasks.get_task(engine, options.operand)
         streams.say(display.json_line(task) if options.json else "\n".join(display.details(task)))
@@ -75,6 +80,18 @@ def _act(engine: "Engine", options: Namespace) -> int:
         changes.cancel(engine, options.operand)
         streams.say("Cancelled. A worker will stop its agent and write its record.")
     return exits.OK
+
+
+def _list(engine: "Engine", options: Namespace) -> None:
+    from sayso.lane.tasks import count_tasks, each_task
+
+    limit = None if options.all or options.json else _LISTED
+    for task in islice(each_task(engine, state=options.state), limit):
+        streams.say(display.json_line(task) if options.json else display.row(task))
+    counts = count_tasks(engine)
+    total = counts[options.state] if options.state else counts.total()
+    if limit and total > limit:
+        streams.complain(f"these are the newest {limit} of {total} tasks; --all lists the rest")
 
 
 def _at_rest(engine: "Engine", task_id: str) -> Task:
