@@ -9,6 +9,8 @@ import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
 
 from msgspec import Struct
 from support.command_line import SAYSO
@@ -108,7 +110,7 @@ class Serving(Struct):
 
 
 @contextmanager
-def serving():
+def serving(stop=signal.SIGINT):
     command = [*SAYSO, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
@@ -116,11 +118,16 @@ def serving():
             assert first.startswith("Serving "), first
             server = Serving(first.split()[1])
             yield server
-            process.send_signal(signal.SIGINT)
+            process.send_signal(stop)
             process.wait(PATIENCE)
             server.output, server.code = first + process.stdout.read(), process.returncode
         finally:
             process.kill()
+
+
+def post(url, **form):
+    with build_opener(ProxyHandler({})).open(url, urlencode(form).encode()) as answer:
+        return answer.read().decode()
 
 
 def eventually(condition):

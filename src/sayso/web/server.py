@@ -63,7 +63,7 @@ class Server:
         return lines
 
     def run(self) -> None:
-        """Until Ctrl-C. Waitress keeps no access log."""
+        """Until `KeyboardInterrupt`, and then until the requests in hand are done. Waitress keeps no access log."""
         desk = Desk(self._ledger, self._signer)
         app = create_app(self._engine, self._signer, login_token=self._login_token, public_url=self._public_url)
         _keep_doing("send links", lambda: send_links(self._ledger, desk, f"{self._public_url}/approve"))

@@ -1,9 +1,8 @@
+import signal
 import socket
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from support.approvals import Inbox, eventually, name_approver, proposal, serving, store_task
+from support.approvals import Inbox, eventually, name_approver, post, proposal, serving, store_task
 from support.command_line import sayso
 
 from sayso.approval.approvers import approvers_file
@@ -12,11 +11,6 @@ from sayso.approval.ledger import Ledger
 from sayso.approval.named import decision, open_request
 from sayso.lane.database import client
 from sayso.lane.tasks import database_url, open_database
-
-
-def post(url, **form):
-    with build_opener(ProxyHandler({})).open(url, urlencode(form).encode()) as answer:
-        return answer.read().decode()
 
 
 def test_link_survives_a_restart_wakes_its_task_and_is_kept_nowhere(fresh_home):
@@ -40,6 +34,12 @@ def test_link_survives_a_restart_wakes_its_task_and_is_kept_nowhere(fresh_home):
     assert (private_folder() / "login-token").read_text().strip() not in second.output
     assert ticket[64:] not in first.output + second.output
     assert not any(ticket[64:].encode() in file.read_bytes() for file in fresh_home.rglob("*") if file.is_file())
+
+
+def test_sigterm_ends_it_as_ctrl_c_does():
+    with serving(stop=signal.SIGTERM) as server:
+        pass
+    assert (server.code, "Traceback" in server.output) == (0, False)
 
 
 def test_port_that_is_taken():

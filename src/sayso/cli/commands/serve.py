@@ -1,6 +1,8 @@
 """`sayso serve`: sends approval links, signs the decisions, and shows the tasks."""
 
+import signal
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from sayso.cli import exits, streams
 from sayso.lane import require_extra
@@ -19,7 +21,9 @@ def run(options: Namespace) -> int:
 
     with explained():
         server = Server(open_database(database_url()), options.host, options.port)
-    for line in server.description():
-        streams.say(visible(line))
-    server.run()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        for line in server.description():
+            streams.say(visible(line))
+        server.run()
     return exits.OK
