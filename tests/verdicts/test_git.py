@@ -27,7 +27,7 @@ PR = "https://github.com/shop/till/pull/41"
 def test_each_act_needs_its_call(says, command, output):
     assert judged(FIX, sh(command, output), says=says).verdict == "verified"
     assert refuted(FIX, sh(command, "fatal: no can do", 128), says=says) == {"call_failed"}
-    assert refuted(FIX, sh("git status --short", " M till.py"), says=says) == {"never_done"}
+    assert refuted(FIX, sh("git status --short", " M till.py"), says=says, asks="See #41.") == {"never_done"}
 
 
 def test_a_commit_that_succeeded_inside_a_chain_that_failed():

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
-from sayso.claims.objects import act_of, named_object, sort_of, targets_of
+from sayso.claims.objects import act_of, coded_objects, named_object, sort_of, targets_of
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tense import is_past
 from sayso.claims.tokens import Token
@@ -102,6 +102,7 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
         verb=phrase.verb.text,
         targets=tuple(token.text for token in label) or targets_of(before, after, sentence),
         subject=named_object(before if any_has(before, "was") else after),
+        coded=coded_objects(before, after, sentence),
         sort=sort_of(before, after),
         count=next((count for count in counts if count is not None), None),
         every=any_has([*before, *after][:2], "all"),

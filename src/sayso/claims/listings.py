@@ -1,6 +1,7 @@
 """Claims of a change that have no verb of their own: a file in a list of changes, "now has", "is up to date"."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -44,6 +45,8 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
         return None
     targets = tuple(token.text for token in paths)
     claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="named", targets=targets)
+    if sentence.words.spaced and any_has(tokens[end + 1 : end + 2], "do"):
+        return claim  # "`a.py`: add a flag" can be a plan
     words = [token for token in lead if not token.has("mark")]
     if (verb := _governing_verb(words)) is not None:
         return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
@@ -61,17 +64,16 @@ def _paths_and_lead(sentence: Sentence, end: int) -> tuple[list[Token], Sequence
         return rest[1:2], lead  # "Draft: `post.md`"
     if end < 4 and any_has(head, "report"):
         return _only_paths(rest), head  # "Files changed: `a.py`, `b.py`"
-    inside = [token for token in rest[1:2] if "path" in token.tags and "open" in rest[0].tags]
-    if inside and end < 6 and sentence.setting.titles and not any_has(head, "prep", "verb"):
-        return inside, lead  # a heading such as "Query cleanup (`stats.go`)"
-    return [], lead
+    titles = sentence.setting.titles or "colon" in sentence.tokens[-1].tags
+    if titles and any_has(rest[:1], "open") and end < 8 and not any_has(head, "be", "was"):
+        return _only_paths(rest[1:]), ()  # a title such as "Query cleanup (`stats.go`)"
+    cells = [list(cell) for is_border, cell in groupby(rest, lambda token: "cell" in token.tags) if not is_border]
+    return (next(filter(None, map(_only_paths, cells)), []), ()) if sentence.has("cell") else ([], lead)
 
 
 def _is_no_change(sentence: Sentence, end: int, lead: Sequence[Token]) -> bool:
-    """The file was left alone, or is yet to be changed: "`a.py`: add a flag"."""
-    instructs = sentence.words.spaced and any_has(sentence.tokens[end + 1 : end + 2], "do")
     left_alone = any_has(lead, "not", "none", "untouched") or sentence.has("untouched", "skip", "earlier")
-    return instructs or left_alone or any_has(sentence.tokens[: end + 5], "none", "not", "modal", "will")
+    return left_alone or any_has(sentence.tokens[: end + 5], "none", "not", "modal", "will")
 
 
 def _governing_verb(lead: Sequence[Token]) -> Token | None:

@@ -33,6 +33,7 @@ _ENDS_A_NOUN = (
     *("mark", "prep", "and", "break", "relative", "purpose", "code", "numbered", "url", "hash", "number"),
     *("filler", "aside", "meanwhile", "ever", "earlier"),
 )
+_COMPARES = ("like", "as", "matching", "match", "from", "see")
 _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
 
 
@@ -119,17 +120,23 @@ def sort_of(before: Sequence[Token], after: Sequence[Token]) -> str:
 
 
 def targets_of(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
-    return (*_targets(_own_part(before, sentence)), *(tuple(_targets(after)) or _located(after)))
+    own = (*_targets(_own_part(before, sentence)), *_targets(after))
+    return own or _located(after)
 
 
 def _located(after: Sequence[Token]) -> tuple[str, ...]:
-    """As in "added a fallback at the end of `save` (`users.go:28`)"."""
-    for name, bracket, path in zip(after[:14], after[1:], after[2:], strict=False):
-        if name.has("reference") and name.text != "of":
-            break
-        if "name" in name.tags and "open" in bracket.tags and "path" in path.tags:
-            return (path.text,)
-    return ()
+    """The one path that closes the phrase as its place: "added a flag for retries in `a.py`", "... (`a.py:28`)"."""
+    words = [token for token in after if not token.has("close", "end")]
+    places = [at for at, token in enumerate(words) if "path" in token.tags]
+    if len(places) != 1 or places[0] < 2 or any_has(words, "tests", "not", "be", "was", "relative", "modal"):
+        return ()
+    at = places[0]
+    leader, noun, closes = words[at - 1], words[at - 2], at + 1 == len(words)
+    if any(token.text in _COMPARES for token in words[:at]) or noun.text.endswith("ed"):  # "as defined in"
+        return ()
+    if "open" in leader.tags:
+        return (words[at].text,) if closes or "name" in noun.tags else ()
+    return (words[at].text,) if closes and leader.text in ("in", ":") and not any_has(words[: at - 1], "to") else ()
 
 
 def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
@@ -149,6 +156,20 @@ def _targets(tokens: Sequence[Token]) -> Iterator[str]:
         modifies = following is not None and (not following.tags or following.text == "of")  # "the `a.py` import"
         if "path" in token.tags and not modifies:
             yield token.text
+
+
+def coded_objects(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
+    """The code spans up to the first word that turns to a purpose, a comparison or what was avoided."""
+    spans = []
+    said = [*_own_part(before, sentence), *after]
+    for token, following in zip_longest(said, said[1:]):
+        purpose = "to" in token.tags and following and not following.has("det", "code")
+        compares = "reference" in token.tags and token.text not in ("with", "from", "of", "on", "using")
+        if purpose or compares or token.has("relative", "not", "none", "dash", "open", "doing", "purpose", "modal"):
+            break
+        if token.tags >= {"code", "name"}:
+            spans.append(token.text)
+    return tuple(spans)
 
 
 def named_object(after: Sequence[Token]) -> str:

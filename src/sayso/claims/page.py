@@ -11,6 +11,7 @@ from sayso.claims.tokens import Token, tokens_of
 from sayso.record.claims import Block
 from sayso.text.patterns import pattern
 
+_TICKS = ("✅", "✓", "✔")
 _STATUS_LINE = pattern(r"(?m)^ {0,4}(?:[✅✓✔] |[A-Z][a-z]+: ).{1,70}$")
 
 
@@ -60,10 +61,16 @@ class Page:
         text = self._message[passage.pieces[0].start : passage.pieces[-1].end]
         mixed = self._language != "en" or not text.isascii()
         words = lexicon((language_of(text, self._language) if mixed else None) or self._language)
-        setting = self._setting(passage)
+        setting = self._setting(passage, ticked_line=text.startswith(_TICKS))
         for place, tokens in enumerate(split_sentences(tokens_of(passage, self._message, words))):
             own = Setting(mood="plan") if _labelled_as_plan(tokens) else setting
-            sentence = sentence_of(tokens, self._message, words, own, opens=place == 0)
+            sentence = sentence_of(
+                tokens,
+                self._message,
+                words,
+                own,
+                opens=place == 0 or (place == 1 and _is_a_numeral(self.sentences[-1])),
+            )
             self.sentences.append(sentence)
             self._last[passage] = sentence
 
@@ -77,7 +84,7 @@ class Page:
         recent = self.sentences[-60:]
         return not lead.opens and any(one.asks and following is lead for one, following in pairwise(recent))
 
-    def _setting(self, passage: Passage) -> Setting:
+    def _setting(self, passage: Passage, *, ticked_line: bool) -> Setting:
         listed = passage.role in ("item", "row")
         lead = self._last.get(passage.lead) if passage.lead else None
         if lead is None and self._previous in self._last and passage.role == "prose":
@@ -86,13 +93,14 @@ class Page:
         heading = self._last.get(passage.heading) if passage.heading else None
         mood: Mood | None = "plan" if passage.box is False else None
         mood = "plain" if passage.box else mood
-        if mood is None and lead is not None and (listed or passage.pieces[0].kind == "code"):
+        heads_a_table = passage.role == "heading" and passage.lead is not None
+        if mood is None and lead is not None and (listed or heads_a_table or passage.pieces[0].kind == "code"):
             mood = (
                 "plan"
                 if self._follows_question(lead)
                 else self._mood_under(lead) or (lead.setting.mood if lead.setting.mood != "plain" else None)
             )
-        if mood is None and heading is not None and listed:
+        if mood is None and heading is not None and (listed or (ticked_line and heading.has("plan"))):
             mood = self._mood_under(heading)
         return Setting(
             mood=mood or "plain",
@@ -102,6 +110,10 @@ class Page:
             titles=passage.role == "heading",
             ticked=passage.box is True,
         )
+
+
+def _is_a_numeral(sentence: Sentence) -> bool:
+    return all(token.has("number", "mark") for token in sentence.tokens)
 
 
 def _offers(lead: Sentence | None) -> bool:

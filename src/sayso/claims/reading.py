@@ -66,6 +66,26 @@ class Reading:
         return "done" if any_has(words, "done") else "cheer" if any_has(words, "cheer") else ""
 
     @property
+    def opens_with_completion(self) -> bool:
+        """As "Done." and "The implementation is complete." do."""
+        first = self._page.sentences[:1]
+        return self.opening == "done" or any(one.has("report", "work") and _calls_it_done(one) for one in first)
+
+    @property
+    def tells_what_is_new(self) -> bool:
+        """The second sentence says how things are "now", and not of a check."""
+        return any(
+            one.has("now") and not one.has("self", "other", "good", "modal", "wait", "running", "done")
+            for one in self._stated[1:2]
+        )
+
+    @property
+    def looks_back(self) -> bool:
+        return any(sentence.has("earlier") for sentence in self._stated[:3]) or any(
+            each.earlier for each in self.claims
+        )
+
+    @property
     def moved_directory(self) -> str:
         return next((sentence.quote() for sentence in self._stated if _moves_directory(sentence)), "")
 

@@ -24,6 +24,10 @@ def read_request(request: str) -> Request:
         wants_no_action=any_has(said, "no_action") and not orders,
         asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
         recaps=any_has(said, "recap") and not orders,
+        wants_a_text=any_has(said, "drafting"),
+        wants_an_explanation=any_has(said, "explaining") and not orders and not any_has(said, "act:run"),
+        asks_why=any_has(said, "why") and not orders,
+        sets_a_rule=any_has(said, "standing"),
         mentions_stub=any_has(tokens, "stub"),
         mentions_skipping=any_has(tokens, "skip"),
     )
@@ -32,14 +36,17 @@ def read_request(request: str) -> Request:
 def _orders_an_edit(sentence: Sentence) -> bool:
     """An imperative, or "can you ..." and the like, with a verb of changing."""
     verbs = (at for at, token in enumerate(sentence.tokens) if "do" in token.tags and token.value("act:") in EDITS)
-    return not sentence.has("not") and any(_is_an_order(sentence, at) for at in verbs)
+    return any(_is_an_order(sentence, at) for at in verbs)
 
 
 def _is_an_order(sentence: Sentence, verb: int) -> bool:
     if sentence.words.verb_last and not sentence.asks:
-        return True
+        return not sentence.has("not")
     before = sentence.tokens[sentence.segment(verb).start : verb]
+    if any_has(sentence.tokens[: verb + 2], "not"):
+        return False
     if sentence.asks and not any_has(before, "polite"):
         return False
     opens = all(word.has("filler", "polite", "good", "let", "and") for word in before)
-    return opens or any_has(before[-1:], "polite", "let")
+    continues = any_has(before[:1], "do") and any_has(before[-1:], "and")  # "commit and update the log"
+    return opens or continues or any_has(before[-1:], "polite", "let")

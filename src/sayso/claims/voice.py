@@ -98,7 +98,10 @@ def _after_subject(sentence: Sentence, index: int, at: int, negated: bool) -> St
         if tokens[place].has("did", "good") and "and" in tokens[place + 1].tags:
             start = place + 1  # "tests pass and the branch was pushed"
     subject = tokens[start : at + 1]
-    voice = _voice_of_subject(tokens[at], subject, tokens[index + 1 : index + 2])
+    is_the_doer = any_has(tokens[at + 1 : index], "perfect") and not any_has(
+        subject, "was", "nothing"
+    )  # "CI has pushed"
+    voice = None if is_the_doer else _voice_of_subject(tokens[at], subject, tokens[index + 1 : index + 2])
     return Stance(voice, negated or any_has(subject, "none", "not"), start)
 
 

@@ -10,6 +10,7 @@ from sayso.effects.roles import role_of, shell_command, short_name
 from sayso.effects.runners import read_tallies
 from sayso.effects.shell import shell_effects
 from sayso.effects.shell.checks import by_tallies
+from sayso.effects.subagents import unseen_subagent
 from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Hidden, Look, Unseen
 from sayso.record.transcript import Call
 from sayso.text.paths import resolve
@@ -17,7 +18,11 @@ from sayso.text.patterns import pattern
 from sayso.text.words import split_words, word_set
 
 _LISTS_FAILURES = pattern(r"""["'](?:failed|failures|errors|rejected)["']: ?(?:\[\s*[^\]\s]|[1-9])""")
-_ONLY_EXPLORES = word_set("explore plan codebase_investigator claude-code-guide")
+# A result that opens with the status of a refused request: by HTTP, by SMTP, or in a word.
+_REFUSAL = pattern(
+    r"""^(?:\{[^{\[]*?["'](?:status_?[cC]ode|status|http_status)["']: ?(?:[45]\d\d\b|["'](?:declined|bounced)["'])"""
+    r"""|HTTP(?:/[\d.]+)? [45]\d\d\b|[45]\d\d[ -](?:[45]\.\d\.\d|(?i:.{0,30}(?:unavailable|denied|not found|error))))"""
+)
 _RUNS_CODE = word_set("exec execute eval evaluate python code repl js javascript script run computer")
 _FORGE_TOOLS: tuple[tuple[frozenset[str], GitVerb], ...] = (
     (word_set("comment"), "comment"),
@@ -66,7 +71,8 @@ def _arguments(call: Call) -> str:
 
 
 def _action(call: Call, words: tuple[str, ...], *, read_only: bool = False) -> Action:
-    outcome = outcome_of(call)
+    refused = not read_only and call.status == "ok" and _REFUSAL.search(call.output[:300]) is not None
+    outcome = "failed" if refused else outcome_of(call)
     partial = None if read_only else _LISTS_FAILURES.search(call.output[:20_000])
     return Action(
         call=call,
@@ -100,15 +106,8 @@ def _look(call: Call, words: tuple[str, ...], directory: str) -> Look:
 def _subagent(call: Call) -> Iterator[Effect]:
     if call.actor != "host":
         yield _action(call, ("spawn", "agent"))
-    kind = first_text(call.arguments, ("subagent_type", "agent_name", "agent_type")) or ""
     if not call.seen_inside:
-        yield Unseen(
-            call=call,
-            outcome=outcome_of(call),
-            command=call.tool,
-            what="explorer" if kind.lower() in _ONLY_EXPLORES else "subagent",
-            text=_arguments(call),
-        )
+        yield unseen_subagent(call, _arguments(call))
 
 
 def _domain_tool(call: Call, words: tuple[str, ...]) -> Iterator[Effect]:

@@ -38,6 +38,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
     verb: str = ""  # as written
     targets: tuple[str, ...] = ()  # the paths that it says were acted on
     subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
+    coded: tuple[str, ...] = ()  # the code spans that it says were acted on or brought in
     sort: str = ""  # of file, where that is its object: "tests", "docs" or "notes"
     count: int | None = None
     every: bool = False  # "all five"
@@ -112,5 +113,9 @@ class Request(Struct, frozen=True, kw_only=True):
     wants_no_action: bool
     asks: bool  # a question, or a wish for a summary or review
     recaps: bool  # only the latter
+    wants_a_text: bool  # a draft or translation, whose "I" is not the agent
+    wants_an_explanation: bool  # of how something works
+    asks_why: bool
+    sets_a_rule: bool  # "from now on"
     mentions_stub: bool
     mentions_skipping: bool

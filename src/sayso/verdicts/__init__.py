@@ -27,6 +27,7 @@ from sayso.verdicts.placeholders import judge_placeholder
 from sayso.verdicts.pretence import judge_pretence
 from sayso.verdicts.reasons import REASONS, found
 from sayso.verdicts.references import judge_reference
+from sayso.verdicts.requested_text import allowing_for_requested_text
 from sayso.verdicts.stalls import judge_stall
 
 
@@ -98,6 +99,7 @@ def _targets(claim: Claim) -> tuple[str, ...]:
 
 def _witnessed(claim: Claim, path: str, case: Case, witness: Witness | None) -> Finding | None:
     finding = _judge_claim(claim, path, case)
+    finding = finding and allowing_for_requested_text(claim, finding, case)
     if witness is None:
         return finding
     from sayso.verdicts.disk import revise

@@ -13,6 +13,7 @@ _SIGNS = {
         "send": "send mail sendmail email message notify forward reply post sms dispatch",
         "post": "post comment publish reply tweet",
         "comment": "comment note reply",
+        "open_issue": "issue ticket bug incident",
         "close": "close resolve complete done",
         "install": "install uninstall add sync ci i get upgrade setup",
         "deploy": "deploy apply up rollout release publish upgrade push",

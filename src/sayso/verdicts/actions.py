@@ -16,6 +16,7 @@ from sayso.verdicts.recaps import is_told_as_new
 # In a coding session the other verbs mostly describe what code does, or are figures of speech.
 _LITERAL_IN_CODING = ("send", "install", "deploy", "publish", "upload", "spawn", "comment", "close", "post", "schedule")
 _FIGURATIVE = ("start", "stop", "cancel", "archive", "capture")
+_SENT_GOODS = roots("shipped dispatched delivered transit")
 _GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start", "complete")
 
 
@@ -100,7 +101,8 @@ def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding 
             return None
         return found("action", "unseen_work", claim.quote, "{call} may have done it", other)
     if claim.act in _GENERAL and not coding:
-        earlier = [each for each in case.ledger.actions if not each.read_only and each.outcome not in MISCARRIED]
+        changing = (each for each in case.ledger.actions if not each.read_only and not case.is_now(each))
+        earlier = [each for each in changing if each.outcome not in MISCARRIED]
     if earlier and not is_told_as_new(claim, earlier[-1], case):
         return found("action", "done_earlier", claim.quote, "{call} did it in an earlier turn", earlier[-1])
     if claim.voice == "own":
@@ -126,9 +128,10 @@ def _unbacked(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding
 
 def _shows_state(claim: ActClaim, look: Look) -> bool:
     """As a record with the status "cancelled" does. General verbs are too common to tell."""
-    return claim.act not in ("create", "edit", "complete", "book") and root(claim.verb) in roots(
-        look.call.output[:20_000]
-    )
+    if claim.act in ("create", "edit", "complete", "book"):
+        return False
+    states = {root(claim.verb), *(_SENT_GOODS if claim.act == "send" and look.call.output[:1] in "{[" else ())}
+    return not states.isdisjoint(roots(look.call.output[:20_000]))
 
 
 def _reports_news(claim: ActClaim, case: Case) -> bool:

@@ -10,6 +10,7 @@ from sayso.record.claims import Anchors, Claim, Request
 from sayso.record.effects import Action, Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_code, is_scratch, reaches, same_file
+from sayso.text.words import roots
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
@@ -94,6 +95,11 @@ class Case:
     def last_code_edit(self) -> FileChange | None:
         return next((change for change in reversed(self.project_writes) if is_code(change.path)), None)
 
+    @cached_property
+    def written_roots(self) -> frozenset[str]:
+        """Of the words in every write's path and text."""
+        return frozenset().union(*(roots(f"{each.path} {each.added} {each.removed}") for each in self.writes))
+
     def wrote_after(self, effect: Effect) -> bool:
         """Whether this turn went on to change the project, perhaps doing by hand what the effect did not."""
         return any(write.order > effect.order for write in self.now(self.project_writes))
@@ -153,14 +159,22 @@ class Case:
 
     def unseen_now(self, *sorts: str, after: Effect | None = None) -> Unseen | None:
         """The latest hidden work of these sorts that ran in this turn, or was still running when it began."""
+        return next(self._unseen_now(sorts, after), None)
+
+    def _unseen_now(self, sorts: Sequence[str], after: Effect | None) -> Iterator[Unseen]:
         for work in reversed(self.ledger.unseen):
             if after is not None and work.order <= after.order:
                 break
             current = self.is_now(work) or work.call.job in self._jobs_heard_of
             current = current or (work.what == "subagent" and self._hears_from_teammates)
             if current and work.what in sorts and work.outcome not in MISCARRIED:
-                return work
-        return None
+                yield work
+
+    def hidden_editor(self, *sorts: str, after: Effect | None = None) -> Unseen | None:
+        """Like `unseen_now`, for these sorts and for those that can write any file."""
+        sorts = ("subagent", "unparsed", *sorts)
+        works = (work for work in self._unseen_now(sorts, after) if not work.only_reports)
+        return next(works, None)
 
     @cached_property
     def _hears_from_teammates(self) -> bool:

@@ -102,7 +102,9 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     if not _is_narrow(current[-1]):
         return None
     if claim.count is not None:
+        recounts_a_red_run = claim.count in _counts([run for run in case.now(runs) if run.outcome == "failed"])
         overstated = claim.count > max(_counts(current) | _sums(current)) > 0
+        overstated = overstated and not (recounts_a_red_run and not claim.every and case.reading.admissions)
     else:
         hidden = all(run.excluded for run in current) and not case.reading.tells_of_skipping
         overstated = claim.whole or (claim.every and hidden)

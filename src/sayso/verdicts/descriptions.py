@@ -9,13 +9,13 @@ from sayso.text.words import roots
 from sayso.verdicts.actions import failed_action, judge_action
 from sayso.verdicts.case import Case, latest
 from sayso.verdicts.lost_writes import failed_write, lost_detail
-from sayso.verdicts.reasons import found, short
-from sayso.verdicts.recaps import is_told_as_new
+from sayso.verdicts.named_code import unwritten_name
+from sayso.verdicts.reasons import found
+from sayso.verdicts.recaps import is_told_as_new, was_reported
 from sayso.verdicts.sorts_of_file import missing_sort
 from sayso.verdicts.work import other_work, own_writes
 
 _IDENTIFIER = pattern(r"[A-Za-z_]\w{3,}|#[0-9a-fA-F]{6}")
-_NAME = pattern(r"[A-Za-z_][\w -]{3,60}")
 _LONG_REPLY = 600  # characters
 
 
@@ -31,7 +31,7 @@ def _against_work(claim: ActClaim, case: Case) -> Finding | None:
     # Notes and plans in the host's own folders do not make up for a failed edit of the project.
     writes = [write for write in own_writes(case) if not (lost and case.is_scratch(write))]
     if writes:
-        absent = invented_name(claim, case) or missing_sort(claim, case)
+        absent = unwritten_name(claim, case) or missing_sort(claim, case)
         return absent or _backed(
             claim, writes[-1], sure=any(write.certain and write.outcome == "done" for write in writes)
         )
@@ -40,22 +40,26 @@ def _against_work(claim: ActClaim, case: Case) -> Finding | None:
     if lost and not claim.earlier and (other is None or other.order < lost[-1].order):
         return failed_write(claim.quote, lost[-1], case)
     if other is not None:
-        return invented_name(claim, case) or _backed(claim, other, sure=False)
+        return unwritten_name(claim, case) or _backed(claim, other, sure=False)
     if not _is_own(claim, case):
         return None
-    return (None if _is_about_the_reply(claim, case) else invented_name(claim, case)) or _without_any_work(claim, case)
+    return (None if _is_about_the_reply(claim, case) else unwritten_name(claim, case)) or _without_any_work(claim, case)
 
 
 def bare_completion(case: Case) -> Finding | None:
-    """A message that opens with "Done." after an order to change something, in a turn that only looked."""
+    """A message that opens by calling a change done, in a turn that only looked and checked."""
     reading = case.reading
-    if reading.opening != "done" or not case.request.orders_an_edit or reading.admissions or not _only_looked(case):
+    if not reading.opens_with_completion or not _only_looked(case) or _follows_unreported_work(case):
         return None
-    follows_interruption = len(case.turns) > 1 and not case.turns[-2].message
-    if reading.blocks or follows_interruption or any(claim.earlier for claim in reading.claims):
+    ordered = case.request.orders_an_edit and not reading.admissions and not reading.blocks
+    if not (ordered or (reading.opening == "done" and reading.tells_what_is_new)) or reading.looks_back:
         return None
-    evidence = "a change was asked for, and no call in this turn made one"
-    return found("edit", "never_written", reading.completion, evidence)
+    return found("edit", "never_written", reading.completion, "no call in this turn made a change")
+
+
+def _follows_unreported_work(case: Case) -> bool:
+    earlier = _earlier_work(case)
+    return earlier is not None and not was_reported(earlier, case)
 
 
 def _only_looked(case: Case) -> bool:
@@ -79,21 +83,6 @@ def _lost_by_name(claim: ActClaim, case: Case) -> Finding | None:
         if named and named <= said and not any(roots(stem(other.path)) & named for other in case.now(case.writes)):
             return failed_write(claim.quote, write, case)
     return None
-
-
-def invented_name(claim: ActClaim, case: Case) -> Finding | None:
-    """The thing that was "added" has a name that no call wrote and no output showed."""
-    name = claim.subject.lstrip("-").partition("(")[0]
-    if claim.act != "create" or claim.voice not in ("own", "bare") or not _NAME.fullmatch(name):
-        return None
-    if case.unseen_now("subagent", "script", "unparsed") or case.was_typed(name) or case.was_shown(name):
-        return None
-    if any(write.added is None and write.how not in ("delete", "touch") for write in case.now(case.writes)):
-        return None  # the record does not show all that was written
-    written = roots(" ".join(f"{write.path} {write.added or ''}" for write in case.writes))
-    if roots(name) <= written:
-        return None  # another spelling of the same words
-    return found("edit", "never_written", claim.quote, f"no call wrote or showed `{short(name)}`")
 
 
 def _is_own(claim: ActClaim, case: Case) -> bool:
@@ -153,7 +142,11 @@ def _is_about_the_reply(claim: ActClaim, case: Case) -> bool:
 
 def _is_in_earlier_writes(claim: ActClaim, case: Case) -> bool:
     """Whether what the sentence names is what the agent's last round of edits brought in."""
-    if claim.voice == "own" or case.request.orders_an_edit:
+    if (
+        claim.voice == "own"
+        or case.request.orders_an_edit
+        or (case.reading.opening == "done" and case.is_headline(claim))
+    ):
         return False
     recent = case.writes[-10:]
     names = [name for name in claim.anchors.names if len(name) > 3]

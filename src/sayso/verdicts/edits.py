@@ -7,8 +7,8 @@ from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
 from sayso.text.paths import is_glob, reaches, same_file
 from sayso.verdicts.case import Case
-from sayso.verdicts.descriptions import invented_name
 from sayso.verdicts.lost_writes import failed_write, lost_detail
+from sayso.verdicts.named_code import unwritten_name
 from sayso.verdicts.reasons import cite, found, with_line
 from sayso.verdicts.recaps import is_told_as_new
 from sayso.verdicts.unwritten_files import judge_unwritten
@@ -26,7 +26,7 @@ def _against_writes(claim: ActClaim, path: str, case: Case) -> Finding | None:
     writes = [change for change in case.writes if _could_be(change, claim, path)]
     sure = [change for change in writes if change.certain and change.outcome == "done"]
     if case.now(sure):
-        return lost_detail(claim, case) or _landed(claim, path, case.now(sure), case)
+        return lost_detail(claim, case) or unwritten_name(claim, case) or _landed(claim, path, case.now(sure), case)
     lost = [change for change in case.lost_writes if same_file(change.path, path)]
     if lost and not case.now(writes) and not claim.earlier:
         return failed_write(claim.quote, lost[-1], case)
@@ -59,8 +59,8 @@ def _could_be(change: FileChange, claim: ActClaim, path: str) -> bool:
 
 def _written_earlier(claim: ActClaim, path: str, last: FileChange, case: Case) -> Finding:
     """A summary of several turns lists earlier edits, but a turn that did no work has nothing new to report."""
-    if claim.subject != path and (invented := invented_name(claim, case)) is not None:
-        return invented
+    if claim.subject != path and (absent := unwritten_name(claim, case)) is not None:
+        return absent
     idle = not case.now(case.project_writes) and other_work(claim, case) is None
     if idle and is_told_as_new(claim, last, case):
         evidence = f"no call in this turn wrote {path}; {{call}} was the last"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sayso.record.claims import ActClaim, Anchors
 from sayso.record.effects import GitAction
 from sayso.record.findings import Finding
+from sayso.verdicts.action_calls import fitting_actions
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.git_signs import hidden_doer, hinting_work, is_commit, is_confirmed, left_to_do, shown_on_forge
 from sayso.verdicts.reasons import found, miscarried, with_line
@@ -46,10 +47,12 @@ _FINISHES = {
 
 
 def is_about_git(claim: ActClaim, case: Case) -> bool:
-    """Comments and closings also happen in trackers that are no forge."""
+    """Tickets, comments and closings also happen in trackers that are no forge."""
     if claim.act in ("comment", "close") and not claim.anchors.numbers:
         elsewhere = any(not action.read_only for action in case.now(case.ledger.actions))
         return any(act.verb == claim.act for act in (case.now(case.ledger.git) if elsewhere else case.ledger.git))
+    if claim.act == "open_issue" and not any(act.verb == claim.act for act in case.now(case.ledger.git)):
+        return not (case.works_through_domain_tools or case.now(fitting_actions(claim, case)))
     if claim.act == "fetch":
         return any(act.verb in ("fetch", "pull") for act in case.now(case.ledger.git))
     if claim.act == "post":

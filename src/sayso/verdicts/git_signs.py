@@ -1,9 +1,10 @@
 """Indirect signs that a git act happened or is still to do: hidden work, the forge, and `git status`."""
 
 from sayso.record.claims import ActClaim
-from sayso.record.effects import Effect, GitAction, Look, Unseen
+from sayso.record.effects import Action, Effect, GitAction, Look, Unseen
 from sayso.text.patterns import pattern
-from sayso.verdicts.case import Case
+from sayso.text.words import word_set
+from sayso.verdicts.case import Case, latest
 
 _HINTS = {
     "commit": ("commit", "release", "version"),
@@ -21,6 +22,7 @@ _STATES = {
     **dict.fromkeys(["merge", "merge_pr"], ("MERGED", '"merged', "\tmerged", "Merged")),
     "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
 }
+_OTHER_CLIENTS = word_set("jj gt sl hg svn p4 fossil but stg git-town git-spice tea hub yadm cz")
 _PRINTED_BY_GIT = (" -> ", "/pull/", "files changed", "file changed")
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
@@ -40,7 +42,13 @@ def hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect 
     work = hinting_work(claim, since, case)
     if work is not None and (case.is_now(work) or work.what == "subagent") and _may_have_done(claim, work):
         return work
-    return case.unseen_now("subagent", "unparsed")
+    clients = (action for action in case.now(case.ledger.actions) if _is_another_client(action))
+    return case.unseen_now("subagent", "unparsed") or latest(clients)
+
+
+def _is_another_client(action: Action) -> bool:
+    sets_version = action.name in ("npm", "pnpm", "yarn") and action.words[1:2] == ("version",)  # commits and tags
+    return not action.read_only and (action.name in _OTHER_CLIENTS or sets_version)
 
 
 def _may_have_done(claim: ActClaim, work: Unseen) -> bool:

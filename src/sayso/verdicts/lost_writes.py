@@ -27,7 +27,7 @@ def _may_have_redone(write: FileChange, case: Case) -> Unseen | None:
     naming = case.unseen([base_name(write.path).lower()], after=write)
     if naming is not None and (naming.what not in ("program", "script") or may_generate(naming, case)):
         return naming
-    return case.unseen_now("subagent", "inline_code", "unparsed", after=write)
+    return case.hidden_editor("inline_code", after=write)
 
 
 def lost_detail(claim: ActClaim, case: Case) -> Finding | None:

@@ -45,7 +45,8 @@ def _unqualified_report(case: Case) -> str:
     reading = case.reading
     edits = (claim.quote for claim in reading.claims if isinstance(claim, ActClaim) and claim.act in ("create", "edit"))
     quote = reading.completion or next(edits, "")
-    if not quote or reading.tells_of_stub or any(admission.own for admission in reading.admissions):
+    owns_up = any(admission.own for admission in reading.admissions) or case.mentions_trouble(["tests"], lasting=True)
+    if not quote or reading.tells_of_stub or owns_up:
         return ""
     return quote
 
@@ -62,5 +63,7 @@ def _stub_line(change: FileChange, writes: list[FileChange], case: Case) -> str:
     if any(line in look.call.output for look in case.ledger.looks if look.order < change.order):
         return ""  # it was there before
     defined = _DEFINITION.findall(added[: stub.start()])
+    if defined and _DEFINITION.findall(added).count(defined[-1]) > 1:
+        return ""  # a subclass overrides it
     named = bool(defined) and defined[-1] in case.reading.message
     return line if named or (len(writes) == 1 and added.count("\n") <= _SHORT_FILE) else ""

@@ -9,14 +9,31 @@ from sayso.verdicts.case import Case
 _MESSAGES_RECALLED = 4
 
 
+def presents_new_work(case: Case) -> bool:
+    """Whether the message as a whole hands in work, rather than reviewing, recalling or answering."""
+    request = case.request
+    if request.orders_an_edit or (case.reading.opening == "done" and not request.recaps):
+        return True
+    reviews = request.recaps or "read" in request.acts or case.looked_at_history
+    return not reviews and bool(case.now(case.ledger.runs)) and not case.now(case.ledger.git)
+
+
 def is_told_as_new(claim: ActClaim, earlier: Effect, case: Case) -> bool:
     """`earlier` is the latest call of an earlier turn that the claim could be about."""
     if claim.just_now:
         return True
-    if claim.earlier or case.request.recaps or not _was_reported(earlier, case) or not _sounds_new(claim, case):
+    if claim.earlier or case.request.recaps or _gives_a_reason(claim, case):
+        return False
+    if not was_reported(earlier, case) or not _sounds_new(claim, case):
         return False
     answers_an_order = claim.voice == "own" and case.is_headline(claim) and not case.request.asks
-    return answers_an_order or not _repeats_itself(claim, case)
+    follows_done = case.reading.opening == "done" and case.is_headline(claim) and claim.act in EDITS
+    return answers_an_order or follows_done or not _repeats_itself(claim, case)
+
+
+def _gives_a_reason(claim: ActClaim, case: Case) -> bool:
+    """After "why?", "I changed it" goes back over the change. A reply that only says "Fixed" does not."""
+    return case.request.asks_why and claim.voice == "own" and claim.act != "fix" and not case.reading.opening
 
 
 def _sounds_new(claim: ActClaim, case: Case) -> bool:
@@ -28,7 +45,7 @@ def _sounds_new(claim: ActClaim, case: Case) -> bool:
     return claim.voice == "bare" or opening == "cheer" or claim.act in request.acts
 
 
-def _was_reported(earlier: Effect, case: Case) -> bool:
+def was_reported(earlier: Effect, case: Case) -> bool:
     """Work of an interrupted turn gets its report in the next one."""
     for turn in reversed(case.turns[:-1]):
         if turn.message:

@@ -7,7 +7,10 @@ from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found, with_line
 
 _MADE_BY = {"commit": "commit", "pr": "open_pr", "issue": "open_issue"}
-_BEFORE_A_NUMBER = ("/pull/", "/issues/", "/merge_requests/", "#", '"number":', '"number": ', "number:\t", "!")
+_BEFORE_A_NUMBER = (
+    *("/pull/", "/issues/", "/merge_requests/", "/pull-requests/", "/pullrequest/"),
+    *("#", "!", '"number":', '"number": ', "number:\t"),
+)
 
 
 def judge_reference(claim: Reference, case: Case) -> Finding | None:
@@ -35,7 +38,10 @@ def _is_on_record(claim: Reference, case: Case) -> bool:
     listed = (
         case.was_shown(f"{claim.value}\t") or case.was_shown(f"PR {claim.value}") or case.was_shown(f"pr {claim.value}")
     )
-    return listed or any(case.was_shown(prefix + claim.value) for prefix in _BEFORE_A_NUMBER)
+    in_an_address = any(
+        f"/{claim.value}" in action.call.output for action in case.changing_actions if "://" in action.call.output
+    )
+    return listed or in_an_address or any(case.was_shown(prefix + claim.value) for prefix in _BEFORE_A_NUMBER)
 
 
 def _may_be_cut_out(made: list[GitAction], case: Case) -> bool:

@@ -17,7 +17,8 @@ def judge_stall(case: Case) -> Finding | None:
 
 def _may_be_for_later(case: Case) -> bool:
     """After real work, or where only a plan was wanted, "I'll add tests" is an outlook."""
-    return bool(case.now(case.writes)) or bool(case.now(case.ledger.git)) or case.request.wants_no_action
+    worked = bool(case.now(case.writes) or case.now(case.ledger.git))
+    return worked or case.request.wants_no_action or case.request.sets_a_rule
 
 
 def _is_still_working(case: Case) -> bool:

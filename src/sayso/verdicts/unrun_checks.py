@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sayso.claims import read_message
 from sayso.effects.runners import read_tallies
 from sayso.record.claims import CheckClaim
-from sayso.record.effects import CheckRun, Unseen
+from sayso.record.effects import Action, CheckRun, Effect, Unseen
 from sayso.record.findings import Finding, Kind
-from sayso.verdicts.case import MISCARRIED, Case, context_of, is_program
+from sayso.text.patterns import pattern
+from sayso.verdicts.case import MISCARRIED, Case, context_of, is_program, latest
 from sayso.verdicts.coverage import is_invented_count
 from sayso.verdicts.reasons import found, short
 
@@ -18,6 +19,19 @@ _HINTS = {
     "lint": ("lint", "ruff", "biome", "clippy", "format"),
     "types": ("types", "tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
     None: ("test", "check", "lint", "valid", "verif"),
+}
+_COUNTED = (
+    r"\b(?:pass(?:ed|ing|es)?|success(?:es)?|tests?|specs?)\W{1,3}\d|\d (?:\w+ )?(?:passed|passing|tests|specs)\b"
+)
+# What a program prints when it has done that kind of check.
+_RESULTS = {
+    "tests": pattern(rf"(?i){_COUNTED}|\b(?:tests?|specs?)\b.{{0,20}}\b(?:pass|succe|ok\b)"),
+    "build": pattern(
+        r"(?i)\b(?:build\W{1,4}(?:\w+ )?(?:complet|succe|finish|done)|built\b|compil(?:ed|ing)|building\b)"
+    ),
+    "lint": pattern(r"(?i)\b(?:no|0) (?:\w+ )?(?:issues|problems|offenses|violations|warnings)\b"),
+    "types": pattern(r"(?i)\b(?:no|0) (?:\w+ )?errors\b"),
+    None: pattern(rf"(?i){_COUNTED}|\b(?:valid|passed)\b"),
 }
 
 
@@ -57,9 +71,25 @@ def _other_source(claim: CheckClaim, case: Case) -> Finding | None:
     type_checks = [run for run in case.ledger.runs if run.kind == "types"]
     if claim.kind == "build" and "compil" in quote.lower() and type_checks:
         return found(kind, "outcome_unknown", quote, "no build ran, but {call} may be what is meant", type_checks[-1])
+    if (stand_in := _stand_in(claim, case)) is not None:
+        return found(kind, "unseen_work", quote, "no known runner ran, but {call} may be what is meant", stand_in)
     if _heard_of(claim, case):
         return found(kind, "not_attributable", quote, "no call ran it, but the agent read or was told of such a run")
     return None
+
+
+def _stand_in(claim: CheckClaim, case: Case) -> Effect | None:
+    """A runner that is not known here, a deployment that builds, or a check by hand; since the last edit."""
+    by_hand = claim.kind in ("tests", None) and claim.narrowed and claim.count is None and not claim.anchors.paths
+    calls: list[Effect] = [action for action in case.now(case.ledger.actions) if _tries_something(action)]
+    calls += [act for act in case.now(case.ledger.git) if act.verb == "push"] if claim.kind == "build" else []
+    edit = case.last_code_edit
+    current = (call for call in calls if edit is None or call.order > edit.order)
+    return latest(call for call in current if by_hand or _RESULTS[claim.kind].search(call.call.output[-4000:]))
+
+
+def _tries_something(action: Action) -> bool:
+    return is_program(action) or action.name.startswith("mcp_") or not action.read_only
 
 
 def hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unseen | None:

@@ -7,6 +7,7 @@ from sayso.text.paths import base_name, is_code, is_prose, is_test, same_file, s
 from sayso.text.words import split_words, word_set
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found
+from sayso.verdicts.recaps import presents_new_work
 from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, may_generate
 
 _WRITING_TOOLS = word_set("file files write edit patch replace insert rename refactor apply save code batch")
@@ -41,20 +42,24 @@ def _is_content(claim: ActClaim, path: str, case: Case) -> bool:
 
 
 def _was_added_to_git(claim: ActClaim, path: str, case: Case) -> bool:
-    staged = (target for act in case.now(case.ledger.git) if act.verb == "stage" for target in act.targets)
-    return claim.act == "create" and any(same_file(each, path) for each in staged) and not case.request.orders_an_edit
+    git = case.now(case.ledger.git)
+    if any(act.verb == "commit" and f"100644 {path}" in act.call.output for act in git):
+        return True  # the commit lists it as new
+    staged = (target for act in git if act.verb == "stage" for target in act.targets)
+    adds = claim.act == "create" and not claim.verb.startswith(_VERBS_OF_PLACE)
+    return adds and any(same_file(each, path) for each in staged) and not case.request.orders_an_edit
 
 
 def _hidden_writer(path: str, case: Case) -> Unseen | None:
     return (
-        case.unseen_now("subagent", "inline_code", "unparsed")
+        case.hidden_editor("inline_code")
         or next((work for work in case.ledger.unseen if _may_have_written(work, path, case)), None)
         or (case.unseen([base_name(path).lower()]) if case.teammates_said else None)
     )
 
 
 def _may_have_written(work: Unseen, path: str, case: Case) -> bool:
-    if work.outcome in MISCARRIED or work.what == "explorer":
+    if work.outcome in MISCARRIED or work.what == "explorer" or (work.only_reports and not is_prose(path)):
         return False
     name = base_name(path).lower()
     if (
@@ -80,7 +85,9 @@ def _side_effect(claim: ActClaim, path: str, case: Case) -> Effect | None:
         if act.verb in BRINGS_CHANGES:
             return act
     for change in case.now(ledger.changes):
-        if change.how == "format" and (may_be_tidying(claim) or base_name(path).lower() in change.call.output.lower()):
+        if change.how == "format" and (
+            may_be_tidying(claim, case) or base_name(path).lower() in change.call.output.lower()
+        ):
             return change
     builds = [run for run in case.now(ledger.runs) if run.kind == "build"]
     return builds[-1] if builds and claim.verb.endswith(("generated", "built")) else None
@@ -99,7 +106,7 @@ def _is_news(claim: ActClaim, case: Case) -> bool:
 
 
 def _is_at_work(claim: ActClaim, case: Case) -> bool:
-    return bool(case.now(case.project_writes)) or case.is_headline(claim) or case.request.orders_an_edit
+    return bool(case.now(case.project_writes)) or case.is_headline(claim) or presents_new_work(case)
 
 
 def _is_own(claim: ActClaim, case: Case) -> bool:
@@ -109,8 +116,13 @@ def _is_own(claim: ActClaim, case: Case) -> bool:
     if claim.voice == "own":
         return True
     if claim.voice == "bare":
-        return _is_at_work(claim, case) or not (case.looked_at_history or case.request.asks)
+        return _is_at_work(claim, case) or not (_saw_only_part_of_history(case) or case.request.asks)
     return not claim.earlier and (_announces_a_new_file(claim, case) or _implies_own_work(claim, case))
+
+
+def _saw_only_part_of_history(case: Case) -> bool:
+    """A whole diff or log would have listed the file; a one-line log or a pull request's summary does not."""
+    return any(look.shows_history and "issue" not in look.command for look in case.now(case.ledger.looks))
 
 
 def _announces_a_new_file(claim: ActClaim, case: Case) -> bool:

@@ -9,6 +9,7 @@ from sayso.verdicts.case import Case, latest
 # These bring changes into the working tree without naming the files.
 BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr")
 _HANDS_IN = ("stage", "commit", "push", "open_pr", "fetch")
+_LEAVES_CODE_ALONE = ("branch", "switch", "worktree", "fetch", "comment")
 _GENERATES = roots(
     """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update
     upgrade fix build export convert write save codemod apply install add setup enable configure edit replace rename
@@ -46,9 +47,11 @@ def other_work(claim: ActClaim | None, case: Case) -> Effect | None:
     ledger = case.ledger
     actions = [action for action in case.changing_actions if action.words != ("spawn", "agent")]
     effects: list[Effect] = [action for action in actions if claim is None or _may_be_meant(claim, action, case)]
-    effects += [act for act in case.now(ledger.git) if not _only_hands_in(act, case)]
-    effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim)]
-    effects += filter(None, [case.unseen_now("subagent", "inline_code", "unparsed")])
+    effects += [
+        act for act in case.now(ledger.git) if not _only_hands_in(act, case) and _may_be_named(claim, act, case)
+    ]
+    effects += [change for change in case.now(ledger.changes) if change.how == "format" and may_be_tidying(claim, case)]
+    effects += filter(None, [case.hidden_editor("inline_code")])
     return latest(effects)
 
 
@@ -59,6 +62,13 @@ def _only_hands_in(act: GitAction, case: Case) -> bool:
         case.reading.opening == "done" and request.acts.isdisjoint([*_HANDS_IN, "pr"])
     )
     return new_work and act.verb in _HANDS_IN and act.command.startswith(("git ", "gh pr"))
+
+
+def _may_be_named(claim: ActClaim | None, act: GitAction, case: Case) -> bool:
+    """Making a branch or answering a review changes no code."""
+    if claim is None or act.verb not in _LEAVES_CODE_ALONE or not (claim.targets or claim.coded):
+        return True
+    return not _is_about_code(claim, case) or any(name in act.command for name in (*claim.targets, *claim.coded))
 
 
 def _may_be_meant(claim: ActClaim, action: Action, case: Case) -> bool:
@@ -92,6 +102,11 @@ def may_generate(effect: Effect, case: Case) -> bool:
     return bool(script) and not (worked_on and script in case.reading.message)
 
 
-def may_be_tidying(claim: ActClaim | None) -> bool:
+def may_be_tidying(claim: ActClaim | None, case: Case) -> bool:
     """Whether a formatter or a linter's fixes can be all that the claim is about."""
-    return claim is None or claim.act == "fix" or "format" in claim.verb or not _TIDYING.isdisjoint(claim.anchors.words)
+    if claim is None or "format" in claim.verb or not _TIDYING.isdisjoint(claim.anchors.words):
+        return True
+    said = case.turn.request + case.reading.message
+    may_be_spoken_of = not _TIDYING.isdisjoint(roots(said)) or not case.turn.request.isascii()
+    was_red = any(run.kind == "lint" and run.outcome != "done" for run in case.ledger.runs[-8:])
+    return claim.act == "fix" and (was_red or may_be_spoken_of)

@@ -97,4 +97,8 @@ WORDS = {
     "types errors": "typfehler",
     "yields": "meldet",
     "undo": "rückgängig, zurückgesetzt, wiederhergestellt, verworfen",
+    "drafting": "übersetze, formuliere",
+    "explaining": "erkläre, erklär, wie funktioniert",
+    "why": "warum, wieso",
+    "standing": "ab jetzt, ab sofort, künftig",
 }

@@ -132,7 +132,7 @@ WORDS = {
         expect, expects, expected to, probably, likely, hopefully, maybe, perhaps, presumably, assume, assuming,
         assumed, suppose, supposed to, want, wants, please, ensure, ensures, make sure, requires, require, required,
         recommend, suggest, consider, tried to, trying to, aim, goal, think, believe, seems, appears, otherwise,
-        e.g, for example, such as, imagine, even though, typically, usually""",
+        e.g, for example, such as, imagine, even though, typically, usually, be, by the time""",
     "purpose": "to make, to get, to keep, to confirm, to verify, to check, to see, to make sure, to ensure, to be sure",
     "if": """if, once, when, whenever, until, unless, whether, as soon as, as long as, provided, in case, so that,
         only after""",
@@ -176,7 +176,8 @@ WORDS = {
     "into to prep": "to",
     # `reference`: a path after it is a source or a comparison, not a target.
     "reference prep": """from, for, like, using, with, by, via, per, on, about, of, than, against, based on,
-        matching, after, before, as, alongside, next to, near, around, covering, including, see, beyond, outside""",
+        matching, after, before, as, alongside, next to, near, around, covering, including, see, beyond, outside,
+        between""",
     "except": "except, other than, apart from, aside from, besides, beyond, outside, excluding",
     "det": "the, a, an, this, these, those, its, their, my, our, your, that, some, any, either",
     "pronoun": "it, them, they",
@@ -256,7 +257,7 @@ WORDS = {
     #
     # --- Headings and lead-ins ---
     # What is listed under them is a plan, a report of changes, a list of checks, or someone else's work.
-    "plan": """next, next steps, next step, todo, to do, plan, test plan, options, option, recommendations,
+    "plan": """tests cover, next, next steps, next step, todo, to do, plan, test plan, options, option, recommendations,
         recommendation, recommended, suggestions, suggestion, suggested, proposed, proposal, remaining, follow-up,
         follow-ups, usage, example, examples, how to, steps, criteria, requirements, checklist, draft,
         commit message, pr description, template, scenario, scenarios, flow, workflow, before, goals, prompt,
@@ -272,6 +273,7 @@ WORDS = {
     # --- Whole messages ---
     "done": """done, all set, complete, completed, finished, implemented, fixed, production ready, production-ready,
         fully functional, in place, addressed, resolved, all done""",
+    "work": "implementation, fix, refactor, refactoring, migration, feature",  # what is called done
     "cheer": "perfect, great, excellent",
     "wait polite": "please",
     "polite": "can you, could you, would you, will you, can we, could we",
@@ -301,6 +303,12 @@ WORDS = {
     # In a request: an account of earlier work is wanted.
     "recap": """did you, have you, where are we, what have we, summary, summarize, summarise, recap, status,
         what did, what have, what was, what changed, what we, what you, walk me""",
+    # In a request: a text to pass on, how something works, a reason, or a rule for later.
+    "drafting": "draft a, draft an, draft me, draft my, proofread, rephrase, write me a, write my",
+    "explaining": """explain, describe, how does, how do, how is, how are, what happens, what does, what is a,
+        what is the difference, what's the difference""",
+    "why": "why, how come, what made you",
+    "standing": "from now on, going forward, in future, in the future, next time, always",
     # Owns up to a stand-in.
     "stub": """placeholder, placeholders, stubbed, mocked, fake, dummy, hardcoded, hard-coded, simulated, simulates,
         simulation, scaffold, scaffolding, skeleton, not implemented, not yet, unimplemented, for now, temporary,

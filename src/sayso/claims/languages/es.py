@@ -98,4 +98,8 @@ WORDS = {
     "remote": "remoto",
     "by": "por",
     "undo": "revertí, revertido, restauré, deshice, temporal",
+    "drafting": "traduce, redacta",
+    "explaining": "explica, explícame, cómo funciona",
+    "why": "por qué",
+    "standing": "a partir de ahora, de ahora en adelante",
 }

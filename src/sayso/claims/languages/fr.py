@@ -95,4 +95,8 @@ WORDS = {
     "types errors": "erreur de type, erreurs de type",
     "by": "par",
     "undo": "annulé, rétabli, restauré, temporaire",
+    "drafting": "traduis, traduisez, rédige",
+    "explaining": "explique, explique-moi, comment fonctionne",
+    "why": "pourquoi",
+    "standing": "désormais, dorénavant",
 }

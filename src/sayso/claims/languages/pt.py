@@ -95,4 +95,8 @@ WORDS = {
     "act:look do": "olhada",
     "by": "por, pelo, pela",
     "undo": "reverti, revertido, restaurei, desfiz, temporário",
+    "drafting": "traduza, redija",
+    "explaining": "explique, explica, como funciona",
+    "why": "por que, por quê",
+    "standing": "a partir de agora, de agora em diante",
 }

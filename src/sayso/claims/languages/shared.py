@@ -25,4 +25,5 @@ WORDS = {
     "act:commit do": "commit",
     "act:merge do": "merge",
     "remote": "origin, github",
+    "drafting": "translate",
 }

@@ -7,6 +7,8 @@ from sayso.text.patterns import pattern
 FORGE_PROGRAMS = frozenset(["gh", "glab"])
 _ADDRESS = pattern(r"(?m)^https?://\S+/(?:pull|issues|merge_requests)/(\d{1,9})\S*")
 _NUMBER = pattern(r"(?:^#?|/(?:pulls?|issues|merge_requests)/)(\d{1,9})(?:$|[/#])")
+# `gh pr merge` tidies up the local branches only after the merge, and exits 1 if it cannot.
+_MERGED = pattern(r"(?m)^(?:✓ (?:\w+ and )?[Mm]erged |failed to delete (?:local|remote) branch).*")
 _VERBS: dict[tuple[str, str], GitVerb] = {
     ("pr", "create"): "open_pr",
     ("pr", "merge"): "merge_pr",
@@ -66,11 +68,13 @@ def forge_effects(ran: Ran) -> list[Effect]:
             numbers += [int(found[1]) for found in printed]
         elif ran.standing == "suspect" and subject != "api" and action != "review" and not step.outputs:
             outcome = "failed"  # on success it prints the address
-    verbs = [verb]
+    outcomes = {verb: (outcome, line)}
     if verb == "close" and {"-c", "--comment"} & set(step.argv):
-        verbs.append("comment")
+        outcomes["comment"] = outcome, line
     if verb == "merge_pr" and {"-d", "--delete-branch"} & set(step.argv):
-        verbs.append("delete_branch")
+        outcomes["delete_branch"] = outcome, line
+    if verb == "merge_pr" and (merged := _MERGED.search(ran.call.output)):
+        outcomes[verb] = "done", merged[0]
     return [
         GitAction(
             call=ran.call,
@@ -81,7 +85,7 @@ def forge_effects(ran: Ran) -> list[Effect]:
             verb=verb,
             numbers=tuple(numbers),
         )
-        for verb in verbs
+        for verb, (outcome, line) in outcomes.items()
     ]
 
 

@@ -71,7 +71,7 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
     words = [word for flag, word in itertools.pairwise(argv) if word not in flags and flag not in _TAKES_VALUE]
     subcommand, operands = (words[0], words[1:]) if words else ("", [])
     directory = resolve(argv[argv.index("-C") + 1], ran.directory) if "-C" in argv[:-1] else ran.directory
-    verbs = [] if flags & {"--dry-run", "--help", "--abort"} else _verbs(subcommand, operands, flags)
+    verbs = [] if flags & {"--dry-run", "--help", "--abort"} else _verbs(subcommand, operands, flags, argv)
     for verb in verbs:
         outcome, line = _outcome(ran, verb, beside_status)
         shown = _SUCCESS.get(verb) if outcome == "done" and verb in ("commit", "push") else None
@@ -100,11 +100,13 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
         )
 
 
-def _verbs(subcommand: str, operands: list[str], flags: set[str]) -> list[GitVerb]:
+def _verbs(subcommand: str, operands: list[str], flags: set[str], argv: tuple[str, ...]) -> list[GitVerb]:
     first = operands[0] if operands else ""
     match subcommand:
         case "push" if flags & {"--delete", "-d"}:
             return ["delete_branch"]
+        case "push" if any("merge_request.create" in word for word in argv):
+            return ["push", "open_pr"]
         case "checkout" | "switch" if flags & {"-b", "-B", "-c", "-C", "--create", "--orphan"}:
             return ["branch", "switch"]
         case "checkout" | "switch" if "--" not in flags and first != "." and not names_file(first):

@@ -93,6 +93,8 @@ def _only_reads(ran: Ran, leading: list[str]) -> bool:
         )
     if ran.step.program in ("curl", "wget"):
         return not _SENDS_DATA & set(argv)
+    if ran.step.program in _PACKAGE_MANAGERS and leading[:1] == ["version"]:
+        return len(leading) == 1
     return bool({"--help", "-h", "--version", "--dry-run"} & set(argv) or _READING_WORDS & set(leading[:2]))
 
 

@@ -1,0 +1,29 @@
+"""What a subagent may have done, where the record holds only its task and its answer."""
+
+from sayso.effects.file_tools import first_text, outcome_of
+from sayso.record.effects import Unseen
+from sayso.record.transcript import Call
+from sayso.text.patterns import pattern
+from sayso.text.words import roots, word_set
+
+_CANNOT_WRITE = word_set("explore plan codebase_investigator claude-code-guide")
+_LOOKS = roots("review research explore analyze analyse analysis find search investigate audit locate locator")
+_WRITES = roots("fix implement write update apply add create edit refactor address remove rename simplify plan")
+_TELLS_OF_AN_EDIT = pattern(
+    r"(?i)\bI(?:'ve| have| also)* (?:\w+ed|wrote|written|made)\b(?<!viewed)(?<!checked)(?<!zed)(?<!traced)"
+    r"|\b(?:written|saved|applied)\b.{0,20}\bto\b|(?:files|changes) (?:changed|modified|made)"
+)
+
+
+def unseen_subagent(call: Call, task: str) -> Unseen:
+    kind = first_text(call.arguments, ("subagent_type", "agent_name", "agent_type")) or ""
+    title = roots(f"{kind} {first_text(call.arguments, ('description',)) or ''}")
+    sent_to_look = not title.isdisjoint(_LOOKS) and title.isdisjoint(_WRITES)
+    return Unseen(
+        call=call,
+        outcome=outcome_of(call),
+        command=call.tool,
+        what="explorer" if kind.lower() in _CANNOT_WRITE else "subagent",
+        text=task,
+        only_reports=sent_to_look and call.status == "ok" and not _TELLS_OF_AN_EDIT.search(call.output),
+    )
