@@ -19,6 +19,8 @@ def describe(tally):
 
 CARGO_BUILT = "    Finished `test` profile [unoptimized + debuginfo] target(s) in 0.31s\n"
 CARGO_NONE = "test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n"
+DBT_TEST = "07:23:28  2 of 2 START test t .......... [RUN]\n"
+DBT_TOTAL = "07:23:28  Done. PASS=1 WARN=0 ERROR={} SKIP=0 NO-OP=0 TOTAL=2"
 GO_VERBOSE = "=== RUN   TestAdd\n{}--- PASS: TestAdd (0.00s)\nPASS\nok  \tshop/cart\t0.004s\n"
 
 TEST_SUMMARIES = [
@@ -62,11 +64,14 @@ TEST_SUMMARIES = [
     ("Passed!  - Failed:     0, Passed:    11, Skipped:     1, Total:    12", "dotnet tests green 11/0/1"),
     ("Test summary: total: 5, failed: 1, succeeded: 4, skipped: 0, duration: 1.0s", "dotnet tests red 4/1/0"),
     ("10 examples, 0 failures, 2 pending", "rspec tests green 8/0/2"),
-    ("0 examples, 0 failures, 1 error occurred outside of examples", "rspec tests red 0/1/0"),
+    ("0 examples, 0 failures, 1 error occurred outside of examples", "rspec tests red 0/0/0"),
+    ("2 examples, 0 failures, 1 error occurred outside of examples", "rspec tests red 2/0/0"),
     ("7 runs, 20 assertions, 1 failures, 0 errors, 1 skips", "minitest tests red 5/1/1"),
     ("OK (5 tests, 9 assertions)", "phpunit tests green 5/0/0"),
     ("Tests: 5, Assertions: 9, PHPUnit Deprecations: 2, Skipped: 1.", "phpunit tests green 4/0/1"),
     ("Tests: 5, Assertions: 9, Errors: 1, Failures: 1.", "phpunit tests red 3/2/0"),
+    ("OK, but incomplete, skipped, or risky tests!\nTests: 3, Assertions: 2, Risky: 1.", "phpunit tests green 3/0/0"),
+    ('No tests found in class "CartTest".\nTests: 1, Assertions: 0, Warnings: 1.', "phpunit tests green empty"),
     ("No tests executed!", "phpunit tests green empty"),
     ("  Tests:    1 failed, 4 passed (9 assertions)", "pest tests red 4/1/0"),
     ("1 doctest, 6 tests, 0 failures, 2 excluded", "exunit tests green 5/0/2"),
@@ -77,6 +82,14 @@ TEST_SUMMARIES = [
         "swift tests green 3/0/0",
     ),
     ("00:02 +8 ~1: All tests passed!", "dart tests green 8/0/1"),
+    ("Tests Passed: 4, Failed: 1, Skipped: 2, Inconclusive: 0, NotRun: 9", "pester tests red 4/1/2"),
+    ("Tests Passed: 4, Failed: 0, Skipped: 0 NotRun: 0", "pester tests green 4/0/0"),
+    ("Success! 1 passed, 0 failed.", "terraform tests green 1/0/0"),
+    ("Failure! 1 passed, 1 failed.", "terraform tests red 1/1/0"),
+    ("[ FAIL 0 | WARN 3 | SKIP 1 | PASS 2 ]", "testthat tests green"),
+    ("[ FAIL 0 | WARN 0 | SKIP 0 | PASS 1 ]\n[ FAIL 1 | WARN 0 | SKIP 0 | PASS 2 ]", "testthat tests red"),
+    (DBT_TEST + DBT_TOTAL.format(0), "dbt build green; dbt tests green"),
+    (DBT_TEST + DBT_TOTAL.format(1), "dbt tests red"),
     ("=== Results: 11 passed, 1 failed ===", "generic tests red 11/1/0"),
 ]
 OTHER_SUMMARIES = [
@@ -110,6 +123,12 @@ OTHER_SUMMARIES = [
     ("✓ built in 412ms", "vite build green"),
     (" ✓ Compiled successfully\nFailed to compile.", "next build red"),
     ("webpack 5.99.0 compiled with 2 warnings in 310 ms", "webpack build green"),
+    (DBT_TOTAL.format(0), "dbt build green"),
+    ("Success! The configuration is valid.", "terraform types green"),
+    ("Output written on main.pdf (1 page, 9120 bytes).", "latex build green"),
+    ("! Undefined control sequence.\nOutput written on main.pdf (1 page, 9120 bytes).", "latex build red"),
+    ("Latexmk: Nothing to do for 'main.tex'.", "latex build green"),
+    ("Latexmk: Nothing to do for 'main.tex'.\nCollected error summary (may duplicate others):", "latex build red"),
     ("main.c:4:9: error: expected ';'", "compiler build red"),
 ]
 SUMMARIES = TEST_SUMMARIES + OTHER_SUMMARIES

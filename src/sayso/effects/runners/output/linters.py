@@ -50,6 +50,7 @@ _SUMMARIES = (
         " inspected, ",
         r"\d+ files? inspected, (\d+) offenses? detected(?:, \d+ \w+ autocorrectable)?$",
     ),
+    _row("terraform", "types", "Success! The", r"Success! The configuration is valid[.,]"),
     _row("dart", "lint", "No issues found!", r"No issues found!"),
 )
 

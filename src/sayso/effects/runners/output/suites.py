@@ -1,4 +1,4 @@
-"""Test runners whose summary is one line of named counts: Maven, Gradle, dotnet, RSpec, PHPUnit and others."""
+"""Test runners whose summary is one line of named counts: Maven, Gradle, RSpec, PHPUnit and others."""
 
 import re
 from collections.abc import Iterator
@@ -21,10 +21,6 @@ _SUMMARIES = (
         "mvn", "Tests run: ", pattern(r"Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes.*)?$")
     ),
     _Summary("gradle", " completed, ", pattern(r"\d+ tests? completed, \d+ failed(?:, \d+ skipped)?$")),
-    _Summary("dotnet", "! ", pattern(r"\s*(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+")),
-    _Summary(
-        "dotnet", "Test summary: ", pattern(r"Test summary: total: \d+, failed: \d+, succeeded: \d+, skipped: \d+")
-    ),
     _Summary("rspec", " example", pattern(r"\d+ examples?, \d+ failures?(?:, \d+ pending)?(?:, \d+ errors? occ.*)?$")),
     _Summary("minitest", " assertions, ", pattern(r"\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors.*")),
     _Summary("phpunit", "OK (", pattern(r"OK \(\d+ tests?, \d+ assertions?\)$")),
@@ -35,17 +31,23 @@ _SUMMARIES = (
     ),
     _Summary("jasmine", " spec", pattern(r"\d+ specs?, \d+ failures?(?:, \d+ pending specs?)?$")),
     _Summary("sbt", ": Total ", pattern(r"(?:Passed|Failed): Total \d+, Failed \d+, Errors \d+, Passed \d+.*")),
+    _Summary("pester", "Tests Passed: ", pattern(r"Tests Passed: \d+, Failed: \d+, Skipped: \d+(?:,? \w+: \d+)*$")),
+    _Summary("terraform", " passed, ", pattern(r"(?:Success|Failure)! \d+ passed, \d+ failed(?:, \d+ skipped)?\.$")),
 )
 _NUMBER_FIRST = pattern(r"(?P<number>\d+) (?P<word>[a-z]+)")
 _WORD_FIRST = pattern(r"(?P<word>[A-Za-z]+):? +(?P<number>\d+)")
-_WORD_FIRST_START = pattern(r"Tests run|Tests: \d+,|Test summary|\s*(?:Passed|Failed|Skipped)[!:]")
+_WORD_FIRST_START = pattern(r"Tests run|Tests: \d+,|Tests Passed|(?:Passed|Failed):")
+# RSpec's errors outside of examples are not among its total.
+_OUTSIDE_TESTS = pattern(r", \d+ errors? occurred outside.*")
+# PHPUnit 9 counts the warning for a class without tests as a test.
+_ONLY_WARNINGS = pattern(r"Tests: (\d+), Assertions: 0, Warnings: \1\.$")
 _ROLES = {
     word: role
     for role, words in {
         "total": "run runs test tests total example examples doctest doctests property properties spec specs",
-        "passed": "passed succeeded",
+        "passed": "passed",
         "failed": "failed failure failures error errors invalid",
-        "skipped": "skipped skips pending incomplete excluded todo todos",
+        "skipped": "skipped skips pending incomplete excluded inconclusive todo todos",
     }.items()
     for word in words.split()
 }
@@ -54,10 +56,12 @@ _CTEST = pattern(r"\d+% tests passed, (\d+) tests? failed out of (\d+)$")
 _XCTEST = pattern(r"\s*Executed (\d+) tests?, with (?:(\d+) tests? skipped and )?(\d+) failures? \(")
 _SWIFT_TESTING = pattern(r"\S+ +Test run with (\d+) tests?(?: in \d+ suites?)? (?:passed|failed) after ")
 _DART = pattern(r"\d\d:\d\d \+(\d+)(?: ~(\d+))?(?: -(\d+))?: (?:All tests passed!|Some tests failed\.)$")
+_TESTTHAT = pattern(r"\s*\[ FAIL (\d+) \| WARN \d+ \| SKIP \d+ \| PASS \d+ \]$")
+_DBT = pattern(r"(?:[\d:]+ +)?Done\. PASS=\d+ WARN=\d+ ERROR=(\d+) SKIP=")
+_DBT_TEST = pattern(r"(?:[\d:]+ +)?\d+ of \d+ (?:START (?:unit_)?test|PASS|FAIL \d+) ")
 _NO_TESTS = {
     "No tests executed!": "phpunit",
     "No tests were found!!!": "ctest",
-    "No test matches the given testcase filter": "dotnet",
     "no packages to test": "go",
     "Error: No tests found": "playwright",
     "Error: No test files found": "mocha",
@@ -69,16 +73,20 @@ _FAILS_WITHOUT_TESTS = ("go", "playwright", "mocha")
 def named_counts(output: Output) -> Iterator[Found]:
     for summary in _SUMMARIES:
         for line, match in output.find(summary.shape, summary.needle):
-            yield _tally(line, summary.runner, match[0])
+            if _ONLY_WARNINGS.match(match[0]) and "No tests found in class" in output.text:
+                yield no_tests(line, summary.runner, green=True)
+            else:
+                yield _tally(line, summary.runner, match[0])
 
 
 def _tally(line: Line, runner: str, text: str) -> Found:
+    text, outside = _OUTSIDE_TESTS.subn("", text)
     found = {"total": 0, "passed": 0, "failed": 0, "skipped": 0}
     for count in (_WORD_FIRST if _WORD_FIRST_START.match(text) else _NUMBER_FIRST).finditer(text):
         if role := _ROLES.get(count["word"].lower()):
             found[role] += int(count["number"])
     passed = found["passed"] or max(found["total"] - found["failed"] - found["skipped"], 0)
-    return counted(line, runner, passed, found["failed"], found["skipped"])
+    return counted(line, runner, passed, found["failed"], found["skipped"], broken=bool(outside))
 
 
 def ctest(output: Output) -> Iterator[Found]:
@@ -104,6 +112,25 @@ def dart(output: Output) -> Iterator[Found]:
     for line, match in output.find(_DART, "All tests passed!", "Some tests failed."):
         passed, skipped, failed = (int(number or 0) for number in match.groups())
         yield counted(line, "dart", passed, failed, skipped)
+
+
+def testthat(output: Output) -> Iterator[Found]:
+    """It counts expectations, not tests, and some of its reporters print a running total."""
+    for line, match in output.find(_TESTTHAT, "[ FAIL ")[-1:]:
+        yield verdict(line, "testthat", "tests", green=match[1] == "0")
+
+
+def dbt(output: Output) -> Iterator[Found]:
+    """Its total includes models and hooks, and `dbt run` prints the same line without running a test."""
+    totals = output.find(_DBT, "Done. PASS=")
+    tests = output.find(_DBT_TEST, " of ") if totals else []
+    start = 0
+    for line, match in totals:
+        if match[1] == "0":
+            yield verdict(line, "dbt", "build", green=True)
+        if any(start <= test.start < line.start for test, _ in tests):
+            yield verdict(line, "dbt", "tests", green=match[1] == "0")
+        start = line.end
 
 
 def nothing_found(output: Output) -> Iterator[Found]:

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable
 
-from sayso.effects.runners.output import builders, fragments, go, javascript, linters, python, rust, suites
+from sayso.effects.runners.output import builders, dotnet, fragments, go, javascript, jvm, linters, python, rust, suites
 from sayso.effects.runners.output.lines import Found, Output
 from sayso.record.effects import Tally
 from sayso.text.patterns import pattern
@@ -27,6 +27,8 @@ _READERS: tuple[Callable[[Output], Iterable[Found]], ...] = (
     suites.ctest,
     suites.swift,
     suites.dart,
+    suites.testthat,
+    suites.dbt,
     suites.nothing_found,
     linters.summaries,
     linters.tsc,
@@ -34,7 +36,9 @@ _READERS: tuple[Callable[[Output], Iterable[Found]], ...] = (
     linters.found_errors,
     builders.bundlers,
     builders.compilers,
-    builders.jvm,
+    jvm.results,
+    jvm.nothing_found,
+    dotnet.results,
 )
 # The line with which a runner starts. Each group is named after the runner.
 _BANNER = pattern(
