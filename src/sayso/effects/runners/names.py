@@ -17,7 +17,9 @@ def word_set(words: str) -> frozenset[str]:
 
 
 _SUITES = word_set("unit integration e2e smoke acceptance functional regression")
-_FORMATTERS = word_set("fmt format formatting formatter prettier black isort gofmt gofumpt rustfmt dprint spotless")
+_FORMATTERS = word_set(
+    "fmt format formatting formatter prettier black isort gofmt gofumpt rustfmt dprint spotless scalafmt"
+)
 _KIND_WORDS: dict[CheckKind, frozenset[str]] = {
     "tests": word_set(
         "test tests spec specs unittest unittests runtests pytest jest vitest mocha rspec phpunit playwright cypress "

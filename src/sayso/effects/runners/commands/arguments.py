@@ -36,9 +36,10 @@ class Arguments(Struct, frozen=True, kw_only=True):
 
 FIXING = "--fix --write --apply --apply-unsafe --fix-only --autocorrect --autocorrect-all --in-place"
 
-# The whole project, or the folder in which all of its tests or sources live by convention.
+# The whole project or solution, or the folder in which all of its tests or sources live by convention.
 _EVERYTHING = pattern(
     r"(?:\.[/\\]?|//)?(?:tests?|specs?|__tests__|src|all)?/?(?:\.\.\.(?::all)?|(?:\*\*/)?\*\*?(?:\.[\w.{},]+)?)?"
+    r"|.*\.slnx?"
 )
 _INERT = word_set("--help -h -help --version --list --list-tests --listTests --collect-only --init --print-config")
 _VALUED = word_set("--config --reporter --timeout --output --format --cache-dir --cwd --root --rootDir")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from sayso.effects.runners.commands.check import Check
 from sayso.effects.runners.commands.launchers import PYTHON, strip_launchers
 from sayso.effects.runners.commands.lifecycles import lifecycle_checks
+from sayso.effects.runners.commands.quoted import quoted_commands
+from sayso.effects.runners.commands.r import r_checks
 from sayso.effects.runners.commands.tools import tool_checks
 from sayso.effects.runners.commands.wrappers import script_checks, wrapper_checks
 from sayso.text.patterns import pattern
@@ -27,6 +29,12 @@ def identify(argv: Sequence[str]) -> tuple[Check, ...]:
     for recognise in (tool_checks, lifecycle_checks, wrapper_checks):
         if (checks := recognise(program, rest)) is not None:
             return checks
+    if program in ("R", "Rscript", "rscript"):
+        return r_checks(rest)
+    if commands := quoted_commands(program, rest):
+        found = [identify(command) for command in commands]
+        # A command that counts as a check counts as nothing else, which would hide its other parts.
+        return tuple(check for checks in found for check in checks) if all(found) else ()
     if no_script := _INTERPRETERS.get("python" if PYTHON.match(program) else program):
         return _interpreted(rest, no_script)
     if program == "build" and "-m" in argv:
@@ -54,7 +62,7 @@ def _interpreted(words: Sequence[str], no_script: re.Pattern[str]) -> tuple[Chec
 
 def _script(path: str, words: Sequence[str]) -> tuple[Check, ...]:
     """A script may be a known tool after all: `manage.py test`, `node_modules/vitest/vitest.mjs`."""
-    name = path.rpartition("/")[2]
+    name = path.rpartition("/")[2].removesuffix(".phar")
     if "node_modules/" in path:
         name = name.partition(".")[0]
     for recognise in (tool_checks, lifecycle_checks):

@@ -59,6 +59,8 @@ _LAUNCHERS = {
     "pnpm": _Launcher("exec dlx", "-F --filter -C --dir --package"),
     "yarn": _Launcher("exec dlx", "--cwd -p --package"),
     "go": _Launcher("tool"),
+    "wsl": _Launcher(valued="-d --distribution -u --user --cd", inert="-l --list --install --shutdown -t --terminate"),
+    "fvm": _Launcher(),
     "rtk": _Launcher(),
     **dict.fromkeys(("rtk test", "rtk err", "rtk proxy"), _Launcher()),
     "c8": _Launcher(valued="-r --reporter"),
@@ -88,6 +90,7 @@ _SEPARATED = {
 PYTHON = pattern(r"(?:python|pypy)[\d.]*$|py$")
 _ASSIGNMENT = pattern(r"[A-Za-z_]\w*=(?!=)")
 _VERSIONED = pattern(r"(@?[\w./-]+)(?:@|==)[\w.^~-]+$")
+_INSTALLED_ON_WINDOWS = pattern(r"(?i).*(?:program files|[/\\]nodejs[/\\]|[/\\](?:python[\d.]*|dotnet)\.exe$)")
 _BIN_FOLDERS = frozenset({"bin", ".bin", "sbin", "Scripts", "shims"})
 _CHECKED_IN_LAUNCHERS = frozenset({"gradlew", "mvnw"})
 
@@ -107,8 +110,10 @@ def strip_launchers(argv: Sequence[str]) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _program_name(word: str) -> str:
     *folders, name = word.replace("\\", "/").split("/")
-    if name.endswith((".exe", ".cmd", ".bat")):
-        name = name[:-4]
+    if name.lower().endswith((".exe", ".cmd", ".bat")):
+        name = name[:-4].lower()
+        if _INSTALLED_ON_WINDOWS.match(word):
+            return name
     if name in _CHECKED_IN_LAUNCHERS or (folders and folders[-1] in _BIN_FOLDERS):
         return name
     if versioned := _VERSIONED.match(word):

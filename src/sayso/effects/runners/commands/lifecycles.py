@@ -20,7 +20,9 @@ class _System(Struct, frozen=True):
 _BOTH: tuple[CheckKind, ...] = ("build", "tests")
 _MAVEN = _System(
     "mvn",
-    Options(filters="-pl --projects -Dtest -Dit.test -Dgroups", excludes="-DexcludedGroups", valued="-f -s -P -T"),
+    Options(
+        filters="-pl --projects -Dtest -Dit.test -Dgroups", excludes="-DexcludedGroups", valued="-f -s -P -T -l -rf"
+    ),
     {"package": _BOTH, "install": _BOTH, "verify": _BOTH, "deploy": _BOTH, "test-compile": ("build",)},
     skips="-DskipTests -Dmaven.test.skip",
 )
@@ -31,11 +33,20 @@ _GRADLE = _System(
 )
 _XCODE = _System(
     "xcodebuild",
-    Options(valued="-scheme -project -workspace -destination -derivedDataPath", inert="-list -showBuildSettings"),
+    Options(
+        valued="-scheme -target -project -workspace -destination -derivedDataPath -configuration -testPlan "
+        "-resultBundlePath -xctestrun",
+        inert="-list -showBuildSettings -showdestinations -showTestPlans -resolvePackageDependencies -exportArchive",
+    ),
     {"archive": ("build",), "build-for-testing": ("build",)},
 )
 _SBT = _System("sbt", Options(), {"package": ("build",), "Test/compile": ("build",)})
-_SYSTEMS = {"mvn": _MAVEN, "mvnw": _MAVEN, "gradle": _GRADLE, "gradlew": _GRADLE, "xcodebuild": _XCODE, "sbt": _SBT}
+_SYSTEMS = {
+    **dict.fromkeys(("mvn", "mvnw", "mvnd"), _MAVEN),
+    **dict.fromkeys(("gradle", "gradlew"), _GRADLE),
+    **dict.fromkeys(("sbt", "sbtn"), _SBT),
+    "xcodebuild": _XCODE,
+}
 
 _COMMON_GOALS = word_set("clean compile test build check assemble")
 _COMPILING_GOALS = ("compile", "assemble")  # `compileTestJava` runs no test
@@ -48,10 +59,14 @@ def lifecycle_checks(program: str, words: Sequence[str]) -> tuple[Check, ...] | 
         return None
     # `-DskipTests=false` says nothing, and is easier dropped than understood.
     words = [word for word in words if not word.endswith("=false")]
-    arguments = read_arguments(words, system.options, _COMMON_GOALS.union(system.goals))
+    named = (word for word in words if "/" not in word and read_name(word).kinds)
+    arguments = read_arguments(words, system.options, _COMMON_GOALS.union(system.goals, named))
     if arguments.inert:
         return ()
-    stated = [check for goal in arguments.operands for check in _goal_checks(system, goal, arguments)]
+    goals = [goal for goal in arguments.operands if "=" not in goal]
+    if system is _XCODE and not goals and arguments.has("-scheme -target -project"):
+        goals = ["build"]
+    stated = [check for goal in goals for check in _goal_checks(system, goal, arguments)]
     return _with_compilation(stated, arguments)
 
 
@@ -62,7 +77,8 @@ def _goal_checks(system: _System, goal: str, arguments: Arguments) -> list[Check
     if task.startswith(_COMPILING_GOALS):
         kinds = ("build",)
     skips = tuple(sorted(arguments.flags.intersection(system.skips.split())))
-    if "tests" in kinds and (skips or task in arguments.excluded or ("test" in arguments.excluded and task == "build")):
+    untested = task == "build" and not {"test", "check"}.isdisjoint(arguments.excluded)
+    if "tests" in kinds and (skips or task in arguments.excluded or untested):
         kinds = ("build",)
     only = sorted(flag.removeprefix(_ONLY_TESTING) for flag in arguments.flags if flag.startswith(_ONLY_TESTING))
     return [

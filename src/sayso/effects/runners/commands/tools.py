@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sayso.effects.runners.commands.arguments import FIXING, Arguments, Options, read_arguments
 from sayso.effects.runners.commands.check import Check, with_implied
+from sayso.effects.runners.commands.spellings import plain_spelling
 from sayso.effects.runners.names import word_set
 from sayso.record.effects import CheckKind
 
@@ -20,6 +21,7 @@ class Tool(Struct, frozen=True):
     formatting: bool = False
     fixes: str = FIXING  # options that make it change files
     previews: str = ""  # it changes files unless it gets one of these options
+    always_exits_zero: bool = False  # so only its summary makes it certain
 
 
 _COMPILES: tuple[CheckKind, ...] = ("build", "types")
@@ -51,7 +53,11 @@ _CARGO = Options(
     valued="--manifest-path --features -F --target --target-dir -D -W -A",
     narrowing="--lib --doc --bins --ignored",
 )
-_DOTNET = Options(filters="--filter", valued="-c -o -l --logger --results-directory --settings", inert="-t")
+_DOTNET = Options(filters="--filter", valued="-c -o -l -r -s -v --logger --results-directory --settings", inert="-t")
+_DBT = Options(
+    filters="-s -m --select --models --selector", excludes="--exclude", valued="-t --project-dir --profiles-dir"
+)
+_PESTER = Options(filters="-Tag -TagFilter -FullNameFilter", excludes="-ExcludeTag -ExcludeTagFilter")
 _FILTERED = Options(filters="--filter --testsuite --group", excludes="--exclude-group --skip", valued="-c")
 _LINTER = Options(
     excludes="--exclude --extend-exclude --ignore --ignore-pattern --disable",
@@ -93,13 +99,21 @@ _TOOLS: dict[str, Tool] = {
     "rails test": Tool("tests", Options(filters="-n --name")),
     "mix test": Tool("tests", Options(filters="--only", excludes="--exclude", narrowing="--failed --stale"), _COMPILES),
     "ctest": Tool("tests", Options(filters="-R -L", excludes="-E -LE", valued="--test-dir --preset", inert="-N")),
-    "cmake": Tool("build", Options(filters="--target -t", valued="--build"), _COMPILES, needs="--build"),
+    "cmake": Tool("build", Options(filters="--target -t", valued="--build"), _COMPILES, needs="--build --workflow"),
     "ninja": Tool("build", Options(valued="-C -f", inert="-n -t"), _COMPILES),
     "tsc": Tool("types", _PROJECT, _COMPILES),
     "ruff": Tool("lint", _LINTER, verbs="check", other_verbs="rule config linter clean version server help"),
     "rubocop": Tool("lint", _LINTER, fixes=f"{FIXING} -a -A"),
     "biome format": _PRINTING_FORMATTER,
     "dprint check": _PRINTING_FORMATTER,
+    "dart format": Tool("lint", formatting=True, previews="-o --output"),
+    "terraform validate": Tool("types", implies=("build", "lint")),
+    "terraform fmt": Tool("lint", formatting=True, previews="-check -write"),
+    "terraform test": Tool("tests", Options(filters="-filter"), _COMPILES),
+    "dbt test": Tool("tests", _DBT, ("build",)),
+    "R check": Tool("build", implies=("tests", "lint")),
+    "invoke-pester": Tool("tests", _PESTER, always_exits_zero=True),
+    "invoke-scriptanalyzer": Tool("lint", always_exits_zero=True),
     "git diff": Tool("lint", needs="--check", formatting=True),
 }
 _FAMILIES = (
@@ -110,7 +124,9 @@ _FAMILIES = (
     (Tool("tests", _FILTERED), "prove, nose2, busted, cucumber"),
     (Tool("tests", _FILTERED, _COMPILES), "swift test, dart test, flutter test, bazel test, meson test, zig test"),
     (Tool("tests", _FILTERED, _COMPILES), "stack test, cabal test, forge test, cargo llvm-cov, cargo tarpaulin"),
-    (Tool("build", _DOTNET, _COMPILES), "dotnet build, dotnet publish, msbuild"),
+    (Tool("build", _DOTNET, _COMPILES), "dotnet build, dotnet publish, dotnet msbuild, msbuild"),
+    (Tool("tests", _FILTERED, _COMPILES), "bazel coverage, dotnet vstest, vstest.console"),
+    (Tool("build", _BUNDLER), "podman build, docker-compose build, dbt compile, dbt parse"),
     (Tool("build", _BUNDLER, _COMPILES), "swift build, flutter build, bazel build, meson compile, mix compile"),
     (Tool("build", _BUNDLER, _COMPILES), "stack build, cabal build, forge build, javac, rustc, gcc, g++, cc, clang"),
     (Tool("build", _BUNDLER, _COMPILES), "clang++, next build, ng build, nest build, tsup, tsdown"),
@@ -133,18 +149,14 @@ _FAMILIES = (
 )
 _TOOLS.update((name, tool) for tool, names in _FAMILIES for name in names.split(", "))
 
-_ALIASES = {"py.test": "pytest", "@biomejs/biome": "biome", "@playwright/test": "playwright", "bazelisk": "bazel"}
+_TEST_TARGETS = word_set("test check RUN_TESTS")  # of CMake's generated build files
 # These are known by the program alone, as their tallies are.
 _SELF_NAMED = word_set("ruff biome golangci-lint playwright cypress")
 
 
 def tool_checks(program: str, words: Sequence[str]) -> tuple[Check, ...] | None:
     """The checks of a known tool, or None where the command names none."""
-    program = _ALIASES.get(program, program)
-    if program == "cargo" and words and words[0].startswith("+"):
-        words = words[1:]
-    if program in ("go", "git") and words and words[0] == "-C":
-        words = words[2:]
+    program, words = plain_spelling(program, words)
     if words and (tool := _TOOLS.get(name := f"{program} {words[0]}")):
         return _checks(program if program in _SELF_NAMED else name, tool, words[1:])
     if tool := _TOOLS.get(program):
@@ -163,12 +175,15 @@ def _checks(runner: str, tool: Tool, words: Sequence[str]) -> tuple[Check, ...] 
     check = Check(
         kind="build" if tool.kind == "tests" and arguments.has("--no-run") else tool.kind,
         runner=runner,
+        certain=not tool.always_exits_zero,
         selection=arguments.selection(skip=first in verbs),
         excluded=arguments.excluded,
         formatting=tool.formatting,
         rewrites=not arguments.has(tool.previews) if tool.previews else arguments.has(tool.fixes),
     )
-    return with_implied(check, tool.implies)
+    targets = {*arguments.operands, *arguments.filters}
+    runs_tests = runner in ("cmake", "ninja") and (_TEST_TARGETS & targets or arguments.has("--workflow"))
+    return with_implied(check, (*tool.implies, "tests") if runs_tests else tool.implies)
 
 
 def _installs_foreign_package(runner: str, arguments: Arguments) -> bool:

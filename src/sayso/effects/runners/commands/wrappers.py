@@ -20,6 +20,8 @@ class _Wrapper(Struct, frozen=True, kw_only=True):
     builtins: str = ""  # its own commands, which are no targets
     several: bool = False  # further operands are further targets, not arguments of the first
     runs_programs: bool = False  # a target may be an installed program: `yarn tsc`
+    chains: bool = False  # further operands may be either: `just lint test`
+    implies: tuple[CheckKind, ...] = ()  # what its test targets may do on their way
 
 
 _PACKAGE_MANAGER = _Wrapper(
@@ -29,32 +31,44 @@ _PACKAGE_MANAGER = _Wrapper(
     runs_programs=True,
 )
 _NPM = replace(_PACKAGE_MANAGER, options=Options(filters="--workspace -w", valued="--prefix -C --loglevel"))
-_MAKE = _Wrapper(options=Options(valued="-C -f -I --directory", inert="-n --dry-run --just-print -q"), several=True)
+_MAKE = _Wrapper(
+    options=Options(valued="-C -f -I --directory", inert="-n --dry-run --just-print -q"),
+    several=True,
+    implies=("build",),
+)
 _MONOREPO = _Wrapper(
     options=Options(filters="--filter -F --scope", excludes="--exclude", inert="--dry --dry-run"), several=True
 )
+_MONOREPO_TOOLS = word_set("turbo lerna moon run-s run-p npm-run-all")
 _WRAPPERS = {
     "npm": _NPM,
     "yarn": replace(_PACKAGE_MANAGER, verbs="run workspaces foreach"),
     **dict.fromkeys(("pnpm", "bun"), _PACKAGE_MANAGER),
-    **dict.fromkeys(("make", "gmake"), _MAKE),
-    **dict.fromkeys(("turbo", "lerna", "moon", "run-s", "run-p", "npm-run-all"), _MONOREPO),
-    "just": _Wrapper(options=Options(valued="-f --justfile -d", inert="-n --dry-run -l --show -s --summary")),
+    **dict.fromkeys(("make", "gmake", "mingw32-make", "nmake"), _MAKE),
+    **dict.fromkeys(_MONOREPO_TOOLS, _MONOREPO),
+    "just": _Wrapper(
+        options=Options(valued="-f --justfile -d", inert="-n --dry-run -l --show -s --summary"), chains=True
+    ),
     "task": _Wrapper(options=Options(valued="-d --dir -t --taskfile", inert="-n --dry -l --summary"), several=True),
-    "mise": _Wrapper(options=Options(valued="-C --cd", inert="-n --dry-run"), verbs="run r"),
+    "mise": _Wrapper(options=Options(valued="-C --cd", inert="-n --dry-run"), verbs="run r", chains=True),
     "rake": _Wrapper(options=Options(valued="-f", inert="-n --dry-run -T --tasks"), several=True),
     "composer": _Wrapper(verbs="run run-script", builtins="validate check-platform-reqs"),
     "deno": _Wrapper(verbs="task"),
-    "zig": _Wrapper(verbs="build"),
+    "zig": _Wrapper(verbs="build", implies=("build", "types")),
+    "mix": _Wrapper(verbs="do", builtins="run", chains=True, implies=("build", "types")),
+    "ant": replace(_MAKE, options=Options(valued="-f -buildfile", inert="-p -projecthelp -version")),
     **dict.fromkeys(("hatch", "pdm", "pixi", "poe"), _Wrapper(options=Options(valued="-e"), runs_programs=True)),
     **dict.fromkeys(("invoke", "mage"), _Wrapper(several=True)),
 }
 # What these do by convention when they get no target.
-_DEFAULT_KINDS: dict[str, CheckKind] = {"make": "build", "gmake": "build", "rake": "tests", "zig": "build"}
+_DEFAULT_KINDS: dict[str, CheckKind] = {
+    "rake": "tests",
+    **dict.fromkeys(("make", "gmake", "mingw32-make", "nmake", "ant", "zig"), "build"),
+}
 _PASSED_ON = replace(JAVASCRIPT_TESTS, filters=f"{JAVASCRIPT_TESTS.filters} -k -run -w --workspace")
 _IMPLIED: dict[CheckKind, tuple[CheckKind, ...]] = {"build": ("types",), "lint": ("types",)}
 _PYTHON_ENVIRONMENT = pattern(r"(?:py|pypy)?[\d.]*(?:-|$)")
-_SOURCE_FILE = pattern(r"\.(?:py|[cm]?[jt]sx?|rb|php|sh|bash|zsh|ps1|pl)$")
+_SOURCE_FILE = pattern(r"\.(?:py|[cm]?[jt]sx?|rb|php|sh|bash|zsh|ps1|bat|cmd|pl)$")
 _NARROWING_VARIABLES = word_set("TEST TESTS SPEC PKG PKGS PACKAGE FILE FILES RUN FILTER")
 
 
@@ -70,9 +84,11 @@ def wrapper_checks(program: str, words: Sequence[str]) -> tuple[Check, ...] | No
         return None
     if program == "yarn" and words and words[0] == "workspace":
         words = ("--workspace", *words[1:])
-    if wrapper.several:
-        return _every_target_checks(program, wrapper, words)
-    return _first_target_checks(program, wrapper, words)
+    checks = (_every_target_checks if wrapper.several else _first_target_checks)(program, wrapper, words)
+    if tests := next((check for check in checks if check.kind == "tests"), None):
+        covered = {check.kind for check in checks}
+        checks += with_implied(tests, tuple(kind for kind in wrapper.implies if kind not in covered))[1:]
+    return checks
 
 
 def script_checks(path: str, words: Sequence[str]) -> tuple[Check, ...]:
@@ -136,16 +152,29 @@ def _first_target_checks(program: str, wrapper: _Wrapper, words: Sequence[str]) 
         return tuple(replace(check, selection=own.filters + check.selection) for check in checks)
     if _SOURCE_FILE.search(target):
         return script_checks(target, rest)
+    further = [word for word in rest if _is_whole_check(word)] if wrapper.chains and _is_named_check(target) else []
+    if further:
+        rest = [word for word in rest if word not in (*further, ":::", "+")]
     passed = read_arguments(rest, replace(_PASSED_ON, inert=wrapper.options.inert), verbs)
     target = "test" if target == "t" else target
     arguments = replace(passed, filters=own.filters + passed.filters)
-    return _named_checks(f"{program} {target}", read_name(target), arguments, skip=passed.operands[:1] == ("run",))
+    checks = _named_checks(f"{program} {target}", read_name(target), arguments, skip=passed.operands[:1] == ("run",))
+    chained = (check for name in further for check in _named_checks(f"{program} {name}", read_name(name), arguments))
+    return checks + _uncertain(tuple(chained))
+
+
+def _is_whole_check(word: str) -> bool:
+    """`lint` after a target is another target, whereas `unit` or `tests/a.py` is an argument."""
+    meaning = read_name(word)
+    return word.replace("-", "").rstrip(",").isalpha() and word[0] != "-" and bool(meaning.kinds) and not meaning.parts
 
 
 def _program_checks(program: str, target: str, rest: Sequence[str], own: Arguments) -> tuple[Check, ...] | None:
     if program == "bun" and not own.operands and target in ("test", "build"):
         return tool_checks(program, (target, *rest))
     launched, *words = strip_launchers((target, *rest))
+    if launched == "nx" or launched in _MONOREPO_TOOLS:
+        return wrapper_checks(launched, words)
     return tool_checks(launched, words)
 
 
