@@ -1,6 +1,7 @@
 """What sayso knows of test runners, builders, linters and type checkers: their command lines and their output."""
 
 from sayso.effects.runners.commands.check import Check
+from sayso.effects.runners.commands.compiling import builds_on_its_way
 from sayso.effects.runners.commands.identify import identify
 from sayso.effects.runners.commands.launchers import strip_launchers
 from sayso.effects.runners.output.hooks import hook_checks
@@ -10,6 +11,7 @@ from sayso.effects.runners.output.wrappers import announced_commands, wrapper_fa
 __all__ = [
     "Check",
     "announced_commands",
+    "builds_on_its_way",
     "hook_checks",
     "identify",
     "read_tallies",

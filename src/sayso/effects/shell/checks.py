@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from msgspec.structs import replace
+
 from sayso.effects.declared import Declared
 from sayso.effects.runners import (
     Check,
     announced_commands,
+    builds_on_its_way,
     hook_checks,
     identify,
     read_tallies,
@@ -21,6 +24,7 @@ from sayso.text.patterns import pattern
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 _HOOK_SIGN = pattern(r"(?i)husky|lefthook|pre-commit|pre-push|lint-staged|\bhooks?\b")
 _TEST_SIGN = pattern(r"(?i)\b(?:tests?|specs?|pass\w*|ok)\b")
+_FAILED_TASKS = pattern(r"(?m)^ *Failed: +\S+#.*|^g?make: \*\*\* \[.*")
 _CI_RED = pattern(r"(?m)^[^\t\n]{1,200}\tfail\t.*|^X [^\n]{1,200} in \d.*")
 _CI_PENDING = pattern(r"(?m)^[^\t\n]{1,200}\tpending\t.*")
 
@@ -43,6 +47,7 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
     output = steps[0].call.output
     tallies = read_tallies(output)
     runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
+    runs = [replace(run, outcome="unknown") if _failed_for_a_sibling(run, runs) else run for run in runs]
     announced = _announced(output)
     whole = not steps[0].call.truncated and all(ran.step.then != "|" and not ran.step.outputs for ran, _ in named)
     presumed = [run for run in runs if not run.certain and run.kind == "tests" and run.outcome == "done"]
@@ -57,7 +62,41 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
         tallies += hook_checks(output)
     carrier = carrier or next((ran for ran, check in reversed(named) if check.wrapper), None) or workers[-1]
     runs += _inner_runs(carrier, tallies, announced, {run.kind for run in runs if run.certain or run.tallies})
+    runs += _builds_on_the_way(workers, {run.kind for run in runs})
     return runs + [run for ran in workers for run in _ci_runs(ran)]
+
+
+def _builds_on_the_way(workers: Sequence[Ran], covered: set[CheckKind]) -> list[CheckRun]:
+    """`go run` compiles, but neither its output nor its exit code need be the compiler's."""
+    return [
+        CheckRun(
+            call=ran.call,
+            step=ran.index,
+            outcome="unknown",
+            command=ran.step.text,
+            kind=kind,
+            runner=" ".join(ran.step.argv[:2]),
+            certain=False,
+            via="script",
+            directory=ran.directory,
+        )
+        for ran in workers
+        if ran.standing not in ("denied", "not_run") and builds_on_its_way(ran.step.argv)
+        for kind in KINDS
+        if kind in ("build", "types") and kind not in covered
+    ]
+
+
+def _failed_for_a_sibling(run: CheckRun, runs: Sequence[CheckRun]) -> bool:
+    """The tasks of `make lint test` share one exit code, which another task's red summary or name explains."""
+    if run.outcome != "failed" or run.tallies or run.kind == "tests":  # tests seldom pass in silence
+        return False
+    siblings = [other for other in runs if other.step == run.step and other.kind != run.kind and other.certain]
+    if any(other.tallies and other.outcome == "failed" for other in siblings):
+        return True
+    named = " ".join(_FAILED_TASKS.findall(run.call.output))
+    blamed = [each for each in (run, *siblings) if each.runner.rpartition(" ")[2] in named]
+    return bool(blamed) and run not in blamed
 
 
 def _announced(output: str) -> list[tuple[Check, ...]]:
