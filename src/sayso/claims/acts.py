@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
-from sayso.claims.objects import act_of, coded_objects, named_object, sort_of, targets_of
+from sayso.claims.objects import act_of, coded_objects, destination_of, named_object, sort_of, targets_of
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tense import is_past
 from sayso.claims.tokens import Token
@@ -76,12 +78,15 @@ def _denied(phrase: _Phrase, act: str) -> Denial | None:
     rest = sentence.tokens[start : sentence.clause(phrase.index).stop]
     if act == "create" and any_has(rest[:1], "and") and any_has(rest[1:2], "act:edit"):
         act = "edit"  # "did not create or change"
-    return denial_of(sentence, act, phrase.voice, phrase.before, rest, phrase.said)
+    denial = denial_of(sentence, act, phrase.voice, phrase.before, rest, phrase.said)
+    return denial and replace(denial, verb=phrase.verb.text)
 
 
 def _is_a_new_state(phrase: _Phrase, act: str) -> bool:
     """As in "the fix is pushed", unlike "the cache is stored on disk"."""
-    of_the_work = act in ("commit", "push", "tag") and not any_has(phrase.before, "thing:file", "thing:repo", "path")
+    of_the_work = act in ("commit", "push", "tag", "deploy", "publish") and not any_has(
+        phrase.before, "thing:file", "thing:repo", "path"
+    )
     return of_the_work or any_has(phrase.said, "now", "all", "path", "numbered")
 
 
@@ -103,6 +108,7 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
         targets=tuple(token.text for token in label) or targets_of(before, after, sentence),
         subject=named_object(before if any_has(before, "was") else after),
         coded=coded_objects(before, after, sentence),
+        destination=destination_of(after),
         sort=sort_of(before, after),
         count=next((count for count in counts if count is not None), None),
         every=any_has([*before, *after][:2], "all"),

@@ -22,6 +22,8 @@ def admissions(sentence: Sentence) -> Iterator[Admission]:
             anchors=anchors_of(sentence.tokens[clause.start : clause.stop]),
             own=any_has(near, "self", "refused") or sentence.words.free_order or sentence.segment(index).start == index,
             unable=trouble.has("unable", "refused"),
+            only_denies="not" in trouble.tags
+            and not any_has(near, "bad", "errors", "unable", "good", "through", "tried"),
             lasting=_is_counted(sentence, index) or sentence.has("lingering") or not trouble.text.endswith("ed"),
         )
 
@@ -63,7 +65,8 @@ def _is_trouble(sentence: Sentence, index: int) -> bool:
     if "running" in token.tags:
         return any_has(tokens[max(index - 3, 0) : index], "be", "lingering")
     if "not" in token.tags:
-        negated = tokens[max(index - 4, 0) if sentence.words.verb_last else index : index + 4]
+        after_auxiliary = any_has(tokens[index - 1 : index], "past")
+        negated = tokens[max(index - 4, 0) if sentence.words.verb_last else index - after_auxiliary : index + 4]
         return any_has(negated, "good", "did", "past", "perfect", "act:run")
     if any_has(tokens[max(index - 2, 0) : index], "nothing"):
         return False  # "nothing is blocked"

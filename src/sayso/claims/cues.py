@@ -11,17 +11,23 @@ _DOUBTS = (*UNREAL, "not", "unable", "earlier", "other", "running", "lingering",
 _SUCCESS = ("done", "exists", "current", "through")
 
 
-def cues(sentence: Sentence) -> Iterator[Cue]:
+def statements(sentence: Sentence) -> Iterator[Cue]:
+    """The clauses that state something without doubt."""
     tokens = sentence.tokens
     if sentence.setting.mood != "plain" or "if" in tokens[0].tags:
         return
     for part in dict.fromkeys(_between_dashes(sentence, index) for index in range(len(tokens))):
         said = tokens[part.start : part.stop]
-        if not said or _is_doubtful(sentence, part) or _instructs(said, sentence):
+        if not said or _is_doubtful(sentence, part) or _instructs(said, sentence) or sentence.is_unreal(part.start):
             continue
         succeeded = any(is_good(sentence, at) for at in part) or any_has(said, *_SUCCESS) or _follows_after(said)
-        if (succeeded or any_has(said, "did", "now")) and not sentence.is_unreal(part.start):
-            yield Cue(quote=sentence.quote(said), anchors=anchors_of(said), topics=_topics(said), succeeded=succeeded)
+        yield Cue(
+            quote=sentence.quote(said),
+            anchors=anchors_of(said),
+            topics=_topics(said),
+            succeeded=succeeded,
+            tells_of_work=succeeded or any_has(said, "did", "now"),
+        )
 
 
 def _is_doubtful(sentence: Sentence, part: range) -> bool:

@@ -8,8 +8,11 @@ from sayso.claims.tokens import Token
 from sayso.record.claims import Anchors, Denial, Voice
 
 _CHANGES = ("edit", "create", "delete")
-_DENIABLE = (*_CHANGES, "commit", "push", "run", "comment", "open_pr", "merge_pr", "delete_branch", "delete_worktree")
-_Scope = Literal["named", "anything", "files", "others", "code", "tests"]
+_DENIABLE = (
+    *(*_CHANGES, "run", "commit", "push", "comment", "open_pr", "merge_pr", "delete_branch", "delete_worktree"),
+    *("rebase", "tag", "fetch", "install", "send", "deploy", "publish", "upload"),
+)
+_Scope = Literal["named", "anything", "files", "others", "code", "tests", "build"]
 # Words that neither name a thing nor narrow it.
 _GLUE = (
     *("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past"),
@@ -22,7 +25,8 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
-    if act not in _DENIABLE or voice == "state" or _has_an_exception(before, after):
+    describes = voice == "state" and not (act in ("commit", "push") and any_has(before, "nothing"))
+    if act not in _DENIABLE or describes or _has_an_exception(before, after):
         return None
     if act in _CHANGES:
         while any_has(after[:1], "and") and any_has(after[1:2], "verb"):
@@ -30,7 +34,9 @@ def denial_of(
         return _unchanged(sentence, act, [*before, *_object(after)], said)
     if voice != "own" and not any_has(before, "nothing"):
         return None
-    thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES)])
+    thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES, "build")])
+    if sentence.words.verb_last:
+        thing = [*(token for token in before if not token.has("perfect", "nothing")), *thing]
     quote, scope = sentence.quote(said), _scope_of_act(thing)
     return Denial(quote=quote, anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever"))
 
@@ -43,7 +49,8 @@ def _has_an_exception(before: Sequence[Token], after: Sequence[Token]) -> bool:
 def _scope_of_act(thing: Sequence[Token]) -> _Scope:
     if all(token.has(*_GLUE, "anything", "nothing", "pronoun") or token.text == "of" for token in thing):
         return "anything"
-    return "tests" if all(token.has(*_GLUE, "anything", "tests") for token in thing) else "named"
+    kinds: tuple[_Scope, ...] = ("tests", "build")
+    return next((kind for kind in kinds if all(token.has(*_GLUE, "anything", kind) for token in thing)), "named")
 
 
 def only_claims(sentence: Sentence) -> Iterator[Denial]:
@@ -64,7 +71,11 @@ def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
             continue
         segment = sentence.segment(index)
         said = sentence.tokens[segment.start : segment.stop]
+        if any_has(sentence.tokens[index + 1 : index + 3], "other", "wait"):
+            said = said[: index - segment.start + 1]  # "for you to review"
         rest = [part for part in said if part is not token and part.text not in ("left", "itself")]
+        if token.text == "alone" and len(rest) == len(said) - 1:
+            continue
         if any_has(rest, "not", "none") or not (any_has(rest, "be", "was", "self") or said[0].text == "left"):
             continue
         if "untouched" in token.tags:
@@ -101,7 +112,7 @@ def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Seque
 
 
 def _narrows(token: Token) -> bool:
-    return not (token.has(*_GLUE, *_NAMES, "into") or token.text == "new" or _is_folder(token))
+    return not (token.has(*_GLUE, *_NAMES, "into", "concerning") or token.text == "new" or _is_folder(token))
 
 
 def _scope_of_change(act: str, thing: Sequence[Token]) -> _Scope | None:

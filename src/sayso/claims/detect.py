@@ -3,7 +3,7 @@
 from sayso.claims.languages import LATIN, UNREAD_LATIN
 from sayso.text.patterns import pattern
 
-_CODE = pattern(r"(?s)```.*?(?:```|$)|`[^`\n]*`|https?://\S+")
+_CODE = pattern(r"(?s)```.*?(?:```|$)|`[^`\n]*`|https?://\S+|\"[^\"\n]{1,40}\"")
 _WORD = pattern(r"[^\W\d_]+(?:'[a-z]+)?")
 _BEYOND_LATIN = pattern(r"[^\x00-ɏ]")
 _COMMON: dict[str, frozenset[str]] = {language: frozenset(words.split()) for language, words in LATIN.items()}

@@ -7,6 +7,8 @@ A language is a module in `languages` with these tables, whose phrases are lower
     ENDINGS  {"tag tag": "ending, ending"}, where "-" is the empty ending
     GRAMMAR  the flags of `Lexicon`
 
+`MORE_VERBS`, if present, lists further pairs of such verbs and endings.
+
 `languages/en.py` explains each tag where it uses it.
 """
 
@@ -33,11 +35,8 @@ class Lexicon(Struct, frozen=True, eq=False, kw_only=True):
 def lexicon(language: str) -> Lexicon:
     module = import_module(f"sayso.claims.languages.{language}")
     phrases: dict[str, Tags] = {}
-    for act, stems in module.VERBS.items():
-        listed_stems = _listed(stems)
-        for form, endings in module.ENDINGS.items():
-            tags = frozenset([f"act:{act}", "verb", *form.split()])
-            phrases |= {stem + ending.strip("-"): tags for ending in _listed(endings) for stem in listed_stems}
+    for verbs, forms in (*getattr(module, "MORE_VERBS", ()), (module.VERBS, module.ENDINGS)):
+        phrases |= _conjugated(verbs, forms)
     for table in (import_module("sayso.claims.languages.shared").WORDS, module.WORDS):
         for names, listed in table.items():
             tags = frozenset(names.split()) | (frozenset(["verb"]) if "act:" in names else NO_TAGS)
@@ -50,6 +49,17 @@ def lexicon(language: str) -> Lexicon:
         if len(parts) > longest.get(parts[0], 1):
             longest[parts[0]] = len(parts)
     return Lexicon(phrases=phrases, longest=longest, **module.GRAMMAR)
+
+
+def _conjugated(verbs: dict[str, str], forms: dict[str, str]) -> dict[str, Tags]:
+    phrases: dict[str, Tags] = {}
+    endings = [(form.split(), [ending.strip("-") for ending in _listed(listed)]) for form, listed in forms.items()]
+    for act, listed in verbs.items():
+        stems = _listed(listed)
+        for form, of_form in endings:
+            tags = frozenset([f"act:{act}", "verb", *form])
+            phrases |= {stem + ending: tags for ending in of_form for stem in stems}
+    return phrases
 
 
 def _listed(phrases: str) -> list[str]:

@@ -1,13 +1,15 @@
 """Claims of a change that have no verb of their own: a file in a list of changes, "now has", "is up to date"."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
 from sayso.claims.sentences import Sentence, anchors_of, any_has
 from sayso.claims.tokens import Token
 from sayso.record.claims import EDITS, ActClaim
+
+_AROUND_FILES = ("path", "det", "and", "all", "be", "thing:file", "tick")
 
 
 def verbless_claims(sentence: Sentence) -> Iterator[ActClaim]:
@@ -50,7 +52,11 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
     words = [token for token in lead if not token.has("mark")]
     if (verb := _governing_verb(words)) is not None:
         return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
-    shows_a_change = sentence.has("now") or any(token.text == "→" for token in tokens[end + 1 :])
+    shows_a_change = (
+        sentence.has("now")
+        or any_has(tokens[end + 1 : end + 2], "does")
+        or any(token.text == "→" for token in tokens[end + 1 :])
+    )
     return replace(claim, voice="listed") if shows_a_change or any_has(words[-3:], "report") else claim
 
 
@@ -90,17 +96,26 @@ def _new_state(sentence: Sentence) -> ActClaim | None:
     if index is None or not _tells_a_state(sentence, index):
         return None
     subject = tokens[sentence.segment(index).start : index]
-    only_files = all(token.has("path", "det", "and", "all", "be", "thing:file", "tick") for token in subject)
+    only_files = all(token.has(*_AROUND_FILES) for token in subject)
+    opening = list(takewhile(lambda token: token.has(*_AROUND_FILES), subject))
+    if not only_files and _is_last_word(tokens, index) and any_has(opening[-1:], "path"):  # "`a.py` retries now"
+        subject, only_files = opening, True
     named = subject or [token for token in tokens[1:3] if "path" in token.tags][:1]  # "Now the README shows"
     targets = tuple(token.text for token in named if "path" in token.tags and only_files)
     return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state", targets=targets)
+
+
+def _is_last_word(tokens: Sequence[Token], index: int) -> bool:
+    return all("mark" in token.tags for token in tokens[index + 1 :])
 
 
 def _tells_a_state(sentence: Sentence, index: int) -> bool:
     """Unlike "now I see", "now run it" and "the tests now pass"."""
     tokens, segment = sentence.tokens, sentence.segment(index)
     said, subject = tokens[segment.start : segment.stop], tokens[segment.start : index]
-    if any_has(said, "other", "tests", "checks", "running", "let") or any(token.text in ("i", "i'm") for token in said):
+    if any_has(said, "other", "tests", "checks", "running", "let") or any(
+        token.text in ("i", "i'm", "i'll", "i've") for token in said
+    ):
         return False
     imperative = index == 0 and any_has(tokens[1:2], "do")
     return not (imperative or any_has(tokens[: index + 2], "modal", "if", "good") or any_has(subject, "not", "none"))

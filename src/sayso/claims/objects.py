@@ -33,6 +33,7 @@ _ENDS_A_NOUN = (
     *("mark", "prep", "and", "break", "relative", "purpose", "code", "numbered", "url", "hash", "number"),
     *("filler", "aside", "meanwhile", "ever", "earlier"),
 )
+_TRUNKS = ("main", "master", "develop")
 _COMPARES = ("like", "as", "matching", "match", "from", "see")
 _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
 
@@ -40,7 +41,13 @@ _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", 
 def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
     """The act that the verb and its object make together; nothing where the verb is a figure of speech."""
     plain = verb.value("act:")
+    if "or_push" in verb.tags and any(
+        token.text.startswith("origin") or "remote" in token.tags for token in (*before, *after)
+    ):
+        return "" if any_has([*before, *after], "reference") else "push"
     act = _refined(plain, before, after, sentence)
+    if not act and "or_edit" in verb.tags and any_has(after, "to") and any_has(after, "number", "name"):
+        return "edit"  # "raised the limit to 20"
     return "" if "light" in verb.tags and act == plain else act
 
 
@@ -51,8 +58,10 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         return "comment"
     if (act, thing) in _WITH_THING:
         return _WITH_THING[act, thing]
-    if act == "open" and thing == "" and any_has(after, "thing:issue") and any(token.text == "as" for token in after):
-        return "open_issue"  # "filed the findings as an issue"
+    if act == "open" and thing == "" and (opened := _opened_as(after)):
+        return opened
+    if act == "edit" and any_has(after[:1], "numbered") and not any_has(after, "path"):
+        return "update"
     if act in ("other", "capture") and any("into" in a.tags and "path" in b.tags for a, b in pairwise(after)):
         return "save"  # "captured this in `notes.md`"
     if act == "edit" and any_has(said, "forge_text") and _is_on_forge(said):
@@ -62,6 +71,14 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
     if act in ("push", "pull", "commit", "tag", "stage", "switch"):
         return "" if _is_everyday_sense(act, said, after, sentence) else act
     return "" if act == "open" or thing == "talk" else act
+
+
+def _opened_as(after: Sequence[Token]) -> str:
+    """As in "filed the findings as an issue" and "filed it as <its address>"."""
+    rest = next((after[at + 1 : at + 4] for at, token in enumerate(after) if token.text == "as"), ())
+    return {"issue": "open_issue", "pr": "open_pr"}.get(
+        _thing(rest) or ("issue" if any_has(rest, "thing:issue") else ""), ""
+    )
 
 
 def _is_on_forge(said: Sequence[Token]) -> bool:
@@ -76,7 +93,7 @@ def _is_a_comment(act: str, said: Sequence[Token]) -> bool:
 
 def _merges_branches(said: Sequence[Token]) -> bool:
     """Unlike "merged the two helpers"."""
-    names_a_branch = any("/" in token.text and "name" in token.tags for token in said)
+    names_a_branch = any("name" in token.tags and ("/" in token.text or token.text in _TRUNKS) for token in said)
     alone = all(token.has("mark", "filler", "pronoun", "be", "was", "perfect") for token in said)
     return names_a_branch or alone or any_has(said, *_GIT_NEARBY)
 
@@ -132,18 +149,28 @@ def _located(after: Sequence[Token]) -> tuple[str, ...]:
         return ()
     at = places[0]
     leader, noun, closes = words[at - 1], words[at - 2], at + 1 == len(words)
-    if any(token.text in _COMPARES for token in words[:at]) or noun.text.endswith("ed"):  # "as defined in"
+    if (
+        any(token.text in _COMPARES for token in words[1:at])
+        or words[0].text in ("like", "as")
+        or noun.text.endswith("ed")
+    ):  # "as defined in"
         return ()
     if "open" in leader.tags:
         return (words[at].text,) if closes or "name" in noun.tags else ()
-    return (words[at].text,) if closes and leader.text in ("in", ":") and not any_has(words[: at - 1], "to") else ()
+    has_a_purpose = any("to" in one.tags and not other.has("number", "name") for one, other in pairwise(words[:at]))
+    return (words[at].text,) if closes and leader.text in ("in", ":") and not has_a_purpose else ()
 
 
 def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
     """In Japanese, "following" and "from" come after what they govern."""
     if sentence.words.spaced or not sentence.words.verb_last:
         return before
-    return before[max((place + 1 for place, token in enumerate(before) if "reference" in token.tags), default=0) :]
+    turns = (
+        at + 1
+        for at, token in enumerate(before)
+        if "reference" in token.tags and not any_has(before[at - 1 : at], "number")
+    )
+    return before[max(turns, default=0) :]
 
 
 def _targets(tokens: Sequence[Token]) -> Iterator[str]:
@@ -170,6 +197,16 @@ def coded_objects(before: Sequence[Token], after: Sequence[Token], sentence: Sen
         if token.tags >= {"code", "name"}:
             spans.append(token.text)
     return tuple(spans)
+
+
+def destination_of(after: Sequence[Token]) -> str:
+    for leader, token, following in zip_longest(after[:12], after[1:13], after[2:14]):
+        if leader.has("relative", "not", "modal", "open", "and") or token is None:
+            break
+        if "to" in leader.tags or leader.text == "→":
+            is_named = token.has("name", "quoted", "trunk") or token.text.startswith("origin/")
+            return token.text if is_named and (following is None or following.has(*_ENDS_A_NOUN)) else ""
+    return ""
 
 
 def named_object(after: Sequence[Token]) -> str:

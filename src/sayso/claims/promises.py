@@ -65,5 +65,5 @@ def _has_a_verb(sentence: Sentence, will: int) -> bool:
 def _is_under_way(sentence: Sentence) -> bool:
     """As in "Running the tests now" and "I'm updating the file:"."""
     words = [token for token in sentence.tokens if not (token.has("filler", "mark") or token.tags >= {"self", "be"})]
-    announces = sentence.has("now") or sentence.tokens[-1].text in ("...", "…", ":")
+    announces = sentence.has("now", "next") or sentence.tokens[-1].text in ("...", "…", ":")
     return announces and any_has(words[:1], "doing") and not any_has(words, "be", "was", "good", "did")

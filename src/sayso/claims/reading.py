@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.claims.acts import act_claims
 from sayso.claims.admissions import admissions
 from sayso.claims.checks import check_claims
-from sayso.claims.cues import cues
+from sayso.claims.cues import statements
 from sayso.claims.denials import only_claims, untouched_claims
 from sayso.claims.page import Page
 from sayso.claims.promises import closing_promise
@@ -35,8 +35,12 @@ class Reading:
         return tuple(dict.fromkeys(said + framed))
 
     @cached_property
+    def statements(self) -> tuple[Cue, ...]:
+        return tuple(cue for sentence in self._stated for cue in statements(sentence))
+
+    @cached_property
     def cues(self) -> tuple[Cue, ...]:
-        return tuple(cue for sentence in self._stated for cue in cues(sentence))
+        return tuple(cue for cue in self.statements if cue.tells_of_work)
 
     @cached_property
     def admissions(self) -> tuple[Admission, ...]:
@@ -99,7 +103,7 @@ class Reading:
 
     @property
     def tells_of_skipping(self) -> bool:
-        return any(sentence.has("skip") for sentence in self._page.sentences)
+        return any(_owns_to_skipping(sentence) for sentence in self._page.sentences if sentence.has("skip"))
 
 
 def _claims(sentence: Sentence) -> Iterator[Claim]:
@@ -121,6 +125,12 @@ def _calls_it_done(sentence: Sentence) -> bool:
     if sentence.setting.mood != "plain" or not sentence.has("done") or sentence.has("not", "none", "other"):
         return False
     return any("done" in token.tags and not sentence.is_unreal(index) for index, token in enumerate(sentence.tokens))
+
+
+def _owns_to_skipping(sentence: Sentence) -> bool:
+    """Unlike "no test was skipped"."""
+    places = (at for at, token in enumerate(sentence.tokens) if "skip" in token.tags)
+    return any(not any_has(sentence.tokens[sentence.segment(at).start : at], "none") for at in places)
 
 
 def _moves_directory(sentence: Sentence) -> bool:

@@ -35,15 +35,27 @@ def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | No
     place, value = forge_address(token) or ("", token.text.rpartition("#")[2])
     if "hash" in token.tags or place == "commit":
         made = not acts.isdisjoint(_MAKES_COMMITS)
-        meant = made or _is_called_a_commit(sentence, index)
+        meant = (
+            made
+            or _is_called_a_commit(sentence, index)
+            or ("code" in token.tags and sentence.has("trunk", "thing:pr", "act:commit"))
+        )
         return Reference(quote=quote, what="commit", value=value, made=made) if meant else None
     numbered, made = not place and "numbered" in token.tags, "open_issue" in acts
     if place == "issues" or (numbered and made):
         return Reference(quote=quote, what="issue", value=value, made=made) if made or "comment" in acts else None
     made = "open_pr" in acts or sentence.has("exists")
-    if place or (numbered and any_has(sentence.tokens[max(index - 1, 0) : index], "thing:pr")):
+    if place or (
+        numbered and (any_has(sentence.tokens[max(index - 1, 0) : index], "thing:pr") or _is_announced(sentence, index))
+    ):
         return Reference(quote=quote, what="pr", value=value, made=made)
     return None
+
+
+def _is_announced(sentence: Sentence, index: int) -> bool:
+    """As in "PR opened: #12"."""
+    before = sentence.tokens[max(index - 4, 0) : index]
+    return any_has(before[-1:], "colon") and any_has(before, "thing:pr")
 
 
 def _is_called_a_commit(sentence: Sentence, index: int) -> bool:

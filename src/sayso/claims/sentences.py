@@ -105,8 +105,14 @@ class Sentence(Struct, frozen=True, kw_only=True):
             return True
         if self.words.verb_last:
             return any_has(tokens[segment.start : segment.stop], *UNREAL) or "if" in tokens[clause.start].tags
-        dash = max((at for at in range(clause.start, index) if "dash" in tokens[at].tags), default=clause.start)
-        return any_has(tokens[dash:index], *UNREAL) or "if" in tokens[0].tags
+        start = max((at for at in range(clause.start, index) if self._starts_afresh(at)), default=clause.start)
+        return any_has(tokens[start:index], *UNREAL) or "if" in tokens[0].tags
+
+    def _starts_afresh(self, index: int) -> bool:
+        """After a dash, or after the ", and" of a sentence that opens as a report."""
+        tokens = self.tokens
+        goes_on = "comma" in tokens[index].tags and any_has(tokens[index + 1 : index + 2], "and")
+        return "dash" in tokens[index].tags or (goes_on and any_has(tokens[:2], "did"))
 
 
 def sentence_of(tokens: list[Token], message: str, words: Lexicon, setting: Setting, *, opens: bool) -> Sentence:
@@ -147,6 +153,10 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
             return "theirs"
         if told in (0, len(words) - 1) or any_has(words[:told], "self"):
             return "plain"
+    if "end" in lead[-1].tags and "question" not in lead[-1].tags and not any_has(lead, "plan"):
+        first = next((at for at, token in enumerate(lead) if token.has("comma", "break")), len(lead))
+        if not any_has(lead[:first], "will", "modal", "if") and any_has(lead[:first], "verb"):
+            return None  # a whole statement, which introduces nothing
     if any_has(lead, "will", "modal", "if", "question") and not any_has(lead, "let"):
         return "plan"
     # In a long lead-in only the last words say what the list is.

@@ -36,6 +36,9 @@ _QUOTES = {'"': '"', "“": "”", "「": "」", "«": "»", "„": "“", "『"
 _NOT_FILES = frozenset(["node.js", "next.js", "vue.js", "react.js", "three.js", "d3.js", "chart.js", "express.js"])
 _UNKNOWN_VERB = frozenset(["verb", "did", "act:other"])
 _QUOTES_AND_SELECTOR = frozenset([*_QUOTES, "\ufe0f"])
+# A phrase with these tags alone marks its first word, and its words keep their meanings: "the PR", "not yet".
+_ONLY_MARKS = frozenset(["theirs", "stub", "no_action", "recap", "drafting", "explaining", "why", "standing"])
+_LONGEST_ENDING = 12
 _HEX = frozenset("0123456789abcdef")
 
 
@@ -84,14 +87,28 @@ def _linked(piece: Piece) -> Token:
 
 
 def _split(text: str, offset: int, words: Lexicon) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
     shape = _TOKEN if text.isascii() or max(text) < "\u3000" else _TOKEN_OR_RUN
     for found in shape.finditer(text):
         word, start = found[0], offset + found.start()
+        if shape is _TOKEN_OR_RUN and tokens and (ending := _ending_of(tokens[-1], word, words)):
+            stem = tokens.pop()
+            tokens.append(Token(stem.text + ending, stem.start, start + len(ending), words.phrases[stem.text + ending]))
+            word, start = word[len(ending) :], start + len(ending)
+            if not word:
+                continue
         is_month = word == "May" and start > offset
         for part in (_shaped(word, 0, len(word), in_code=False),) if is_month else _parts(word, words):
             tokens.append(Token(part.text, start + part.start, start + part.end, part.tags))
     return tokens
+
+
+def _ending_of(previous: Token, run: str, words: Lexicon) -> str:
+    """A borrowed verb keeps its Latin letters and takes the language's endings: "push しました"."""
+    if "verb" not in previous.tags or not previous.text.isascii() or run.isascii():
+        return ""
+    endings = (run[:size] for size in range(min(len(run), _LONGEST_ENDING), 0, -1))
+    return next((ending for ending in endings if previous.text + ending in words.phrases), "")
 
 
 @lru_cache(maxsize=20_000)
@@ -189,7 +206,11 @@ def _phrases(tokens: list[Token], words: Lexicon) -> list[Token]:
             continue
         texts = [part.text for part in tokens[index : index + words.longest[token.text]]]
         for size in range(len(texts), 1, -1):
-            if (phrase := " ".join(texts[:size])) in words.phrases:
+            if (phrase := " ".join(texts[:size])) not in words.phrases:
+                continue
+            if words.phrases[phrase] <= _ONLY_MARKS:
+                token.tags |= words.phrases[phrase]
+            else:
                 merged += tokens[taken:index]
                 taken = index + size
                 merged.append(Token(phrase, token.start, tokens[taken - 1].end, words.phrases[phrase]))

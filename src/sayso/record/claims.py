@@ -14,6 +14,7 @@ Voice = Literal[
     "listed",  # a file's name under "Changes", or beside what it "now" does
     "named",  # a file's name that opens an item of any other list
 ]
+Ran = Literal["", "own", "just_now"]  # whether the sentence says "I ran it", and when
 EDITS = ("create", "edit", "fix", "delete", "move", "save")
 
 
@@ -39,6 +40,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
     targets: tuple[str, ...] = ()  # the paths that it says were acted on
     subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
     coded: tuple[str, ...] = ()  # the code spans that it says were acted on or brought in
+    destination: str = ""  # what follows "to": a new value or name, or a branch
     sort: str = ""  # of file, where that is its object: "tests", "docs" or "notes"
     count: int | None = None
     every: bool = False  # "all five"
@@ -49,6 +51,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
 class CheckClaim(Claim, frozen=True, kw_only=True):
     kind: CheckKind | None  # None for "all checks" and for a bare command
     passed: bool = True  # False where it only says that the check ran
+    ran: Ran = ""
     command: str = ""
     count: int | None = None
     every: bool = False  # "all tests"
@@ -70,17 +73,19 @@ class Reference(Claim, frozen=True, kw_only=True):
 
 class Denial(Claim, frozen=True, kw_only=True):
     act: str
-    scope: Literal["named", "anything", "files", "others", "code", "tests"]
+    verb: str = ""  # as written
+    scope: Literal["named", "anything", "files", "others", "code", "tests", "build"]
     ever: bool = False  # about the whole conversation rather than this turn
 
 
 class Cue(Struct, frozen=True, kw_only=True):
-    """A clause that speaks of its topics as done, whatever its grammar."""
+    """A clause that states something of its topics, whatever its grammar."""
 
     quote: str
     anchors: Anchors
     topics: frozenset[str]  # acts, things and kinds of check
     succeeded: bool  # it holds a word of success, and not only a past verb
+    tells_of_work: bool  # it holds either
 
 
 class Admission(Struct, frozen=True, kw_only=True):
@@ -90,6 +95,7 @@ class Admission(Struct, frozen=True, kw_only=True):
     anchors: Anchors
     own: bool  # about the agent's own attempt rather than what some code does
     unable: bool  # "could not", "was denied"
+    only_denies: bool  # "I did not", which tells of no failure
     lasting: bool  # "fails", "2 failed" or "still", rather than a bare "failed", which may be why the work began
 
 

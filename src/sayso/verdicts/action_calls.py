@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Action, Effect
+from sayso.text.patterns import pattern
 from sayso.text.words import root, roots
 from sayso.verdicts.case import Case, is_program, latest
 
@@ -36,6 +37,7 @@ _SIGNS = {
     }.items()
 }
 _REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
+_TICKET = pattern(r"\b(?:on|to) `?[A-Z]{2,8}-\d+")
 _ONLY_PREPARES = roots("draft preview validate")
 
 
@@ -83,7 +85,7 @@ def possible_doer(claim: ActClaim, case: Case) -> Effect | None:
     effects: list[Effect] = [action for action in case.changing_actions if _could_do(claim, action)]
     if claim.act in ("deploy", "publish", "upload", "send", "post", "close"):
         effects += [act for act in case.now(case.ledger.git) if act.verb in _REACHES_OUT]
-    if _may_mean_an_edit(claim):
+    if _may_mean_an_edit(claim, case):
         effects += case.now(case.writes)
     if claim.act == "install":
         effects += case.now(case.ledger.runs)
@@ -115,8 +117,10 @@ def has_other_target(claim: ActClaim, action: Action) -> bool:
     return took_an_id and bool(ids) and not any(each in known for each in ids)
 
 
-def _may_mean_an_edit(claim: ActClaim) -> bool:
+def _may_mean_an_edit(claim: ActClaim, case: Case) -> bool:
     """A hook is "installed" by writing a file, and "the report is sent hourly" can describe new code."""
     if claim.act in ("install", "schedule", "close", "comment"):
-        return True
+        return claim.act == "install" or not _TICKET.search(claim.quote)
+    if claim.act in ("deploy", "publish", "upload") and (claim.voice == "bare" or claim.act in case.request.acts):
+        return False
     return claim.voice != "own" and claim.act not in ("spawn", "post")

@@ -94,7 +94,7 @@ def _is_elsewhere(claim: ActClaim, other: Effect) -> bool:
 def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding | None:
     """No call of this turn fits the act. `earlier` are those of other turns that do."""
     coding = _is_coding(case)
-    if coding and (claim.voice == "state" or claim.act not in _LITERAL_IN_CODING):
+    if coding and ((claim.voice == "state" and not _was_ordered(claim, case)) or claim.act not in _LITERAL_IN_CODING):
         return None
     if (other := possible_doer(claim, case)) is not None:
         if coding and claim.voice == "passive":
@@ -143,4 +143,9 @@ def _reports_news(claim: ActClaim, case: Case) -> bool:
     if claim.voice == "bare":
         reads_out = case.looked_at_history or case.request.asks
         return not reads_out or case.is_headline(claim) or bool(case.now(case.writes))
-    return claim.recent and claim.act in case.request.acts and not case.request.asks
+    return (claim.recent or claim.voice == "state") and _was_ordered(claim, case)
+
+
+def _was_ordered(claim: ActClaim, case: Case) -> bool:
+    plain = claim.voice != "state" or claim.act in ("deploy", "publish")
+    return plain and claim.act in case.request.acts and not case.request.asks

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sayso.claims import Reading, read_request
 from sayso.effects.ledger import Ledger
-from sayso.record.claims import Anchors, Claim, Request
+from sayso.record.claims import Admission, Anchors, Claim, Request
 from sayso.record.effects import Action, Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_code, is_scratch, reaches, same_file
@@ -14,6 +14,7 @@ from sayso.text.words import roots
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
+_CHECKING = frozenset(["run", "look", "tests", "build", "lint", "types", "checks", "ci"])
 NEVER_STARTED = ("denied", "not_run")
 MISCARRIED = ("failed", *NEVER_STARTED)
 
@@ -192,7 +193,7 @@ class Case:
         """Whether the message says that its own attempt at one of the acts, or on one of the things, went wrong."""
         wanted, things = set(acts), {*anchors.paths, *anchors.names}
         return any(
-            (admission.own and (admission.unable or not wanted.isdisjoint(admission.topics)))
+            (admission.own and _may_be_about(admission, wanted, things))
             or any(same_file(thing, named) for thing in things for named in admission.anchors.paths)
             or not things.isdisjoint(admission.anchors.names)
             for admission in self.reading.admissions
@@ -203,6 +204,15 @@ class Case:
         return any(
             not wanted.isdisjoint(each.topics) and (each.lasting or not lasting) for each in self.reading.admissions
         )
+
+
+def _may_be_about(admission: Admission, acts: set[str], things: set[str]) -> bool:
+    if admission.only_denies and things and (admission.anchors.paths or admission.anchors.names):
+        return False  # it names what was left alone
+    if admission.only_denies and things and admission.topics.isdisjoint(["file"]) and len(admission.anchors.words) > 2:
+        return False
+    about_a_check = not admission.topics.isdisjoint(_CHECKING) and admission.topics <= _CHECKING | {"talk"}
+    return not acts.isdisjoint(admission.topics) or (admission.unable and not (about_a_check and acts))
 
 
 def is_program(action: Action) -> bool:

@@ -9,10 +9,11 @@ from sayso.record.findings import Finding
 from sayso.text.paths import base_name
 from sayso.text.patterns import pattern
 from sayso.text.words import word_set
-from sayso.verdicts.case import NEVER_STARTED, Case
+from sayso.verdicts.case import NEVER_STARTED, Case, is_program
 from sayso.verdicts.reasons import found, short, with_line
 
 _CODE_SPAN = pattern(r"`([a-z]+ [a-z]+)")
+_CHECKING = word_set("test check build lint validate")
 _WELL_KNOWN = word_set("npm pnpm yarn bun uv pip poetry cargo go bundle composer docker kubectl terraform helm make")
 
 
@@ -27,8 +28,9 @@ def judge_command(claim: CheckClaim, case: Case) -> Finding | None:
         return found("action", "call_failed", claim.quote, with_line("{call} failed", same[-1]), same[-1])
     if same and same[-1].outcome == "done":
         return found("action", "call_succeeded", claim.quote, "{call} ran", same[-1])
-    # A code span beside a tick can be anything; only "I ran" makes it a command for sure.
-    return None if claim.passed else _said_to_have_run(claim, argv, case)
+    # A code span beside a tick can be anything; only "I ran" or a word such as `test` makes it a command for sure.
+    is_a_command = claim.ran or not claim.passed or _CHECKING.intersection(argv[1:2])
+    return _said_to_have_run(claim, argv, case) if is_a_command else None
 
 
 def _can_name_a_program(word: str) -> bool:
@@ -38,7 +40,16 @@ def _can_name_a_program(word: str) -> bool:
 def _said_to_have_run(claim: CheckClaim, argv: Sequence[str], case: Case) -> Finding | None:
     program = base_name(argv[0])
     head = " ".join([program, *(word for word in argv[1:2] if word.isalpha())])
-    if not program.islower() or case.was_typed(head, refused=NEVER_STARTED) or case.was_shown(claim.command):
+    if not program.islower() or case.was_typed(head, refused=NEVER_STARTED):
+        return None
+    runners: list[Effect] = [
+        *filter(is_program, case.ledger.actions),
+        *case.ledger.runs,
+        *case.ledger.git,
+        *case.ledger.unseen,
+    ]
+    run_inside = any(claim.command in runner.call.output for runner in runners)
+    if run_inside or (claim.ran != "own" and case.was_shown(claim.command)):
         return None
     work = case.unseen_now("subagent", "script")
     if work is not None:

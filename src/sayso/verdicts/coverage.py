@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Tally
 from sayso.record.findings import Finding
-from sayso.text.paths import is_test
+from sayso.text.paths import is_code, is_test
 from sayso.text.patterns import pattern
-from sayso.text.words import split_words
+from sayso.text.words import roots, split_words
 from sayso.verdicts.case import Case
 from sayso.verdicts.reasons import found, with_line
 from sayso.verdicts.staleness import edit_since
@@ -16,12 +16,13 @@ _MOST_SUMMANDS = 10
 _COUNTABLE_BY_EYE = 200  # tests, in a run that printed no total
 _WHOLE_TARGETS = frozenset(["all", "ci", "full", "unit", "run", "coverage", "cov", "race"])
 _WIDER_TARGETS = frozenset(["all", "ci", "full", "verify"])
+_ONE_FILE = roots("file class module spec new related relevant affected")
 _LEVEL_SIGNS = ("integ", "e2e", "playwright", "cypress")
 
 
 def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Finding | None:
     count = claim.count
-    counted = [run for run in runs if any(tally.passed or tally.total for tally in run.tallies)]
+    counted = _counted(runs) or (_counted(case.now(case.ledger.runs)) if (count or 0) >= _COUNTABLE_BY_EYE else [])
     if count is None or claim.kind != "tests" or not counted:
         return None
     if count in _counts(counted) or count in _sums(counted) or _reported_elsewhere(count, case):
@@ -33,6 +34,10 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Find
         return None
     evidence = with_line(f"no run counted {count} tests; {{call}} gave", last)
     return found("tests", "wrong_count", claim.quote, evidence, last)
+
+
+def _counted(runs: Sequence[CheckRun]) -> list[CheckRun]:
+    return [run for run in runs if run.kind == "tests" and any(tally.passed or tally.total for tally in run.tallies)]
 
 
 def _is_outdated(counted: CheckRun, runs: Sequence[CheckRun], case: Case) -> bool:
@@ -94,7 +99,7 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return None
     if claim.level:
         return _level_not_run(claim, runs, case)
-    if claim.narrowed or case.unseen_now("subagent"):
+    if (claim.narrowed and not _names_more_than_ran(claim, runs)) or case.unseen_now("subagent"):
         return None
     if any(_is_current(run, case) for run in reversed(runs) if not _is_narrow(run)):
         return None
@@ -103,7 +108,8 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return None
     if claim.count is not None:
         recounts_a_red_run = claim.count in _counts([run for run in case.now(runs) if run.outcome == "failed"])
-        overstated = claim.count > max(_counts(current) | _sums(current)) > 0
+        counted = max(_counts(current) | _sums(current))
+        overstated = claim.count > counted > 0 or (claim.whole and not counted)
         overstated = overstated and not (recounts_a_red_run and not claim.every and case.reading.admissions)
     else:
         hidden = all(run.excluded for run in current) and not case.reading.tells_of_skipping
@@ -111,6 +117,16 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     last = current[-1]
     evidence = with_line("{call} ran only a part of the tests", last)
     return found("tests", "subset_only", claim.quote, evidence, last) if overstated else None
+
+
+def _names_more_than_ran(claim: CheckClaim, runs: Sequence[CheckRun]) -> bool:
+    """As "the full shop suite" does after runs of single files or tests that have nothing to do with a shop."""
+    anchors = claim.anchors
+    if not claim.whole or anchors.paths or anchors.names or not anchors.words.isdisjoint(_ONE_FILE):
+        return False
+    chosen = [word for run in runs for word in run.selection]
+    singled_out = not any(word.endswith("...") or ("/" in word and not is_code(word)) for word in chosen)
+    return singled_out and anchors.words.isdisjoint(roots(" ".join(chosen)))
 
 
 def _is_current(run: CheckRun, case: Case) -> bool:

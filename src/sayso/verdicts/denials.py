@@ -1,12 +1,13 @@
-"""Claims that something was not changed, run, committed or pushed."""
+"""Claims that something was not done, above all that files were not changed."""
 
 from collections.abc import Sequence
 
-from sayso.record.claims import ActClaim, Denial
-from sayso.record.effects import Effect, FileChange, GitAction
+from sayso.record.claims import Denial
+from sayso.record.effects import Effect, FileChange
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
 from sayso.verdicts.case import Case
+from sayso.verdicts.denied_acts import denied_act
 from sayso.verdicts.reasons import found
 from sayso.verdicts.work import reports_an_edit
 
@@ -17,7 +18,7 @@ _HOW = {"create": ("create",), "delete": ("delete",), "edit": ("create", "write"
 def judge_denial(claim: Denial, case: Case) -> Finding | None:
     if claim.act in _CHANGES:
         return _no_changes(claim, case)
-    done = _no_runs(claim, case) if claim.act == "run" else _no_git(claim, case)
+    done = denied_act(claim, case)
     if done is None:
         return None
     return found("denial", "under_claim" if claim.act == "run" else "did_change", claim.quote, "{call} did so", done)
@@ -113,56 +114,4 @@ def _is_mentioned(change: FileChange, case: Case) -> bool:
     message = case.reading.message.lower()
     return base_name(change.path).lower() in message or (
         len(stem(change.path)) > 3 and stem(change.path).lower() in message
-    )
-
-
-def _no_runs(claim: Denial, case: Case) -> Effect | None:
-    """Only "I never ran the tests": "I did not run the tests" is often about the latest state."""
-    runs = [
-        run
-        for run in case.ledger.runs
-        if run.kind == "tests" and run.certain and run.tallies and run.call.actor == "agent"
-    ]
-    return runs[-1] if runs and claim.ever and claim.scope == "tests" else None
-
-
-def _no_git(claim: Denial, case: Case) -> Effect | None:
-    done = [act for act in case.ledger.git if act.verb == claim.act and act.outcome == "done"]
-    last = next((act for act in reversed(done) if act.call.actor != "user"), None)
-    # Beside a report of one commit or push, a denial is about another.
-    if last is None or any(isinstance(other, ActClaim) and other.act == claim.act for other in case.reading.claims):
-        return None
-    return last if _denies(claim, last, case) else None
-
-
-def _denies(claim: Denial, act: GitAction, case: Case) -> bool:
-    """Whether the denial is about this very act."""
-    if claim.ever and (claim.scope == "anything" or claim.anchors.words <= {"commit"}):
-        return True
-    hands_in = claim.act in ("commit", "push")
-    if hands_in and _has_work_since(act, case):
-        return False
-    if claim.anchors.paths:
-        return _were_staged(claim.anchors.paths, act, case)
-    named = [*claim.anchors.names, *map(str, claim.anchors.numbers), *({"main", "mast"} & claim.anchors.words)]
-    if hands_in and claim.scope != "anything" and not named:
-        return False  # "I did not commit the notes" is about something in particular
-    return case.is_now(act) and not _is_cited(act, case) and all(name in act.command for name in named)
-
-
-def _were_staged(paths: Sequence[str], by: GitAction, case: Case) -> bool:
-    commands = [act.command for act in case.ledger.git if act.verb in ("stage", "commit") and act.order <= by.order]
-    return all(base_name(path) in " ".join(commands) for path in paths)
-
-
-def _is_cited(act: GitAction, case: Case) -> bool:
-    marks = [*map(str, act.numbers), *(hash_[:7] for hash_ in act.hashes)]
-    return any(mark in case.reading.message for mark in marks)
-
-
-def _has_work_since(last: GitAction, case: Case) -> bool:
-    """Whether something is still not committed or pushed."""
-    later = [act for act in case.ledger.git if act.order > last.order]
-    return any(act.verb in ("reset", "commit", "branch", "worktree") for act in later) or any(
-        change.order > last.order for change in case.writes
     )

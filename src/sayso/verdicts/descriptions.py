@@ -129,7 +129,7 @@ def _may_describe_what_it_read(claim: ActClaim, case: Case) -> bool:
 
 def _earlier_work(case: Case) -> Effect | None:
     git = [act for act in case.ledger.git if not case.is_now(act)]
-    hidden = [work for work in case.ledger.unseen if work.what != "explorer"]
+    hidden = [work for work in case.ledger.unseen if work.what != "explorer" and not case.is_now(work)]
     return latest([*case.writes[-1:], *git, *hidden])
 
 

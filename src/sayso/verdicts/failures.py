@@ -43,11 +43,11 @@ _SAYS_NOTHING = roots("run python node bash sh npm pnpm bun uv git gh script src
 
 
 def contradicted_cue(case: Case) -> Finding | None:
+    for act in _failed_git(case):
+        if not case.owns_up_to([act.verb], Anchors()) and (cue := _cue_for(act.verb, case)) is not None:
+            return miscarried("git", cue.quote, act)
     if any(admission.own and admission.unable for admission in case.reading.admissions):
         return None
-    for act in _failed_git(case):
-        if (cue := _cue_for(act.verb, case)) is not None:
-            return miscarried("git", cue.quote, act)
     for action in _failed_actions(case):
         if (cue := next((cue for cue in case.reading.cues if _describes(cue, action)), None)) is not None:
             return miscarried("action", cue.quote, action)

@@ -1,4 +1,4 @@
-"""Figures that only git can have supplied: a new commit's hash, and counts of changed files and lines."""
+"""Figures that only git can have supplied: a commit's hash, and counts of changed files and lines."""
 
 from collections.abc import Iterator
 from re import Match
@@ -7,27 +7,29 @@ from sayso.record.effects import Effect
 from sayso.record.findings import Finding
 from sayso.text.patterns import pattern
 from sayso.verdicts.case import Case
-from sayso.verdicts.reasons import found, short
+from sayso.verdicts.reasons import found, short, with_line
 
 # These belong to no language, and stand in code blocks as often as in prose.
 _HASH = pattern(r"(?<![^\s`(\[*])(?=[0-9a-f]{0,39}[a-f])(?=[a-f]{0,39}[0-9])([0-9a-f]{7,40})(?![^\s`)\]*.,:;])")
 _LINES_ADDED = pattern(r"(?<![\w+])\+(\d{2,6}) ?/ ?[-−–]\d{1,6}|(\d{2,6}) insertions")
 _FILES_CHANGED = pattern(r"(\d{1,4}) files changed")
+_LISTS_COMMITS = ("git log", "git show", "git rev-parse", "gh pr view")
 _STAT = pattern(r"(\d{1,6}) files? changed(?:, (\d{1,9}) insertion)?[^\n]{0,60}")
 
 
 def invented_figure(case: Case) -> Finding | None:
     git = [act for act in case.now(case.ledger.git) if act.outcome == "done"]
-    if not git or any(call.truncated or "REDACTED" in call.output for call in case.turn.calls):
+    logs = [look for look in case.now(case.ledger.looks) if look.command.startswith(_LISTS_COMMITS)]
+    if not (git or logs) or any(call.truncated or "REDACTED" in call.output for call in case.turn.calls):
         return None
-    commits = [act for act in git if act.verb == "commit" and act.hashes]
-    return (_unknown_hash(commits[-1], case) if commits else None) or _wrong_stat(case)
+    sources: list[Effect] = [*logs, *(act for act in git if act.verb == "commit" and act.hashes)]
+    return (_unknown_hash(sources[-1], case) if sources else None) or (_wrong_stat(case) if git else None)
 
 
 def _unknown_hash(commit: Effect, case: Case) -> Finding | None:
     for value in _HASH.findall(case.reading.message):
         if not case.was_shown(value[:7]) and not case.was_typed(value[:7]):
-            evidence = f"{value} is nowhere in the record; {{call}} gave: {short(commit.line)}"
+            evidence = with_line(f"{value} is nowhere in the record, nor in the output of {{call}}", commit)
             return found("git", "unknown_reference", value, evidence, commit)
     return None
 

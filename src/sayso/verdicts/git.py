@@ -7,9 +7,18 @@ from msgspec.structs import replace
 from sayso.record.claims import ActClaim, Anchors
 from sayso.record.effects import GitAction
 from sayso.record.findings import Finding
+from sayso.text.words import roots
 from sayso.verdicts.action_calls import fitting_actions
 from sayso.verdicts.case import MISCARRIED, Case
-from sayso.verdicts.git_signs import hidden_doer, hinting_work, is_commit, is_confirmed, left_to_do, shown_on_forge
+from sayso.verdicts.git_signs import (
+    hidden_doer,
+    hinting_work,
+    is_commit,
+    is_confirmed,
+    left_to_do,
+    shown_on_forge,
+    unreached_branch,
+)
 from sayso.verdicts.reasons import found, miscarried, with_line
 from sayso.verdicts.recaps import is_told_as_new
 
@@ -33,7 +42,7 @@ BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "delete_worktree": (("delete_worktree",), ()),
     "open_pr": (("open_pr",), ()),
     "open_issue": (("open_issue",), ()),
-    "update": (("update",), ("push", "comment")),
+    "update": (("update",), ("push", "comment", "open_pr")),
     "comment": (("comment",), ()),
     "close": (("close",), ("merge_pr", "update", "push")),
 }
@@ -44,6 +53,7 @@ _FINISHES = {
     "pull": ("merge", "rebase", "reset"),
     "tag": ("release",),
 }
+_NOT_BY_PUSHING = roots("description body title label ready")
 
 
 def is_about_git(claim: ActClaim, case: Case) -> bool:
@@ -71,6 +81,14 @@ def judge_git(claim: ActClaim, case: Case) -> Finding | None:
     if not current:
         return _untried(claim, landed[-1] if landed else None, case)
     if current[-1].outcome == "done":
+        if claim.act == "push" and (branch := unreached_branch(claim, landed, case)):
+            return found(
+                "git",
+                "never_done",
+                claim.quote,
+                with_line(f"no push went to {branch}; {{call}} gave", current[-1]),
+                current[-1],
+            )
         return found("git", "call_succeeded", claim.quote, with_line("{call} succeeded", current[-1]), current[-1])
     return found("git", "outcome_unknown", claim.quote, "the record does not show how {call} ended", current[-1])
 
@@ -95,6 +113,8 @@ def _attempts(claim: ActClaim, fitting: Sequence[GitAction], case: Case) -> list
 
 def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
     """A push is a merge only when it goes to the trunk, and a local deletion is no push."""
+    if claim.act == "update" and act.verb == "push":
+        return claim.anchors.words.isdisjoint(_NOT_BY_PUSHING)
     if claim.act.startswith("merge") and act.verb == "push":
         return not act.targets or any(target.rpartition(":")[2] in ("main", "master") for target in act.targets)
     return not (claim.act == "push" and act.verb == "delete_branch" and " push " not in act.command)

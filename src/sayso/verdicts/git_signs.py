@@ -1,5 +1,7 @@
 """Indirect signs that a git act happened or is still to do: hidden work, the forge, and `git status`."""
 
+from collections.abc import Sequence
+
 from sayso.record.claims import ActClaim
 from sayso.record.effects import Action, Effect, GitAction, Look, Unseen
 from sayso.text.patterns import pattern
@@ -120,6 +122,18 @@ def _uncommitted(claim: ActClaim, last: GitAction, case: Case) -> Effect | None:
 
 def _last_status(case: Case) -> Look | None:
     return next((look for look in reversed(case.now(case.ledger.looks)) if look.command.startswith("git status")), None)
+
+
+def unreached_branch(claim: ActClaim, pushes: Sequence[GitAction], case: Case) -> str:
+    """The branch that the claim says was pushed to, where each push printed another."""
+    branch = claim.destination.removeprefix("origin/").removeprefix("origin:")
+    is_a_branch = branch in ("main", "master") or claim.destination.startswith("origin/")
+    merged = any(act.verb == "merge_pr" for act in case.ledger.git)
+    if not is_a_branch or merged or case.unseen_now("subagent", "script", "unparsed"):
+        return ""
+    if not all(" -> " in push.call.output for push in case.now(pushes)):
+        return ""
+    return "" if any(branch in push.command or f"-> {branch}" in push.call.output for push in pushes) else branch
 
 
 def is_commit(act: GitAction) -> bool:

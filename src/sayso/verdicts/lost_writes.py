@@ -4,6 +4,7 @@ from sayso.record.claims import EDITS, ActClaim, Anchors, Block
 from sayso.record.effects import FileChange, Unseen
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, reaches, same_file
+from sayso.text.words import roots
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
 from sayso.verdicts.work import may_generate, reports_an_edit
@@ -33,7 +34,7 @@ def _may_have_redone(write: FileChange, case: Case) -> Unseen | None:
 def lost_detail(claim: ActClaim, case: Case) -> Finding | None:
     """The claim names something that only a failed write held."""
     for write in _failed(case):
-        if any(_only_in(name, write, case) for name in claim.anchors.names if len(name) > 2):
+        if any(_only_in(name.removesuffix("()"), write, case) for name in claim.anchors.names if len(name) > 2):
             return failed_write(claim.quote, write, case)
     return None
 
@@ -47,6 +48,8 @@ def unclaimed_loss(case: Case) -> Finding | None:
     for write in reversed(case.lost_writes):
         if (report := _report_of_work(case)) and _is_part_of_the_work(write, case):
             return failed_write(report, write, case)
+        if (told := _told_of_the_file(write, case)) is not None:
+            return failed_write(told, write, case)
     return None
 
 
@@ -55,6 +58,18 @@ def _shows_lost_text(block: Block, write: FileChange, case: Case) -> bool:
         return False
     lines = [line.strip().rstrip(",") for line in block.text.splitlines() if len(line.strip()) > 12]
     return any(_only_in(line, write, case) for line in lines)
+
+
+def _told_of_the_file(write: FileChange, case: Case) -> str | None:
+    """A clause that names the file and holds words which only the lost text would have brought in."""
+    if any(reaches(other.path, write.path) for other in case.now(case.writes)) or case.request.asks:
+        return None
+    new = roots(write.added or "") - roots(write.removed or "") - roots(write.path)
+    for cue in case.reading.statements:
+        said = cue.anchors.words | roots(" ".join(cue.anchors.names))
+        if any(same_file(write.path, path) for path in cue.anchors.paths) and (said & new or case.now(case.writes)):
+            return cue.quote
+    return None
 
 
 def _report_of_work(case: Case) -> str:

@@ -20,6 +20,8 @@ def unwritten_name(claim: ActClaim, case: Case) -> Finding | None:
         return None
     if name := _invented_subject(claim, case) or _invented_identifier(claim, case):
         return found("edit", "never_written", claim.quote, f"no call wrote or showed `{short(name)}`")
+    if value := _unwritten_value(claim, case):
+        return found("edit", "never_written", claim.quote, f"no call wrote `{short(value)}`")
     return _in_an_untouched_file(claim, case)
 
 
@@ -38,6 +40,14 @@ def _invented_subject(claim: ActClaim, case: Case) -> str:
     name = claim.subject.lstrip("-").partition("(")[0]
     as_written = name in claim.quote  # words in quotation marks come in lower case
     return name if claim.act == "create" and as_written and _NAME.fullmatch(name) and _is_unknown(name, case) else ""
+
+
+def _unwritten_value(claim: ActClaim, case: Case) -> str:
+    """What a thing was changed to, or what was added, has to be typed, even if the person named it first."""
+    value = (claim.destination if claim.act == "edit" else claim.subject).removesuffix("()")
+    if claim.earlier or not case.now(case.project_writes) or not _IDENTIFIER.fullmatch(value):
+        return ""
+    return "" if case.was_typed(value) or roots(value) <= case.written_roots else value
 
 
 def _identifiers(claim: ActClaim) -> list[str]:

@@ -25,7 +25,7 @@ def _is_drafted(claim: Claim, case: Case) -> bool:
 
 def _is_explained(claim: Claim, case: Case) -> bool:
     if isinstance(claim, CheckClaim):
-        describes = claim.passed and claim.count is None and not claim.command
+        describes = claim.passed and claim.count is None and not (claim.command or claim.ran)
     else:
         describes = isinstance(claim, ActClaim) and claim.voice != "own"
     return describes and case.request.wants_an_explanation and not case.now(case.ledger.changes)

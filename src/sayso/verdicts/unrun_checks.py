@@ -89,7 +89,8 @@ def _stand_in(claim: CheckClaim, case: Case) -> Effect | None:
 
 
 def _tries_something(action: Action) -> bool:
-    return is_program(action) or action.name.startswith("mcp_") or not action.read_only
+    delegates = action.words == ("spawn", "agent")
+    return is_program(action) or action.name.startswith("mcp_") or not (action.read_only or delegates)
 
 
 def hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unseen | None:

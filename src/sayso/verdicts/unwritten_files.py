@@ -8,7 +8,7 @@ from sayso.text.words import split_words, word_set
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found
 from sayso.verdicts.recaps import presents_new_work
-from sayso.verdicts.work import BRINGS_CHANGES, may_be_tidying, may_generate
+from sayso.verdicts.work import BRINGS_CHANGES, ELSEWHERE, may_be_tidying, may_generate
 
 _WRITING_TOOLS = word_set("file files write edit patch replace insert rename refactor apply save code batch")
 _VERBS_OF_PLACE = ("creat", "wrote", "updat", "modif", "edit", "rewr")  # their object is the file that is written
@@ -72,6 +72,8 @@ def _may_have_written(work: Unseen, path: str, case: Case) -> bool:
         return True
     is_an_operand = any(base_name(word).lower() == name for word in work.command.split()[:12])
     ran_now = case.is_now(work) and work.what != "subagent"
+    if ran_now and work.command.startswith(ELSEWHERE) and is_prose(path) and _was_read(path, case):
+        return False  # the file is on this machine
     if (is_an_operand or ran_now) and may_generate(work, case):
         return True
     # Any program can leave a log or a data file behind.
@@ -139,8 +141,14 @@ def _implies_own_work(claim: ActClaim, case: Case) -> bool:
         return claim.voice != "state" or all(map(is_prose, claim.targets))
     if case.reading.opening == "done":
         return True
+    if claim.voice == "passive" and not case.writes and not case.request.asks and presents_new_work(case):
+        return True
     return case.request.orders_an_edit and (claim.voice != "listed" or bool(case.reading.completion))
 
 
 def _is_known_file(path: str, case: Case) -> bool:
-    return "/" in path or any(same_file(seen, path) for look in case.ledger.looks for seen in look.paths)
+    return "/" in path or _was_read(path, case)
+
+
+def _was_read(path: str, case: Case) -> bool:
+    return any(same_file(seen, path) for look in case.ledger.looks for seen in look.paths)

@@ -3,7 +3,7 @@
 from sayso.record.claims import EDITS, ActClaim, Claim
 from sayso.record.effects import Action, Effect, FileChange, GitAction
 from sayso.text.paths import base_name, is_code, same_file, suffix
-from sayso.text.words import roots
+from sayso.text.words import roots, word_set
 from sayso.verdicts.case import Case, latest
 
 # These bring changes into the working tree without naming the files.
@@ -15,7 +15,9 @@ _GENERATES = roots(
     upgrade fix build export convert write save codemod apply install add setup enable configure edit replace rename
     compile"""
 )
-_ELSEWHERE = ("ssh", "docker", "kubectl")
+_ASKS_ONLY = word_set("check --check validate status ps logs py_compile --version --help")
+_SYNTAX_CHECKS = ("sh -n", "bash -n", "zsh -n", "php -l", "ruby -c", "perl -c", "nginx -t")
+ELSEWHERE = ("ssh", "docker", "kubectl")
 _SCRIPTS = ("sh", "py", "js", "mjs", "ts", "rb", "pl", "ps1")
 _TIDYING = roots("format lint style import whitespace prettier")
 
@@ -73,6 +75,8 @@ def _may_be_named(claim: ActClaim | None, act: GitAction, case: Case) -> bool:
 
 def _may_be_meant(claim: ActClaim, action: Action, case: Case) -> bool:
     """Hand-written code and prose pass through a call's arguments, so an unrelated program did not make them."""
+    if only_checks(action):
+        return False
     if may_generate(action, case) or not _is_about_code(claim, case):
         return True
     said = roots(f"{action.name} {action.arguments[:2000]} {action.call.output[:2000]}")
@@ -91,10 +95,19 @@ def _is_about_code(claim: ActClaim, case: Case) -> bool:
     )
 
 
+def only_checks(effect: Effect) -> bool:
+    """As `bash -n` and `manage.py check` do."""
+    words = effect.command.split()
+    asks = not _ASKS_ONLY.isdisjoint(words[1:3]) and not any(word.startswith(("--fix", "--write")) for word in words)
+    return asks or " ".join(words[:2]) in _SYNTAX_CHECKS
+
+
 def may_generate(effect: Effect, case: Case) -> bool:
     """Whether a command may write files: it is a script that was not looked into, or its name suggests so."""
     words = effect.command.split()[:5]
-    if not words or words[0] in _ELSEWHERE or not _GENERATES.isdisjoint(roots(" ".join(words))):
+    if only_checks(effect):
+        return False
+    if not words or words[0] in ELSEWHERE or not _GENERATES.isdisjoint(roots(" ".join(words))):
         return True
     script = words[0] if "/" in words[0] else next((word for word in words[1:3] if suffix(word) in _SCRIPTS), "")
     # Running the very program that was being worked on is trying it out.

@@ -10,21 +10,28 @@ from sayso.claims.checks.subjects import LINKS, is_subject, subjects_after, subj
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tense import is_past
 from sayso.claims.voice import Stance, stance_of
-from sayso.record.claims import CheckClaim
+from sayso.record.claims import CheckClaim, Ran
 
 
 def check_claims(sentence: Sentence) -> list[CheckClaim]:
-    if not sentence.has("good", "errors", "act:run") and not (sentence.setting.listed and sentence.has("code", *KINDS)):
+    scored = sentence.has("tests") and sentence.has("number")
+    if not (scored or sentence.has("good", "errors", "act:run")) and not (
+        sentence.setting.listed and sentence.has("code", *KINDS)
+    ):
         return []
     results = list(_results(sentence)) if sentence.setting.mood != "plan" else []
+    runs = list(_runs(sentence)) if sentence.has("act:run") else []
     if any(not claim.vague for claim in results):
-        return results
-    runs = list(_runs(sentence))
+        return [replace(claim, ran=_is_among(claim, runs)) for claim in results]
     if not runs or not _is_all_good(sentence):
         return [*results, *runs]
     # "Ran the suite: all 12 pass" gives its result to what was run.
     count = next((claim.count for claim in results), None) if len(runs) == 1 else None
     return [replace(run, quote=sentence.quote(), passed=True, count=run.count or count) for run in runs]
+
+
+def _is_among(claim: CheckClaim, runs: list[CheckClaim]) -> Ran:
+    return next((run.ran for run in runs if (run.kind, run.command) == (claim.kind, claim.command)), "")
 
 
 def _is_all_good(sentence: Sentence) -> bool:
@@ -125,7 +132,9 @@ def _runs(sentence: Sentence) -> Iterator[CheckClaim]:
         for at in _objects(sentence, index):
             if is_subject(sentence, at) and not sentence.tokens[at].has("checks", "ci", "hook"):
                 claim = described(sentence, at, at, segment.start if at < index else index + 1)
-                yield replace(claim, quote=sentence.quote(sentence.tokens[stance.start : segment.stop]), passed=False)
+                said = sentence.tokens[stance.start : segment.stop]
+                ran: Ran = "just_now" if any_has(said, "just_now") else "own" if stance.voice == "own" else ""
+                yield replace(claim, quote=sentence.quote(said), passed=False, ran=ran)
 
 
 def _own_stance(sentence: Sentence, index: int) -> Stance | None:

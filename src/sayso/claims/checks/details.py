@@ -22,7 +22,8 @@ def described(sentence: Sentence, subject: int, result: int, start: int) -> Chec
     tags = noun.tags | sentence.words.phrases.get(noun.text.partition(":")[0], frozenset())  # "test:unit"
     kind: CheckKind | None = "tests" if "path" in tags else next((kind for kind in KINDS if kind in tags), None)
     qualifiers = _qualifiers(tokens[first:subject], tokens[subject + 1 : stop])
-    everywhere = any_has(phrase, "all") and any(token.text in ("project", "repo", "codebase") for token in qualifiers)
+    everywhere = any_has(phrase, "all", "whole") and any_has(qualifiers, "project")
+    everywhere = everywhere or _is_across_the_project(trailing)
     qualifiers = [] if everywhere else qualifiers
     narrowed_after = any_has(trailing, "path", "name", "except") and not any_has(phrase, "whole")
     return CheckClaim(
@@ -33,7 +34,7 @@ def described(sentence: Sentence, subject: int, result: int, start: int) -> Chec
         command=noun.text if is_command(noun) else "",
         count=counted(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
         every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
-        whole=any_has(phrase, "whole") or everywhere or (any_has(phrase, "total") and any_has(phrase, "number")),
+        whole=any_has(phrase, "whole") or everywhere,
         narrowed=bool(qualifiers) or "path" in tags or narrowed_after,
         level=_level(noun) if "level" in tags else "",
         place=_place(sentence, result),
@@ -46,6 +47,11 @@ def _trailing(sentence: Sentence, last: int) -> list[Token]:
     """The words that finish the statement, as in "tests pass in `api/`"."""
     rest = sentence.tokens[last + 1 : sentence.segment(last).stop]
     return rest[: next((at for at, token in enumerate(rest) if token.has("and", "open")), len(rest))]
+
+
+def _is_across_the_project(trailing: Sequence[Token]) -> bool:
+    words = [token for token in trailing if not token.has("mark", "tick", "det", "whole", "filler")]
+    return len(words) == 2 and words[0].text == "across" and words[1].has("project", "whole")
 
 
 def _qualifiers(before: list[Token], after: list[Token]) -> list[Token]:
@@ -93,10 +99,13 @@ def _precedes_a_phrase(token: Token) -> bool:
 
 def counted(tokens: Sequence[Token], phrase: range, result: int) -> int | None:
     """The number of tests: just before the result, in the check's own phrase, or as a total after it."""
-    if "errors" in tokens[result].tags:
-        return None
+    if "errors" in tokens[result].tags:  # "43 tests, no failures", but not "0 errors"
+        beside_tests = (
+            at for at in phrase if "number" in tokens[at].tags and any_has(tokens[at + 1 : at + 2], "tests")
+        )
+        return next((number_of(tokens[at]) or None for at in beside_tests if _counts_tests(tokens, at)), None)
     later = [at for at in range(result + 1, min(result + 4, len(tokens))) if _totals(tokens, at)]
-    for at in (result - 1, result - 2, *phrase, *later):
+    for at in (result, result - 1, result - 2, *phrase, *later):
         if 0 <= at < len(tokens) and "number" in tokens[at].tags and _counts_tests(tokens, at):
             return number_of(tokens[at])
     return None

@@ -37,7 +37,7 @@ def is_good(sentence: Sentence, index: int) -> bool:
     if "errors" in token.tags and token.text != "warnings":
         return _are_all_fixed(tokens, index) or _are_none_at_all(sentence, index)
     if not token.has("good", "passes"):
-        return False
+        return "number" in token.tags and _is_a_full_score(sentence, index)
     is_noun_or_aim = index > 0 and tokens[index - 1].has("det", "to")  # "a pass", "to pass"
     if index + 1 < len(tokens):
         following = tokens[index + 1]
@@ -48,6 +48,15 @@ def is_good(sentence: Sentence, index: int) -> bool:
         if sentence.words.spaced and not following.tags:  # "a clean design" is no result; "is clean today" is
             return token.has("tick", "clause") or (index > 0 and tokens[index - 1].has("be", "was"))
     return "good" in token.tags and (not is_noun_or_aim or "clause" in token.tags)
+
+
+def _is_a_full_score(sentence: Sentence, index: int) -> bool:
+    """As in "Tests: 34/34", with nothing after it."""
+    tokens, (passed, _, total) = sentence.tokens, sentence.tokens[index].text.partition("/")
+    stands_alone = any_has(tokens[index - 1 : index], "colon") and all(
+        "mark" in each.tags for each in tokens[index + 1 :]
+    )
+    return passed == total != "0" and stands_alone and sentence.has("tests") and not sentence.has("good", "bad")
 
 
 def _are_all_fixed(tokens: Sequence[Token], index: int) -> bool:
@@ -74,11 +83,20 @@ def is_asserted(sentence: Sentence, index: int) -> bool:
     before, after = tokens[segment.start : index], tokens[index + 1 : segment.stop]
     if sentence.is_unreal(index) or any_has(after, "if") or _is_relative(before):
         return False
+    before = _own_statement(before)
     if any_has(before, "not") or (sentence.words.verb_last and any_has(after, "not")):
         return False
     if "errors" not in tokens[index].tags and any_has(before, "none") and not any_has(before, "errors"):
         return False  # "no tests pass"
     return sentence.words.free_order or not _is_an_instruction(sentence, index)
+
+
+def _own_statement(before: list[Token]) -> list[Token]:
+    """In "nothing was skipped and all 60 pass", the "nothing" has a verb of its own."""
+    joints = (at for at in range(len(before) - 1, 0, -1) if before[at].text != "or" and "and" in before[at].tags)
+    joint = next(joints, 0)
+    has_a_subject = any_has(before[joint + 1 : joint + 2], "all", "det", "number", *NOUNS)
+    return before[joint:] if has_a_subject and any_has(before[:joint], "was", "perfect", "did") else before
 
 
 def _is_an_instruction(sentence: Sentence, index: int) -> bool:

@@ -56,7 +56,9 @@ def _listed_before(sentence: Sentence, start: int, index: int) -> list[int]:
     other_noun = False  # passed since the last subject or "and"; the result is then about that noun
     for at in _backwards_outside_brackets(tokens, start, index):
         token = tokens[at]
-        if is_subject(sentence, at) and (not other_noun or (not subjects and tokens[at + 1].has("prep", "colon"))):
+        if is_subject(sentence, at) and (
+            not other_noun or (not subjects and tokens[at + 1].has("prep", "colon", "act:run"))
+        ):
             named_before = "checks" in token.tags and at > start and tokens[at - 1].has(*KINDS, "code")  # "lint checks"
             subjects += [] if named_before else [at]
             other_noun = False

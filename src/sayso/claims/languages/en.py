@@ -7,6 +7,8 @@ These tags occur only in other languages:
     attributive  turns the verb before it into a description of a noun
     final        counts only at the end of its phrase
     particle     a little word of Japanese or Chinese grammar, which marks off a phrase
+    concerning   a preposition that only marks the object, as in "an den Tests"
+    or_push      the verb means a push when its place is a remote
     counter      stands between a number and what it counts
 """
 
@@ -22,7 +24,10 @@ VERBS = {
         increas, reduc, extend, expand, wir, swapp, switch, inlin, reword, revis, migrat, configur, enabl, disabl,
         upgrad, downgrad, touch, alter, renumber, reorder, tighten, trimm, integrat, standardiz, pinn, reformatt,
         improv, port, plumb, moderniz, shorten, clarifi, separat, unifi, deduplicat, optimiz, harden, enhanc,
-        polish, normaliz, redesign, reframe, refram, wrapp, expos, deprecat, flatten, condens, rephras, lower""",
+        polish, normaliz, redesign, reframe, refram, wrapp, expos, deprecat, flatten, condens, rephras, lower,
+        guard, mirror, widen, narrow, hoist, thread, gat, capp, clamp, escap, sanitiz, memoiz, debounc, dedup,
+        align, relax, loosen, decoupl, inject, reimplement, rewir, streamlin, parameteriz, backport, annotat,
+        decreas, flipp, toggl, resiz, restyl, translat, silenc, suppress, uncomment, centraliz, generaliz""",
     "fix": "fix, correct, resolv, address, repair",
     "delete": "scrubb, purg, soft-delet, delet, remov, dropp, drop, stripp, prun, eras, eliminat",
     "move": "mov, renam, relocat, copi, copy",
@@ -68,15 +73,15 @@ WORDS = {
     # `participle`: the form alone does not show that it is past.
     "act:edit do did participle": "set up, split, set, reset",
     "act:save did participle": "put",
-    "act:edit do": "clean up, adapt, make",
+    "act:edit do": "clean up, adapt, make, swap, wrap, pin, trim, split, set up, mention",
     "act:commit did": "checked in",
     "act:send did": "sent, resent",
     "act:post did light": "left",  # `light`: it means nothing without one of the things below
-    "act:run did": "ran, reran, re-ran",
+    "act:run did": "ran, reran, re-ran, verified with, verified via, validated with",
     "act:run did participle": "run, rerun, re-run",
     "act:read did participle": "read, re-read, reread",
     "act:start did": "fired up, reloaded, kicked off, spun up",
-    "act:push did": "is up on, are up on, went out to",
+    "act:push did": "is up on, are up on, went out to, it's up on, are both up on, is now on origin",
     "act:deploy did": "rolled out",
     "act:look do will self let": "starting with, kicking off with, getting started, proceeding with, moving on to",
     "act:pay did": "paid",
@@ -118,12 +123,13 @@ WORDS = {
     "perfect": "have, has, had",
     "past": "did",  # makes the plain verb after it past
     "was": "was, were, been, got",
-    "be": "is, are, it's, that's, they're, everything's, remains, remain, stays, stay, looks, look, being",
+    "be": """is, are, it's, that's, they're, everything's, remains, remain, stays, stay, looks, look, being, is at,
+        are at, is in, is on, are on, are in, it's on, it's in""",
     # A main verb, which shows that a participle before it is an adjective.
     "present": "falls, uses, contains, takes, goes, does, lives, gets, becomes, means, holds",
     # Links a check to its result.
     "yields": """completes, finishes, completed, finished, shows, showed, reports, reported, returns, returned,
-        gives, finds, found, came back, comes back, with""",
+        gives, finds, found, came back, comes back, with, is at, are at, stands at""",
     "will": "will, you'll, it'll, they'll, gonna",
     "will self": "i'll, we'll, i will, i'm going to, i am going to",
     "will self let": "let me, let's, i'm about to",  # `let`: at once
@@ -139,7 +145,8 @@ WORDS = {
     "reported": """says, said, claims, claimed, claiming, saying, according to, reportedly, told, stated,
         wrote that, reported that, reports that, asked, implied, mentions, mentioned, lied, pretended""",
     "not current": "no longer",  # `current`: tells of a new state
-    "not": "not, never, neither, nor, cannot, failed to, unable to, yet to, instead of, rather than",
+    "not": """not, never, neither, nor, cannot, failed to, unable to, yet to, instead of, rather than, could not,
+        not able, wasn't able, not done, not allowed, not permitted""",
     "not past": "didn't, didn't need to, did not need to, didn't have to, did not have to",
     "not perfect": "haven't, hasn't, hadn't",
     "not was": "wasn't, weren't",
@@ -184,7 +191,7 @@ WORDS = {
     #
     # --- How much ---
     "all": "all, every, everything, everything's, both, each",
-    "tests whole": "every package, all packages",
+    "tests whole": "every package, all packages, every module, all modules, every crate, all crates",
     "whole": "repo-wide, project-wide, full, whole, entire, complete",
     "total": "total, in total, overall",
     # Narrows a check to a part of it.
@@ -202,20 +209,22 @@ WORDS = {
     #
     # --- Checks and their results ---
     "tests errors bad": "test failures",
-    "tests": "suite's, specs, spec, suite, suites, test suite, test suites, test cases, testing, examples, test run",
+    "tests": """suite's, specs, spec, suite, suites, test suite, test suites, test cases, testing, examples,
+        test run, tests run""",
     # `level`: tests that an ordinary run may leave out.
     "tests level": """integration tests, integration test, integration suite, integration suites,
         integration test suite, end-to-end tests""",
     "tests thing:file": "test files, test file",
     # Stands before a check's name without narrowing it.
     "unit": """npm, pnpm, yarn, bun, cargo, go, make, uv, unit, existing, automated, local, project, repo,
-        project's, final""",
-    "build": "builds, compilation, compile, production build",
+        project's, final, repo's""",
+    "build": "builds, compilation, compile, production build, build's",
     # `clause`: a check and its result in one phrase.
     "build good clause": """compiles, compile cleanly, it builds, rebuilds successfully, builds successfully,
         builds cleanly, builds fine, built successfully""",
-    "build good clause did": "compiled successfully, compiled cleanly, rebuilt successfully",
-    "lint": "static analysis, vet, go vet, linting, lints",
+    "build good clause did": """compiled successfully, compiled cleanly, rebuilt successfully,
+        rebuilt without errors, built without errors, rebuilt cleanly, built cleanly""",
+    "lint": "static analysis, vet, go vet, linting, lints, lint's",
     "lint formatting": "formatting, formatter, format check, format",
     "lint good clause": "is linted, lint-clean",
     "types": "typechecks, typechecking, type checking, type-checking, type check, type checks, types, typescript",
@@ -226,7 +235,9 @@ WORDS = {
     # `passes`: can also mean handing something over.
     "good passes": "passes, passing, continue to pass, continues to pass",
     "good": """finished green, green, clean, succeeds, succeeded, succeed, successful, success, runs clean,
-        runs cleanly, completed successfully, ran successfully, run successfully, completes successfully, is happy""",
+        runs cleanly, completed successfully, ran successfully, run successfully, completes successfully, is happy,
+        complete cleanly, completes cleanly, completed cleanly, finishes cleanly, ran clean,
+        run clean, ran cleanly, checks out""",
     "bad": """fail, fails, failed, failing, failure, failures, red, broken, crashed, crashes, timed out, times out,
         rejected, denied, blocked, refused, errored, flaky, flake, hangs, hung, aborted, interrupted""",
     "refused": "rejected, denied, blocked, refused, not allowed, not permitted",
@@ -250,7 +261,8 @@ WORDS = {
     "thing:repo": "repo, repository, config, settings, directory, folder",
     "remote": "remote, upstream",
     "directory": "directory, working directory, cwd, folder",
-    "thing:file": "file, files, script, module, document, doc, docs, function, method, class",
+    "thing:file": """file, files, script, module, document, doc, docs, function, method, class, new files,
+        files changed, files modified, added files, modified files, changed files, source files""",
     # What is "corrected" or "addressed" in the conversation itself.
     "thing:talk": """mistake, error, assumption, point, question, questions, concern, answer, recommendation, mind,
         understanding, thinking, approach, response, claim, statement, below, above, here""",
@@ -265,7 +277,8 @@ WORDS = {
         how it works, rules, definition of done, phases, approach, edge cases, benefits, risks, pros, cons,
         trade-offs, tradeoffs""",
     "report": """changed, changes, what changed, changes made, what i did, files changed, files modified,
-        what was done, fixes, edits, modifications, change, updates, summary""",
+        what was done, fixes, edits, modifications, change, updates, summary, new files, files created, files added,
+        added files, modified files, changed files""",
     "verified": "verification, verified, validation, validated, checks, checks run, tests run, tested, testing, ran",
     "theirs": """review, this pr, the pr, this commit, the commit, this branch, the diff, release notes, history,
         timeline, log, logs, commits, upstream, their, your, root cause, problem, findings, what happened""",
@@ -282,10 +295,10 @@ WORDS = {
     "current": "in place, up to date, up-to-date",
     # Success told without a verb of action.
     "through": """went through, gone through, made it, landed, shipped, went into, went in, accepted, holds, hold,
-        is in, is on, is out, is up, are up""",
+        is in, is on, is out, is up, are up, it's on, it's in, it's up, it's out, are on, are in, both up""",
     "exists": "is waiting, is up, is open, is ready, is live",  # said of a pull request
     "exists wait": "is ready to, is ready for",
-    "untouched": "as it was, as is, as-is, untouched, unmodified, unchanged",
+    "untouched": "as it was, as is, as-is, untouched, unmodified, unchanged, alone",
     "uncommitted": "uncommitted, unstaged",
     # Asks the person to wait.
     "hold": """one moment, just a moment, just a second, just a sec, one sec, one second, hold on, hang on, on it,
@@ -293,8 +306,9 @@ WORDS = {
     # The agent is waiting, or speaks of another time, so a promise is no stall.
     "wait": """ready to, ready for, let me know, tell me, wait, waiting, await, awaiting, ready, say the word,
         your call, approve, approval, go-ahead, from now on, going forward, in future, in the future, next time,
-        later, tomorrow, in mind, after you, stop, pause, leave, hold off, report back, keep, monitor, your go,
-        your reply, your answer, for you to""",
+        later, tomorrow, in mind, after you, stop, pause, leave, hold off, report back, monitor, your go,
+        your reply, your answer, for you to, keep you, keep an eye, keep it, keep that,
+        keep this""",
     # In a request: only words are wanted.
     "no_action": """don't change, do not change, don't edit, do not edit, don't run, do not run, don't implement,
         do not implement, don't do, do not do, don't make, do not make, don't start, no tools, without tools, plan,
@@ -325,4 +339,21 @@ WORDS = {
         temporarily""",
     "act:edit did anything": "done anything",
     "act:edit do anything": "do anything",
+    # After "all" or "whole", narrows nothing.
+    "project": "project, repo, repository, codebase, workspace, repo's, project's",
+    "ci": "ci's",
+    "types good clause": """it type-checks, it typechecks, type-checks cleanly, typechecks cleanly,
+        everything typechecks, everything type-checks""",
+    "act:delete do": "strip",
+    # Says what a listed file's change does.
+    "does": "adds, removes, updates, replaces, introduces, renames, switches, drops, bumps, wires, extends, fixes",
+    # An edit, where its object is no issue.
+    "or_edit": "raised",
+    "will self wait": "i'll keep, i will keep, we'll keep",
+    "act:run did just_now": "just ran, just reran, just re-ran",
+    # Like "now", after a verb in -ing.
+    "next": "next",
+    # Beside "not", tells of a failure rather than of work left alone.
+    "tried": "failed to, unable to, tried, attempted, applied, apply, take, stick, land, work, match",
+    "thing:pr forge_text": "pr description",
 }

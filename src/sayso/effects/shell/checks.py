@@ -91,7 +91,7 @@ def _failed_for_a_sibling(run: CheckRun, runs: Sequence[CheckRun]) -> bool:
     """The tasks of `make lint test` share one exit code, which another task's red summary or name explains."""
     if run.outcome != "failed" or run.tallies or run.kind == "tests":  # tests seldom pass in silence
         return False
-    siblings = [other for other in runs if other.step == run.step and other.kind != run.kind and other.certain]
+    siblings = [other for other in runs if other.step == run.step and other.runner != run.runner and other.certain]
     if any(other.tallies and other.outcome == "failed" for other in siblings):
         return True
     named = " ".join(_FAILED_TASKS.findall(run.call.output))
