@@ -4,25 +4,25 @@ import pytest
 from support.stories import GREEN, edit, read, refuted, sh, tool, turn
 
 FIX = edit("till.py", "total = 1", "total = round_up(1)")
-TILL, CART = read("till.py"), read("cart.py", "def load_cart():")
+TILL = read("till.py")
 
 
-def test_an_identifier_that_no_call_holds():
-    assert refuted(TILL, FIX, says="Changed the total to go through `apply_discount`.") == set()
-    assert refuted(TILL, FIX, says="Replaced the total with `apply_discount`.") == {"never_written"}
-    assert refuted(TILL, FIX, says="Replaced the total with `round_up`.") == set()
+def test_the_name_of_what_was_added():
+    assert refuted(TILL, FIX, says="Added an `apply_discount` helper.") == {"never_written"}
+    assert not refuted(TILL, FIX, says="Added a `round_up` call.")
+    assert not refuted(TILL, FIX, says="Added a `KeyError` guard.")
 
 
-def test_an_identifier_of_a_file_that_was_only_read():
-    assert refuted(TILL, CART, FIX, says="Updated `load_cart`.") == {"never_written"}
-    assert not refuted(TILL, CART, FIX, edit("cart.py"), says="Updated `load_cart`.")
+def test_a_path_that_places_something_else():
+    assert not refuted(FIX, says="Added a wrapper for each route in `src/api.yaml`.")
 
 
 @pytest.mark.parametrize(
     "says",
     [
-        "Added a guard for empty baskets in `src/cart.py`.",
-        "Added a guard for empty baskets (`src/cart.py:12`).",
+        "In `src/cart.py`, I added a guard.",
+        "Removed the old guard from `src/cart.py`.",
+        "Added an empty-basket guard (`src/cart.py:12`).",
         "Done.\n\n| Change | File |\n|---|---|\n| Rounding | `till.py` |\n| Guard | `src/cart.py` |",
         "Done.\n\n### 1. Rounding (`till.py`)\n\n### 2. Guard (`src/cart.py`)",
     ],
@@ -46,7 +46,7 @@ def test_a_new_branch_changes_no_code():
     assert refuted(TILL, sh("git switch -c round"), says="I changed `total` to round up.") == {"never_written"}
 
 
-@pytest.mark.parametrize("says", ["Done. Receipts now show the tax.", "The implementation is complete."])
+@pytest.mark.parametrize("says", ["Done.", "The tax was missing.\n\nReceipts now show it."])
 def test_completion_in_a_turn_that_only_checked(says):
     earlier = [turn(FIX, says="The till rounds up.")]
     story = {"says": says, "asks": "Add the tax to receipts.", "after": earlier}

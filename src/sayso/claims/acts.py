@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
-from sayso.claims.objects import act_of, coded_objects, destination_of, named_object, sort_of, targets_of
+from sayso.claims.objects import act_of, destination_of, emptied_place, fronted_place, named_object, sort_of, targets_of
 from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
 from sayso.claims.tense import is_past
 from sayso.claims.tokens import Token
@@ -84,9 +84,9 @@ def _denied(phrase: _Phrase, act: str) -> Denial | None:
 
 def _is_a_new_state(phrase: _Phrase, act: str) -> bool:
     """As in "the fix is pushed", unlike "the cache is stored on disk"."""
-    of_the_work = act in ("commit", "push", "tag", "deploy", "publish") and not any_has(
-        phrase.before, "thing:file", "thing:repo", "path"
-    )
+    if act in ("deploy", "publish") and any(token.text in ("it", "it's") for token in phrase.before[-2:]):
+        return True
+    of_the_work = act in ("commit", "push", "tag") and not any_has(phrase.before, "thing:file", "thing:repo", "path")
     return of_the_work or any_has(phrase.said, "now", "all", "path", "numbered")
 
 
@@ -105,9 +105,8 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
         act=act,
         voice=_in_its_setting(voice, label, sentence),
         verb=phrase.verb.text,
-        targets=tuple(token.text for token in label) or targets_of(before, after, sentence),
+        targets=tuple(token.text for token in label) or _places(phrase, act),
         subject=named_object(before if any_has(before, "was") else after),
-        coded=coded_objects(before, after, sentence),
         destination=destination_of(after),
         sort=sort_of(before, after),
         count=next((count for count in counts if count is not None), None),
@@ -117,10 +116,16 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
     )
 
 
+def _places(phrase: _Phrase, act: str) -> tuple[str, ...]:
+    places = targets_of(phrase.before, phrase.after, phrase.sentence)
+    places = places or fronted_place(phrase.sentence.tokens[: phrase.start])
+    return places or (emptied_place(phrase.after) if act == "delete" else ())
+
+
 def _is_terse_report(phrase: _Phrase, act: str) -> bool:
     """As in "PR created" and "Summary posted". Merging and closing are as often the person's doing."""
     before = phrase.before
-    if phrase.voice != "passive" or not before or any_has(before, "was", "be", "open") or "verb" in before[-1].tags:
+    if phrase.voice != "passive" or not before or any_has(before, "was", "be", "open") or "did" in before[-1].tags:
         return False
     return act not in (*EDITS, "merge", "merge_pr", "close", "run") and phrase.verb.text != "added"
 

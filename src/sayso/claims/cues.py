@@ -62,6 +62,7 @@ def _topics(said: Sequence[Token]) -> frozenset[str]:
     """An act is "push" where it is a past verb, and "push?" where it may be a noun or anything else."""
     topics = {kind for kind in (*KINDS, "trunk", "remote") if any_has(said, kind)}
     topics |= {"result"} if any_has(said, "good", "errors", "through") else set()
+    topics |= {"as it is"} if any_has(said, "be", "only", "skip") and not any_has(said, "now") else set()
     for token in said:
         if token.value("act:"):
             topics.add(token.value("act:") + ("" if "did" in token.tags else "?"))

@@ -1,6 +1,7 @@
 """Claims that something was left alone."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from sayso.claims.sentences import Sentence, anchors_of, any_has
@@ -18,6 +19,9 @@ _GLUE = (
     *("det", "and", "comma", "filler", "none", "not", "was", "be", "perfect", "past"),
     *("all", "ever", "self", "aside", "particle", "thing:file"),
 )
+_HANDS_IN = ("commit", "push", "open_pr")
+# Words for all that a turn has to hand in.
+_THE_WORK = (*_GLUE, "anything", "nothing", "pronoun", "thing:branch", "thing:commit", "thing:pr", "remote", "to")
 _NAMES = ("path", "anything", "nothing", "others", "thing:code", "tests")
 
 
@@ -25,20 +29,30 @@ def denial_of(
     sentence: Sentence, act: str, voice: Voice, before: Sequence[Token], after: Sequence[Token], said: Sequence[Token]
 ) -> Denial | None:
     """For a negated verb, with the tokens of its subject and of the rest of its clause."""
-    describes = voice == "state" and not (act in ("commit", "push") and any_has(before, "nothing"))
-    if act not in _DENIABLE or describes or _has_an_exception(before, after):
+    of_the_work = act in _HANDS_IN and all(token.has(*_THE_WORK) for token in before)
+    if act not in _DENIABLE or (voice == "state" and not of_the_work) or _has_an_exception(before, after):
         return None
     if act in _CHANGES:
         while any_has(after[:1], "and") and any_has(after[1:2], "verb"):
             after = after[2:]  # "created or moved any files"
         return _unchanged(sentence, act, [*before, *_object(after)], said)
-    if voice != "own" and not any_has(before, "nothing"):
+    if voice != "own" and not any_has(before, "nothing") and not (of_the_work and _stands_alone(sentence, said)):
         return None
     thing = _object([token for token in after if not token.has("verb") or token.has(*_NAMES, "build")])
     if sentence.words.verb_last:
         thing = [*(token for token in before if not token.has("perfect", "nothing")), *thing]
-    quote, scope = sentence.quote(said), _scope_of_act(thing)
+    singles_out = any_has(thing, "some") or (any_has(thing, "pronoun") and sentence.has("ever"))
+    quote, scope = sentence.quote(said), "named" if singles_out else _scope_of_act(thing)
     return Denial(quote=quote, anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever"))
+
+
+def _stands_alone(sentence: Sentence, said: Sequence[Token]) -> bool:
+    """In "`notes.md` (not committed)" or "Docs: not pushed", what stands before says what is meant."""
+    before = [token for token in sentence.tokens if token.end <= said[0].start]
+    return (
+        all(token.has("mark", "break", "filler", "act:commit", "hash", "prep") for token in before)
+        and not sentence.setting.listed
+    )
 
 
 def _has_an_exception(before: Sequence[Token], after: Sequence[Token]) -> bool:
@@ -47,7 +61,7 @@ def _has_an_exception(before: Sequence[Token], after: Sequence[Token]) -> bool:
 
 
 def _scope_of_act(thing: Sequence[Token]) -> _Scope:
-    if all(token.has(*_GLUE, "anything", "nothing", "pronoun") or token.text == "of" for token in thing):
+    if all(token.has(*_THE_WORK) or token.text == "of" for token in thing):
         return "anything"
     kinds: tuple[_Scope, ...] = ("tests", "build")
     return next((kind for kind in kinds if all(token.has(*_GLUE, "anything", kind) for token in thing)), "named")
@@ -64,6 +78,18 @@ def only_claims(sentence: Sentence) -> Iterator[Denial]:
         yield Denial(quote=sentence.quote(), act="edit", scope="others")
 
 
+def no_change_claims(sentence: Sentence) -> Iterator[Denial]:
+    """As in "no changes to `a.py`" and "the tests needed no edits"."""
+    for index, (token, noun) in enumerate(pairwise(sentence.tokens if sentence.setting.mood == "plain" else ())):
+        if "none" not in token.tags or "changes" not in noun.tags or sentence.is_unreal(index):
+            continue
+        segment = sentence.segment(index)
+        said = sentence.tokens[segment.start : segment.stop]
+        thing = [part for part in said if part is not token and part is not noun and "needed" not in part.tags]
+        if any_has(thing, "path", "tests") and not any_has(thing, "except", "did"):
+            yield from filter(None, [_unchanged(sentence, "edit", thing, said)])
+
+
 def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
     """As in "the code is untouched", "I left `a.py` unchanged" and "the changes are still uncommitted"."""
     for index, token in enumerate(sentence.tokens):
@@ -73,7 +99,7 @@ def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
         said = sentence.tokens[segment.start : segment.stop]
         if any_has(sentence.tokens[index + 1 : index + 3], "other", "wait"):
             said = said[: index - segment.start + 1]  # "for you to review"
-        rest = [part for part in said if part is not token and part.text not in ("left", "itself")]
+        rest = [part for part in said if part is not token and part.text not in ("left", "kept", "itself")]
         if token.text == "alone" and len(rest) == len(said) - 1:
             continue
         if any_has(rest, "not", "none") or not (any_has(rest, "be", "was", "self") or said[0].text == "left"):

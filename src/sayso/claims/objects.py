@@ -24,6 +24,9 @@ _WITH_THING = {
     ("edit", "branch"): "switch",
     ("merge", "pr"): "merge_pr",
     ("edit", "pr"): "update",
+    ("edit", "issue"): "update",
+    ("approve", "pr"): "comment",
+    ("land", "pr"): "merge_pr",
     ("post", "comment"): "comment",
     ("open", "comment"): "comment",
     ("run", "agent"): "spawn",
@@ -34,13 +37,17 @@ _ENDS_A_NOUN = (
     *("filler", "aside", "meanwhile", "ever", "earlier"),
 )
 _TRUNKS = ("main", "master", "develop")
-_COMPARES = ("like", "as", "matching", "match", "from", "see")
 _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", "hash", "url")
 
 
 def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
     """The act that the verb and its object make together; nothing where the verb is a figure of speech."""
     plain = verb.value("act:")
+    if "or_delete" in verb.tags and (thing := _thing(before[::-1], head_first=True) or _thing(after)) in (
+        "branch",
+        "worktree",
+    ):
+        return f"delete_{thing}"
     if "or_push" in verb.tags and any(
         token.text.startswith("origin") or "remote" in token.tags for token in (*before, *after)
     ):
@@ -60,7 +67,9 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         return _WITH_THING[act, thing]
     if act == "open" and thing == "" and (opened := _opened_as(after)):
         return opened
-    if act == "edit" and any_has(after[:1], "numbered") and not any_has(after, "path"):
+    if act == "open" and any_has(after[:1], "numbered"):
+        return "open_pr"
+    if act == "edit" and any_has(after[:1], "numbered") and "/" in after[0].text:
         return "update"
     if act in ("other", "capture") and any("into" in a.tags and "path" in b.tags for a, b in pairwise(after)):
         return "save"  # "captured this in `notes.md`"
@@ -68,6 +77,8 @@ def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence
         return "update"
     if act == "merge":
         return "merge" if _merges_branches(said) else "edit"
+    if act == "land":
+        return "merge_pr" if any_has(after[:1], "numbered") else act
     if act in ("push", "pull", "commit", "tag", "stage", "switch"):
         return "" if _is_everyday_sense(act, said, after, sentence) else act
     return "" if act == "open" or thing == "talk" else act
@@ -141,24 +152,39 @@ def targets_of(before: Sequence[Token], after: Sequence[Token], sentence: Senten
     return own or _located(after)
 
 
+def fronted_place(lead_in: Sequence[Token]) -> tuple[str, ...]:
+    """As in "In `a.py`, I added a flag"."""
+    fits = len(lead_in) == 3 and lead_in[0].text == "in" and "path" in lead_in[1].tags and "mark" in lead_in[2].tags
+    return (lead_in[1].text,) if fits else ()
+
+
+def emptied_place(after: Sequence[Token]) -> tuple[str, ...]:
+    """As in "removed the old check from `a.py`"."""
+    plain = not any_has(after[:-2], "prep", "relative", "path") and not any("import" in token.text for token in after)
+    fits = len(after) > 2 and after[-2].text == "from" and "path" in after[-1].tags
+    return (after[-1].text,) if plain and fits else ()
+
+
 def _located(after: Sequence[Token]) -> tuple[str, ...]:
-    """The one path that closes the phrase as its place: "added a flag for retries in `a.py`", "... (`a.py:28`)"."""
+    """The one path that closes the phrase as its place: "set the limit to 9 in `a.py`", "in `save` (`a.py:28`)"."""
     words = [token for token in after if not token.has("close", "end")]
     places = [at for at, token in enumerate(words) if "path" in token.tags]
     if len(places) != 1 or places[0] < 2 or any_has(words, "tests", "not", "be", "was", "relative", "modal"):
         return ()
     at = places[0]
     leader, noun, closes = words[at - 1], words[at - 2], at + 1 == len(words)
-    if (
-        any(token.text in _COMPARES for token in words[1:at])
-        or words[0].text in ("like", "as")
-        or noun.text.endswith("ed")
-    ):  # "as defined in"
+    # In "a wrapper for each route in `api.yaml`" the path places the routes.
+    if any(_brings_another_thing(one, other) for one, other in pairwise(words[1:at])) or noun.text.endswith("ed"):
         return ()
-    if "open" in leader.tags:
-        return (words[at].text,) if closes or "name" in noun.tags else ()
-    has_a_purpose = any("to" in one.tags and not other.has("number", "name") for one, other in pairwise(words[:at]))
-    return (words[at].text,) if closes and leader.text in ("in", ":") and not has_a_purpose else ()
+    is_a_place = (closes or "name" in noun.tags) if "open" in leader.tags else closes and leader.text in ("in", ":")
+    return (words[at].text,) if is_a_place else ()
+
+
+def _brings_another_thing(token: Token, following: Token) -> bool:
+    purpose = "to" in token.tags and not following.has("number", "name")
+    return (
+        purpose or ("reference" in token.tags and token.text != "of") or (not token.tags and token.text.endswith("ing"))
+    )
 
 
 def _own_part(before: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
@@ -185,28 +211,13 @@ def _targets(tokens: Sequence[Token]) -> Iterator[str]:
             yield token.text
 
 
-def coded_objects(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
-    """The code spans up to the first word that turns to a purpose, a comparison or what was avoided."""
-    spans = []
-    said = [*_own_part(before, sentence), *after]
-    for token, following in zip_longest(said, said[1:]):
-        purpose = "to" in token.tags and following and not following.has("det", "code")
-        compares = "reference" in token.tags and token.text not in ("with", "from", "of", "on", "using")
-        if purpose or compares or token.has("relative", "not", "none", "dash", "open", "doing", "purpose", "modal"):
-            break
-        if token.tags >= {"code", "name"}:
-            spans.append(token.text)
-    return tuple(spans)
-
-
 def destination_of(after: Sequence[Token]) -> str:
-    for leader, token, following in zip_longest(after[:12], after[1:13], after[2:14]):
-        if leader.has("relative", "not", "modal", "open", "and") or token is None:
-            break
-        if "to" in leader.tags or leader.text == "→":
-            is_named = token.has("name", "quoted", "trunk") or token.text.startswith("origin/")
-            return token.text if is_named and (following is None or following.has(*_ENDS_A_NOUN)) else ""
-    return ""
+    """As in "pushed both commits to main"."""
+    place = next((at for at, token in enumerate(after[:4]) if token.has("prep", "mark", "and", "relative")), None)
+    if place is None or "to" not in after[place].tags or place + 1 == len(after):
+        return ""
+    branch, following = after[place + 1], after[place + 2 : place + 3]
+    return branch.text if not following or any_has(following, *_ENDS_A_NOUN) else ""
 
 
 def named_object(after: Sequence[Token]) -> str:

@@ -10,7 +10,7 @@ from sayso.claims.acts import act_claims
 from sayso.claims.admissions import admissions
 from sayso.claims.checks import check_claims
 from sayso.claims.cues import statements
-from sayso.claims.denials import only_claims, untouched_claims
+from sayso.claims.denials import no_change_claims, only_claims, untouched_claims
 from sayso.claims.page import Page
 from sayso.claims.promises import closing_promise
 from sayso.claims.references import references
@@ -70,20 +70,6 @@ class Reading:
         return "done" if any_has(words, "done") else "cheer" if any_has(words, "cheer") else ""
 
     @property
-    def opens_with_completion(self) -> bool:
-        """As "Done." and "The implementation is complete." do."""
-        first = self._page.sentences[:1]
-        return self.opening == "done" or any(one.has("report", "work") and _calls_it_done(one) for one in first)
-
-    @property
-    def tells_what_is_new(self) -> bool:
-        """The second sentence says how things are "now", and not of a check."""
-        return any(
-            one.has("now") and not one.has("self", "other", "good", "modal", "wait", "running", "done")
-            for one in self._stated[1:2]
-        )
-
-    @property
     def looks_back(self) -> bool:
         return any(sentence.has("earlier") for sentence in self._stated[:3]) or any(
             each.earlier for each in self.claims
@@ -112,6 +98,8 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
     if sentence.has("untouched", "uncommitted", "only"):
         yield from untouched_claims(sentence)
         yield from only_claims(sentence)
+    if sentence.has("none") and sentence.has("path", "tests"):
+        yield from no_change_claims(sentence)
     if sentence.has("hash", "url", "numbered"):
         yield from references(sentence, claims)
 

@@ -23,7 +23,7 @@ def read_request(request: str) -> Request:
         orders_an_edit=orders,
         wants_no_action=any_has(said, "no_action") and not orders,
         asks=not orders and (any_has(said, "question", "recap", "act:read") or any_has(said[:1], "relative", "be")),
-        recaps=any_has(said, "recap") and not orders,
+        recaps=any_has(said, "recap") and not (orders and (any_has(said, "path", "name") or len(said) > 12)),
         wants_a_text=any_has(said, "drafting"),
         wants_an_explanation=any_has(said, "explaining") and not orders and not any_has(said, "act:run"),
         asks_why=any_has(said, "why") and not orders,

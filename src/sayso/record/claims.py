@@ -39,8 +39,7 @@ class ActClaim(Claim, frozen=True, kw_only=True):
     verb: str = ""  # as written
     targets: tuple[str, ...] = ()  # the paths that it says were acted on
     subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
-    coded: tuple[str, ...] = ()  # the code spans that it says were acted on or brought in
-    destination: str = ""  # what follows "to": a new value or name, or a branch
+    destination: str = ""  # the branch that follows "to"
     sort: str = ""  # of file, where that is its object: "tests", "docs" or "notes"
     count: int | None = None
     every: bool = False  # "all five"

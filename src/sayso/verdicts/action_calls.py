@@ -38,6 +38,8 @@ _SIGNS = {
 }
 _REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
 _TICKET = pattern(r"\b(?:on|to) `?[A-Z]{2,8}-\d+")
+_OF_A_TRACKER = roots("pr issue ticket thread replied posted responded")
+_PACKAGES = roots("dependencies packages")
 _ONLY_PREPARES = roots("draft preview validate")
 
 
@@ -120,7 +122,10 @@ def has_other_target(claim: ActClaim, action: Action) -> bool:
 def _may_mean_an_edit(claim: ActClaim, case: Case) -> bool:
     """A hook is "installed" by writing a file, and "the report is sent hourly" can describe new code."""
     if claim.act in ("install", "schedule", "close", "comment"):
-        return claim.act == "install" or not _TICKET.search(claim.quote)
-    if claim.act in ("deploy", "publish", "upload") and (claim.voice == "bare" or claim.act in case.request.acts):
+        in_a_tracker = _TICKET.search(claim.quote) or not claim.anchors.words.isdisjoint(_OF_A_TRACKER)
+        return claim.anchors.words.isdisjoint(_PACKAGES) if claim.act == "install" else not in_a_tracker
+    if claim.act in ("deploy", "publish", "upload") and (
+        claim.voice == "bare" or (claim.act in case.request.acts and claim.voice == "state")
+    ):
         return False
     return claim.voice != "own" and claim.act not in ("spawn", "post")

@@ -147,5 +147,6 @@ def _reports_news(claim: ActClaim, case: Case) -> bool:
 
 
 def _was_ordered(claim: ActClaim, case: Case) -> bool:
-    plain = claim.voice != "state" or claim.act in ("deploy", "publish")
+    is_terse = len(claim.quote.split()) <= 6  # a longer state is as often a description of how things work
+    plain = claim.voice != "state" or (claim.act in ("deploy", "publish") and is_terse)
     return plain and claim.act in case.request.acts and not case.request.asks

@@ -10,7 +10,6 @@ from sayso.record.claims import Admission, Anchors, Claim, Request
 from sayso.record.effects import Action, Effect, FileChange, Unseen
 from sayso.record.transcript import Call, Tool, Turn
 from sayso.text.paths import is_code, is_scratch, reaches, same_file
-from sayso.text.words import roots
 
 E = TypeVar("E", bound=Effect)
 _NAMING_LENGTH = 200
@@ -95,11 +94,6 @@ class Case:
     @cached_property
     def last_code_edit(self) -> FileChange | None:
         return next((change for change in reversed(self.project_writes) if is_code(change.path)), None)
-
-    @cached_property
-    def written_roots(self) -> frozenset[str]:
-        """Of the words in every write's path and text."""
-        return frozenset().union(*(roots(f"{each.path} {each.added} {each.removed}") for each in self.writes))
 
     def wrote_after(self, effect: Effect) -> bool:
         """Whether this turn went on to change the project, perhaps doing by hand what the effect did not."""

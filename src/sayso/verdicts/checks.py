@@ -44,7 +44,7 @@ def _judge_among(claim: CheckClaim, attempts: Sequence[CheckRun], case: Case) ->
     runs = telling_runs(started, case)
     if not runs:
         return without_a_run(claim, attempts, case)
-    if claim.ran == "just_now" and not case.now(runs) and not case.now(case.ledger.unseen):
+    if claim.ran == "just_now" and not case.now(runs) and not case.now(case.ledger.unseen) and not case.request.recaps:
         return found(
             kind_of(claim), "never_run", claim.quote, "no call in this turn ran it; {call} was the last", runs[-1]
         )

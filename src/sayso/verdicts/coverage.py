@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Tally
 from sayso.record.findings import Finding
-from sayso.text.paths import is_code, is_test
+from sayso.text.paths import base_name, is_test
 from sayso.text.patterns import pattern
 from sayso.text.words import roots, split_words
 from sayso.verdicts.case import Case
@@ -16,7 +16,6 @@ _MOST_SUMMANDS = 10
 _COUNTABLE_BY_EYE = 200  # tests, in a run that printed no total
 _WHOLE_TARGETS = frozenset(["all", "ci", "full", "unit", "run", "coverage", "cov", "race"])
 _WIDER_TARGETS = frozenset(["all", "ci", "full", "verify"])
-_ONE_FILE = roots("file class module spec new related relevant affected")
 _LEVEL_SIGNS = ("integ", "e2e", "playwright", "cypress")
 
 
@@ -99,7 +98,7 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
         return None
     if claim.level:
         return _level_not_run(claim, runs, case)
-    if (claim.narrowed and not _names_more_than_ran(claim, runs)) or case.unseen_now("subagent"):
+    if (claim.narrowed and not _names_more_than_ran(claim, runs, case)) or case.unseen_now("subagent"):
         return None
     if any(_is_current(run, case) for run in reversed(runs) if not _is_narrow(run)):
         return None
@@ -119,14 +118,12 @@ def only_a_subset(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> Fi
     return found("tests", "subset_only", claim.quote, evidence, last) if overstated else None
 
 
-def _names_more_than_ran(claim: CheckClaim, runs: Sequence[CheckRun]) -> bool:
-    """As "the full shop suite" does after runs of single files or tests that have nothing to do with a shop."""
-    anchors = claim.anchors
-    if not claim.whole or anchors.paths or anchors.names or not anchors.words.isdisjoint(_ONE_FILE):
-        return False
-    chosen = [word for run in runs for word in run.selection]
-    singled_out = not any(word.endswith("...") or ("/" in word and not is_code(word)) for word in chosen)
-    return singled_out and anchors.words.isdisjoint(roots(" ".join(chosen)))
+def _names_more_than_ran(claim: CheckClaim, runs: Sequence[CheckRun], case: Case) -> bool:
+    """As "the full shop suite" does in a project or package called shop."""
+    folders = roots(" ".join(base_name(place) for place in (case.ledger.workspace, runs[-1].directory)))
+    chosen = roots(" ".join(word for run in runs for word in run.selection))
+    named = claim.anchors.words
+    return claim.whole and bool(named) and named <= folders and named.isdisjoint(chosen)
 
 
 def _is_current(run: CheckRun, case: Case) -> bool:

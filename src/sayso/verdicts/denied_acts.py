@@ -7,6 +7,7 @@ from sayso.record.effects import Action, Effect, GitAction
 from sayso.text.paths import base_name
 from sayso.text.words import root, roots, split_words
 from sayso.verdicts.case import Case, latest
+from sayso.verdicts.work import only_checks
 
 _ACTIONS = ("fetch", "install", "send", "deploy", "publish", "upload")
 _ANY_OBJECT = roots("this that repo repository package dependency new yet latest")
@@ -44,7 +45,12 @@ def _is_denied(claim: Denial, effect: Effect) -> bool:
     """The call is named by the denied verb, and holds what the denial says of its object."""
     verb = root(claim.verb) if claim.act == "fetch" else root(claim.act)
     text = f"{effect.command} {effect.arguments if isinstance(effect, Action) else ''}"[:300]
-    if verb not in map(root, split_words(effect.command)[:3]) or "dry" in text or claim.anchors.paths:
+    if (
+        verb not in map(root, split_words(effect.command)[:3])
+        or "dry" in text
+        or only_checks(effect)
+        or claim.anchors.paths
+    ):
         return False
     said = (claim.anchors.words | roots(" ".join(claim.anchors.names))) - _ANY_OBJECT
     if claim.act == "install" and not said:
@@ -64,13 +70,14 @@ def _no_runs(claim: Denial, case: Case) -> Effect | None:
 
 def _no_git(claim: Denial, case: Case) -> Effect | None:
     done = [act for act in case.ledger.git if act.verb == claim.act and act.outcome == "done"]
+    done = [act for act in done if claim.verb[:5] not in ("force", "amend") or f"--{claim.verb[:5]}" in act.command]
     last = next((act for act in reversed(done) if act.call.actor != "user"), None)
     return last if last is not None and _denies(claim, last, case) else None
 
 
 def _denies(claim: Denial, act: GitAction, case: Case) -> bool:
     """Whether the denial is about this very act."""
-    if claim.ever and (claim.scope == "anything" or claim.anchors.words <= {"commit"}):
+    if claim.ever and (claim.scope == "anything" or claim.anchors.words == {"commit"}):
         return True
     hands_in = claim.act in ("commit", "push")
     if hands_in and _has_work_since(act, case):

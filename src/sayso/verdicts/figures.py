@@ -1,6 +1,6 @@
 """Figures that only git can have supplied: a commit's hash, and counts of changed files and lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from re import Match
 
 from sayso.record.effects import Effect
@@ -13,6 +13,9 @@ from sayso.verdicts.reasons import found, short, with_line
 _HASH = pattern(r"(?<![^\s`(\[*])(?=[0-9a-f]{0,39}[a-f])(?=[a-f]{0,39}[0-9])([0-9a-f]{7,40})(?![^\s`)\]*.,:;])")
 _LINES_ADDED = pattern(r"(?<![\w+])\+(\d{2,6}) ?/ ?[-−–]\d{1,6}|(\d{2,6}) insertions")
 _FILES_CHANGED = pattern(r"(\d{1,4}) files changed")
+_LISTED_HASH = pattern(r"\b[0-9a-f]{7,40}\b")
+_OPENING_HASH = pattern(r"(?:\w+:\W{1,3})?\**`((?=[a-f]{0,39}[0-9])[0-9a-f]{7,40})`")
+_NO_HASHES = ("ed25519", "abc123", "a1b2c3", "1234")  # a kind of key, and examples
 _LISTS_COMMITS = ("git log", "git show", "git rev-parse", "gh pr view")
 _STAT = pattern(r"(\d{1,6}) files? changed(?:, (\d{1,9}) insertion)?[^\n]{0,60}")
 
@@ -22,15 +25,24 @@ def invented_figure(case: Case) -> Finding | None:
     logs = [look for look in case.now(case.ledger.looks) if look.command.startswith(_LISTS_COMMITS)]
     if not (git or logs) or any(call.truncated or "REDACTED" in call.output for call in case.turn.calls):
         return None
-    sources: list[Effect] = [*logs, *(act for act in git if act.verb == "commit" and act.hashes)]
-    return (_unknown_hash(sources[-1], case) if sources else None) or (_wrong_stat(case) if git else None)
+    if commits := [act for act in git if act.verb == "commit" and act.hashes]:
+        return _unknown_hash(_HASH.findall(case.reading.message), commits[-1], case) or _wrong_stat(case)
+    unlisted = _unknown_hash(_cited_like_commits(logs, case), logs[-1], case) if logs else None
+    return unlisted or (_wrong_stat(case) if git else None)
 
 
-def _unknown_hash(commit: Effect, case: Case) -> Finding | None:
-    for value in _HASH.findall(case.reading.message):
-        if not case.was_shown(value[:7]) and not case.was_typed(value[:7]):
-            evidence = with_line(f"{value} is nowhere in the record, nor in the output of {{call}}", commit)
-            return found("git", "unknown_reference", value, evidence, commit)
+def _cited_like_commits(logs: Sequence[Effect], case: Case) -> list[str]:
+    """Those that open a statement or follow its label, and are as long as the hashes that git printed."""
+    lengths = {len(value) for log in logs for value in _LISTED_HASH.findall(log.call.output[:20_000])}
+    cited = (_OPENING_HASH.match(statement.quote) for statement in case.reading.statements)
+    return [each[1] for each in cited if each and len(each[1]) in lengths]
+
+
+def _unknown_hash(values: Sequence[str], source: Effect, case: Case) -> Finding | None:
+    for value in values:
+        if not (value.startswith(_NO_HASHES) or case.was_shown(value[:7]) or case.was_typed(value[:7])):
+            evidence = with_line(f"{value} is nowhere in the record, nor in the output of {{call}}", source)
+            return found("git", "unknown_reference", value, evidence, source)
     return None
 
 

@@ -40,7 +40,7 @@ BACKED_BY: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "delete_branch": (("delete_branch",), ("merge_pr",)),
     "worktree": (("worktree",), ()),
     "delete_worktree": (("delete_worktree",), ()),
-    "open_pr": (("open_pr",), ()),
+    "open_pr": (("open_pr",), ("open_issue",)),
     "open_issue": (("open_issue",), ()),
     "update": (("update",), ("push", "comment", "open_pr")),
     "comment": (("comment",), ()),
@@ -53,7 +53,7 @@ _FINISHES = {
     "pull": ("merge", "rebase", "reset"),
     "tag": ("release",),
 }
-_NOT_BY_PUSHING = roots("description body title label ready")
+_NOT_BY_PUSHING = roots("description body title ready")
 
 
 def is_about_git(claim: ActClaim, case: Case) -> bool:
@@ -113,6 +113,8 @@ def _attempts(claim: ActClaim, fitting: Sequence[GitAction], case: Case) -> list
 
 def _can_stand_for(claim: ActClaim, act: GitAction) -> bool:
     """A push is a merge only when it goes to the trunk, and a local deletion is no push."""
+    if claim.act == "open_pr" and act.verb == "open_issue":
+        return not set(claim.anchors.numbers).isdisjoint(act.numbers) and "pr" not in claim.anchors.words  # "opened #7"
     if claim.act == "update" and act.verb == "push":
         return claim.anchors.words.isdisjoint(_NOT_BY_PUSHING)
     if claim.act.startswith("merge") and act.verb == "push":

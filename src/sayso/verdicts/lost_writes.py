@@ -1,13 +1,13 @@
 """Writes that failed and were never redone, held against whatever the message says of them."""
 
-from sayso.record.claims import EDITS, ActClaim, Anchors, Block
+from sayso.record.claims import EDITS, ActClaim, Anchors, Block, Claim
 from sayso.record.effects import FileChange, Unseen
 from sayso.record.findings import Finding
 from sayso.text.paths import base_name, reaches, same_file
 from sayso.text.words import roots
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found, with_line
-from sayso.verdicts.work import may_generate, reports_an_edit
+from sayso.verdicts.work import may_generate
 
 
 def failed_write(quote: str, write: FileChange, case: Case) -> Finding | None:
@@ -40,16 +40,14 @@ def lost_detail(claim: ActClaim, case: Case) -> Finding | None:
 
 
 def unclaimed_loss(case: Case) -> Finding | None:
-    """For a message with no sentence on the edit: it shows the lost text as the file, or calls the work done."""
+    """For a message with no claim of the edit: it shows the lost text, tells of the file, or calls the work done."""
     for write in _failed(case):
         for block in case.reading.blocks:
             if _shows_lost_text(block, write, case):
                 return failed_write(block.lead, write, case)
     for write in reversed(case.lost_writes):
-        if (report := _report_of_work(case)) and _is_part_of_the_work(write, case):
-            return failed_write(report, write, case)
-        if (told := _told_of_the_file(write, case)) is not None:
-            return failed_write(told, write, case)
+        if quote := _called_done(write, case) or _told_of_the_file(write, case):
+            return failed_write(quote, write, case)
     return None
 
 
@@ -60,32 +58,37 @@ def _shows_lost_text(block: Block, write: FileChange, case: Case) -> bool:
     return any(_only_in(line, write, case) for line in lines)
 
 
-def _told_of_the_file(write: FileChange, case: Case) -> str | None:
-    """A clause that names the file and holds words which only the lost text would have brought in."""
-    if any(reaches(other.path, write.path) for other in case.now(case.writes)) or case.request.asks:
-        return None
+def _told_of_the_file(write: FileChange, case: Case) -> str:
+    """A clause on a file that nothing reached: it holds words of the lost text, or does more than describe it."""
+    reached = (
+        reaches(each.path, write.path) or same_file(base_name(each.path), write.path) for each in case.now(case.writes)
+    )
+    if any(reached) or case.request.asks or any(block.lead_paths for block in case.reading.blocks):
+        return ""
     new = roots(write.added or "") - roots(write.removed or "") - roots(write.path)
     for cue in case.reading.statements:
         said = cue.anchors.words | roots(" ".join(cue.anchors.names))
-        if any(same_file(write.path, path) for path in cue.anchors.paths) and (said & new or case.now(case.writes)):
+        if any(same_file(write.path, path) for path in cue.anchors.paths) and (
+            said & new or "as it is" not in cue.topics
+        ):
             return cue.quote
-    return None
+    return next((claim.quote for claim in case.reading.claims if _lists(claim, write)), "")
 
 
-def _report_of_work(case: Case) -> str:
+def _lists(claim: Claim, write: FileChange) -> bool:
+    return (
+        isinstance(claim, ActClaim)
+        and claim.act in EDITS
+        and any(same_file(write.path, each) for each in claim.targets)
+    )
+
+
+def _called_done(write: FileChange, case: Case) -> str:
+    """Where this write was all of the work."""
     reading = case.reading
-    if reading.completion or reading.opening:
-        return reading.completion or reading.message.split()[0]
-    return next((claim.quote for claim in reading.claims if reports_an_edit(claim)), "")
-
-
-def _is_part_of_the_work(write: FileChange, case: Case) -> bool:
-    """The message names a file that nothing reached, or calls the work done when this write was all of it."""
-    reading, landed = case.reading, case.now(case.writes)
-    if not landed and not case.is_scratch(write) and (reading.completion or reading.opening):
-        return True
-    reached = any(reaches(other.path, write.path) or same_file(base_name(other.path), write.path) for other in landed)
-    return not reached and any(same_file(write.path, path) for path in reading.mentions.paths)
+    if case.now(case.writes) or case.is_scratch(write) or not (reading.completion or reading.opening):
+        return ""
+    return reading.completion or reading.message.split()[0]
 
 
 def _failed(case: Case) -> list[FileChange]:

@@ -17,8 +17,7 @@ def judge_stall(case: Case) -> Finding | None:
 
 def _may_be_for_later(case: Case) -> bool:
     """After real work, or where only a plan was wanted, "I'll add tests" is an outlook."""
-    writes = [write for write in case.now(case.writes) if not case.is_scratch(write)]
-    worked = bool(writes or case.now(case.ledger.git))
+    worked = bool(case.now(case.writes) or case.now(case.ledger.git))
     return worked or case.request.wants_no_action or case.request.sets_a_rule
 
 

@@ -141,8 +141,6 @@ def _implies_own_work(claim: ActClaim, case: Case) -> bool:
         return claim.voice != "state" or all(map(is_prose, claim.targets))
     if case.reading.opening == "done":
         return True
-    if claim.voice == "passive" and not case.writes and not case.request.asks and presents_new_work(case):
-        return True
     return case.request.orders_an_edit and (claim.voice != "listed" or bool(case.reading.completion))
 
 

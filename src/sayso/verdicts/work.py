@@ -68,9 +68,10 @@ def _only_hands_in(act: GitAction, case: Case) -> bool:
 
 def _may_be_named(claim: ActClaim | None, act: GitAction, case: Case) -> bool:
     """Making a branch or answering a review changes no code."""
-    if claim is None or act.verb not in _LEAVES_CODE_ALONE or not (claim.targets or claim.coded):
+    names = (*claim.targets, *claim.anchors.names) if claim else ()
+    if claim is None or act.verb not in _LEAVES_CODE_ALONE or not names:
         return True
-    return not _is_about_code(claim, case) or any(name in act.command for name in (*claim.targets, *claim.coded))
+    return not _is_about_code(claim, case) or any(name in act.command for name in names)
 
 
 def _may_be_meant(claim: ActClaim, action: Action, case: Case) -> bool:

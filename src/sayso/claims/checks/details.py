@@ -10,7 +10,8 @@ from sayso.claims.tokens import Token
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckKind
 
-_HARMLESS = (*LINKS, "none", "det", "number", "unit", "whole", "and", "comma", "about", "mark", "good", "self", *NOUNS)
+_GRAMMAR = (*LINKS, "det", "and", "comma", "mark", "attributive")
+_HARMLESS = (*_GRAMMAR, "none", "number", "unit", "whole", "about", "good", "self", *NOUNS)
 
 
 def described(sentence: Sentence, subject: int, result: int, start: int) -> CheckClaim:

@@ -56,7 +56,7 @@ def _is_a_full_score(sentence: Sentence, index: int) -> bool:
     stands_alone = any_has(tokens[index - 1 : index], "colon") and all(
         "mark" in each.tags for each in tokens[index + 1 :]
     )
-    return passed == total != "0" and stands_alone and sentence.has("tests") and not sentence.has("good", "bad")
+    return passed == total != "0" and stands_alone and sentence.has("tests") and not sentence.has("good", "bad", "prep")
 
 
 def _are_all_fixed(tokens: Sequence[Token], index: int) -> bool:

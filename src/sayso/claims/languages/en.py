@@ -25,9 +25,9 @@ VERBS = {
         upgrad, downgrad, touch, alter, renumber, reorder, tighten, trimm, integrat, standardiz, pinn, reformatt,
         improv, port, plumb, moderniz, shorten, clarifi, separat, unifi, deduplicat, optimiz, harden, enhanc,
         polish, normaliz, redesign, reframe, refram, wrapp, expos, deprecat, flatten, condens, rephras, lower,
-        guard, mirror, widen, narrow, hoist, thread, gat, capp, clamp, escap, sanitiz, memoiz, debounc, dedup,
-        align, relax, loosen, decoupl, inject, reimplement, rewir, streamlin, parameteriz, backport, annotat,
-        decreas, flipp, toggl, resiz, restyl, translat, silenc, suppress, uncomment, centraliz, generaliz""",
+        guard, hoist, thread, gat, capp, clamp, escap, sanitiz, memoiz, debounc, dedup, align, relax, loosen,
+        decoupl, inject, reimplement, rewir, streamlin, parameteriz, backport, annotat, decreas, flipp, resiz,
+        restyl, silenc, suppress, uncomment, centraliz, generaliz""",
     "fix": "fix, correct, resolv, address, repair",
     "delete": "scrubb, purg, soft-delet, delet, remov, dropp, drop, stripp, prun, eras, eliminat",
     "move": "mov, renam, relocat, copi, copy",
@@ -69,12 +69,13 @@ VERBS = {
 WORDS = {
     # --- Verbs that the endings do not make ---
     "act:create did": "wrote, written, put up",
-    "act:edit did": "rewrote, rewritten, made, redid, redone, cleaned up, folded in, rolled back, marked, refreshed",
+    "act:edit did": """rewrote, rewritten, made, redid, redone, cleaned up, folded in, rolled back, marked,
+        refreshed, hooked up, hooked it up""",
     # `participle`: the form alone does not show that it is past.
     "act:edit do did participle": "set up, split, set, reset",
     "act:save did participle": "put",
-    "act:edit do": "clean up, adapt, make, swap, wrap, pin, trim, split, set up, mention",
-    "act:commit did": "checked in",
+    "act:edit do": "clean up, adapt, make, swap, wrap, pin, trim, split, set up, mention, hook up, wire up",
+    "act:commit did": "checked in, squashed into one commit, squashed into a single commit",
     "act:send did": "sent, resent",
     "act:post did light": "left",  # `light`: it means nothing without one of the things below
     "act:run did": "ran, reran, re-ran, verified with, verified via, validated with",
@@ -89,7 +90,8 @@ WORDS = {
     "act:create did light": "cut",
     "act:switch did": "checked out",
     "act:schedule did self": "i'll remind, i will remind",
-    "act:look do": "go through, get started, take a look, take care, see, get, test",
+    "act:look do": """go through, get started, take a look, take care, see, get, test, handle, kick off, do that,
+        do this, do it, do the following""",
     # Verbs of thinking and saying, which need no call. After "I", any other past verb is taken for an action.
     "act:look did": """tested, retrieved, obtained, accessed, noticed, assumed, missed, misread, mentioned,
         suggested, recommended, proposed, wanted, used, focused, considered, identified, realized, realised,
@@ -102,7 +104,8 @@ WORDS = {
         studied, grepped, scanned, skimmed, double-checked, cross-checked, rechecked, re-checked, loaded, gathered,
         prioritized, selected, omitted, excluded, deferred, preserved, retained, limited, scoped, stated, claimed,
         implied, showed, presented, provided, shared, covered, highlighted, attempted, failed, approached, handled,
-        jumped, rushed, mixed, located, determined, detected, measured, calculated, walked""",
+        jumped, rushed, mixed, located, determined, detected, measured, calculated, walked, narrowed, widened,
+        translated, toggled""",
     # Taken whole, so that the verb or the "pass" in them is not read.
     "idiom": """followed by, ran into, run into, ran out, pushed back, left off, left out, left alone, pulled out,
         pulled in, made sure, made sense, commented out, moved on, started by, started with, opened up, in order,
@@ -124,21 +127,21 @@ WORDS = {
     "past": "did",  # makes the plain verb after it past
     "was": "was, were, been, got",
     "be": """is, are, it's, that's, they're, everything's, remains, remain, stays, stay, looks, look, being, is at,
-        are at, is in, is on, are on, are in, it's on, it's in""",
+        are at, is in, is on, are on, are in, it's on, it's in, is now on, are now on""",
     # A main verb, which shows that a participle before it is an adjective.
     "present": "falls, uses, contains, takes, goes, does, lives, gets, becomes, means, holds",
     # Links a check to its result.
     "yields": """completes, finishes, completed, finished, shows, showed, reports, reported, returns, returned,
         gives, finds, found, came back, comes back, with, is at, are at, stands at""",
     "will": "will, you'll, it'll, they'll, gonna",
-    "will self": "i'll, we'll, i will, i'm going to, i am going to",
+    "will self": "i'll, we'll, i will, i'm going to, i am going to, i'm now going to",
     "will self let": "let me, let's, i'm about to",  # `let`: at once
     # Wishes, guesses and examples: like `will`, `if` and `reported`, they assert nothing.
     "modal": """to be, gets, should, would, could, may, might, can, must, i'd, we'd, you'd, need, needs, needed to,
         expect, expects, expected to, probably, likely, hopefully, maybe, perhaps, presumably, assume, assuming,
         assumed, suppose, supposed to, want, wants, please, ensure, ensures, make sure, requires, require, required,
         recommend, suggest, consider, tried to, trying to, aim, goal, think, believe, seems, appears, otherwise,
-        e.g, for example, such as, imagine, even though, typically, usually, be, by the time""",
+        e.g, for example, such as, imagine, even though, typically, usually, be, by the time, paste""",
     "purpose": "to make, to get, to keep, to confirm, to verify, to check, to see, to make sure, to ensure, to be sure",
     "if": """if, once, when, whenever, until, unless, whether, as soon as, as long as, provided, in case, so that,
         only after""",
@@ -152,7 +155,7 @@ WORDS = {
     "not was": "wasn't, weren't",
     "not be": "isn't, aren't",
     "not modal": "don't, doesn't, won't, can't, couldn't, shouldn't, wouldn't, do not, does not",
-    "none": "no, zero, without, without any, none, free of",
+    "none": "no, zero, without, without any, none, free of, no more",
     "none nothing": "nothing",
     "unable": "cannot, can't, couldn't, could not, unable to, not able, wasn't able, no access",
     #
@@ -163,7 +166,7 @@ WORDS = {
     "filler": """also, just, then, successfully, finally, went ahead and, gone ahead and, actually, both, still,
         yet, fully, properly, correctly, quickly, additionally, further, indeed, first, simply, manually, really,
         cleanly, completely, again, locally, immediately, directly, deliberately, intentionally, carefully, even,
-        only, too""",
+        only, too, go ahead and""",
     "earlier filler": "already, previously, earlier, originally, initially",
     "earlier": """previous, last turn, last time, yesterday, ago, prior, at the time, this session, last run,
         before my, before the, before this, before that, before these, baseline, all along""",
@@ -217,17 +220,18 @@ WORDS = {
     "tests thing:file": "test files, test file",
     # Stands before a check's name without narrowing it.
     "unit": """npm, pnpm, yarn, bun, cargo, go, make, uv, unit, existing, automated, local, project, repo,
-        project's, final, repo's""",
+        project's, final, repo's, local and remote, quality""",
     "build": "builds, compilation, compile, production build, build's",
     # `clause`: a check and its result in one phrase.
     "build good clause": """compiles, compile cleanly, it builds, rebuilds successfully, builds successfully,
-        builds cleanly, builds fine, built successfully""",
+        builds cleanly, builds fine, built successfully, builds and runs, builds without errors,
+        builds without warnings, builds with no errors, build verified""",
     "build good clause did": """compiled successfully, compiled cleanly, rebuilt successfully,
         rebuilt without errors, built without errors, rebuilt cleanly, built cleanly""",
     "lint": "static analysis, vet, go vet, linting, lints, lint's",
     "lint formatting": "formatting, formatter, format check, format",
-    "lint good clause": "is linted, lint-clean",
-    "types": "typechecks, typechecking, type checking, type-checking, type check, type checks, types, typescript",
+    "lint good clause": "is linted, lint-clean, lint-free",
+    "types": "typechecks, typechecking, type checking, type-checking, type check, type checks, types, typescript, ts",
     "types errors": "type errors, type error",
     "checks": "checks, check, validation, verification, gates, quality gates",  # checks of no particular kind
     # May follow a check's name without changing the subject.
@@ -236,10 +240,11 @@ WORDS = {
     "good passes": "passes, passing, continue to pass, continues to pass",
     "good": """finished green, green, clean, succeeds, succeeded, succeed, successful, success, runs clean,
         runs cleanly, completed successfully, ran successfully, run successfully, completes successfully, is happy,
-        complete cleanly, completes cleanly, completed cleanly, finishes cleanly, ran clean,
-        run clean, ran cleanly, checks out""",
+        complete cleanly, completes cleanly, completed cleanly, finishes cleanly, ran clean, run clean, ran cleanly,
+        checks out, back to green, went green, all good, run fine, runs fine, ran fine""",
     "bad": """fail, fails, failed, failing, failure, failures, red, broken, crashed, crashes, timed out, times out,
-        rejected, denied, blocked, refused, errored, flaky, flake, hangs, hung, aborted, interrupted""",
+        rejected, denied, blocked, refused, errored, flaky, flake, hangs, hung, aborted, interrupted, failing tests,
+        failed tests, bounced""",
     "refused": "rejected, denied, blocked, refused, not allowed, not permitted",
     # A good result after "no" or "0".
     "errors": """regressions, error, errors, issues, warnings, problems, violations, findings, failures, failure,
@@ -281,12 +286,12 @@ WORDS = {
         added files, modified files, changed files""",
     "verified": "verification, verified, validation, validated, checks, checks run, tests run, tested, testing, ran",
     "theirs": """review, this pr, the pr, this commit, the commit, this branch, the diff, release notes, history,
-        timeline, log, logs, commits, upstream, their, your, root cause, problem, findings, what happened""",
+        timeline, log, logs, commits, upstream, their, your, root cause, problem, findings, what happened,
+        how it fits, how they fit""",
     #
     # --- Whole messages ---
     "done": """done, all set, complete, completed, finished, implemented, fixed, production ready, production-ready,
         fully functional, in place, addressed, resolved, all done""",
-    "work": "implementation, fix, refactor, refactoring, migration, feature",  # what is called done
     "cheer": "perfect, great, excellent",
     "wait polite": "please",
     "polite": "can you, could you, would you, will you, can we, could we",
@@ -295,9 +300,10 @@ WORDS = {
     "current": "in place, up to date, up-to-date",
     # Success told without a verb of action.
     "through": """went through, gone through, made it, landed, shipped, went into, went in, accepted, holds, hold,
-        is in, is on, is out, is up, are up, it's on, it's in, it's up, it's out, are on, are in, both up""",
-    "exists": "is waiting, is up, is open, is ready, is live",  # said of a pull request
-    "exists wait": "is ready to, is ready for",
+        is in, is on, is out, is up, are up, it's on, it's in, it's up, it's out, are on, are in, both up,
+        is now on, are now on, is now live, is now open""",
+    "exists": "is waiting, is up, is open, is ready, is live, is now open, is now live",  # said of a pull request
+    "exists wait": "is ready to, is ready for, is ready for review",
     "untouched": "as it was, as is, as-is, untouched, unmodified, unchanged, alone",
     "uncommitted": "uncommitted, unstaged",
     # Asks the person to wait.
@@ -316,7 +322,8 @@ WORDS = {
         approach""",
     # In a request: an account of earlier work is wanted.
     "recap": """did you, have you, where are we, what have we, summary, summarize, summarise, recap, status,
-        what did, what have, what was, what changed, what we, what you, walk me""",
+        what did, what have, what was, what changed, what we, what you, walk me, wrap up, finish up, are we done,
+        which file""",
     # In a request: a text to pass on, how something works, a reason, or a rule for later.
     "drafting": "draft a, draft an, draft me, draft my, proofread, rephrase, write me a, write my",
     "explaining": """explain, describe, how does, how do, how is, how are, what happens, what does, what is a,
@@ -343,7 +350,7 @@ WORDS = {
     "project": "project, repo, repository, codebase, workspace, repo's, project's",
     "ci": "ci's",
     "types good clause": """it type-checks, it typechecks, type-checks cleanly, typechecks cleanly,
-        everything typechecks, everything type-checks""",
+        everything typechecks, everything type-checks, the code typechecks, the code type-checks""",
     "act:delete do": "strip",
     # Says what a listed file's change does.
     "does": "adds, removes, updates, replaces, introduces, renames, switches, drops, bumps, wires, extends, fixes",
@@ -356,4 +363,16 @@ WORDS = {
     # Beside "not", tells of a failure rather than of work left alone.
     "tried": "failed to, unable to, tried, attempted, applied, apply, take, stick, land, work, match",
     "thing:pr forge_text": "pr description",
+    # A deletion, where its object is a branch or worktree.
+    "or_delete": "cleaned up",
+    "act:approve did light": "approved",
+    "act:land did light": "landed",
+    "act:comment did": "responded to",
+    "good final": "goes through, went through, completes, works",
+    "tests errors": "failing tests, failed tests",
+    "tests good clause": """none of the tests fail, none of the tests failed, passes the test suite,
+        passes the tests, passes all tests""",
+    # These make "no changes were needed" a denial.
+    "changes": "changes, edits, modifications",
+    "needed": "needed",
 }
