@@ -166,6 +166,8 @@ def _shape(text: str, in_code: bool) -> str:
         return "numbered"
     if 7 <= len(text) <= 40 and _HEX.issuperset(text) and not text.isalpha():
         return "hash"
+    if text.endswith(".org") and "/" not in text and ("@" in text or not in_code):
+        return "name"  # an address, sooner than a file of Org mode
     if names_file(_PLACE.sub("", text)) and text.lower() not in _NOT_FILES and not set(text) & set("()=<>$\"'"):
         return "path"
     camel_case = text[1:] != text[1:].lower() and text != text.upper()

@@ -13,7 +13,7 @@ _LEAVES_CODE_ALONE = ("branch", "switch", "worktree", "fetch", "comment")
 _GENERATES = roots(
     """gen generate codegen migrate makemigrations scaffold new init create release version bump docs sync update
     upgrade fix build export convert write save codemod apply install add setup enable configure edit replace rename
-    compile"""
+    compile download"""
 )
 _ASKS_ONLY = word_set("check --check validate status ps logs py_compile --version --help")
 _SYNTAX_CHECKS = ("sh -n", "bash -n", "zsh -n", "php -l", "ruby -c", "perl -c", "nginx -t")
@@ -63,7 +63,8 @@ def _only_hands_in(act: GitAction, case: Case) -> bool:
     new_work = request.orders_an_edit or (
         case.reading.opening == "done" and request.acts.isdisjoint([*_HANDS_IN, "pr"])
     )
-    return new_work and act.verb in _HANDS_IN and act.command.startswith(("git ", "gh pr"))
+    rewords = "--amend" in act.command and "--no-edit" not in act.command and not case.now(case.ledger.runs)
+    return new_work and act.verb in _HANDS_IN and act.command.startswith(("git ", "gh pr")) and not rewords
 
 
 def _may_be_named(claim: ActClaim | None, act: GitAction, case: Case) -> bool:

@@ -58,11 +58,11 @@ def _rewrites(ran: Ran, checks: tuple[Check, ...]) -> Iterator[Effect]:
 
 def _program_effects(ran: Ran, beside_status: bool, *, wrote: bool) -> Iterator[Effect]:
     step = ran.step
-    if step.program == "git":
-        yield from git_effects(ran, beside_status=beside_status)
+    if step.program == "git" and (in_git := list(git_effects(ran, beside_status=beside_status))):
+        yield from in_git
     elif step.program in FORGE_PROGRAMS and (on_forge := forge_effects(ran)):
         yield from on_forge
-    elif wrote and (step.program in FILE_PROGRAMS or edits_in_place(step)):
+    elif wrote and (step.program in FILE_PROGRAMS or step.program == "git" or edits_in_place(step)):
         return
     elif (seen := look(ran)) is not None:
         yield seen

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from sayso.effects.changes import Change
 from sayso.effects.patches import patch_changes
 from sayso.effects.shell.outcomes import Ran
+from sayso.effects.shell.outputs import output_files
 from sayso.effects.shell.parse import Step
 from sayso.effects.shell.programs import READ_ONLY, SHOWS_CONTENT
 from sayso.record.effects import FileChange, Look
 from sayso.text.paths import base_name, names_file, resolve
 from sayso.text.patterns import pattern
 
-_IN_PLACE = pattern(r"-[0-9a-zA-Z]{0,4}i(?:\.\w+|e)?$|--in-place")
+_IN_PLACE = pattern(r"-[0-9a-zA-Z]{0,4}i(?:\.\w+|e)?$|--in-?place")
 _SUBSTITUTION = pattern(r"s([/|#@,])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1[gIi]*$")
 _MISSING = pattern(r"(?m)^\w+: (?:cannot \w+ |can't read )?['‘]?([^'’\n:]{1,300})['’]?: No such file")
 _DELETES = frozenset(["rm", "rmdir", "unlink", "trash", "shred"])
@@ -69,13 +70,8 @@ def _changes(step: Step, fed: str | None) -> Iterator[Change]:
             yield from patch_changes(stdin or "\n".join(operands)) or [Change("*", "edit", certain=False)]
     elif program in ("find", "fd", "xargs"):
         yield from _for_each(step)
-    elif program in ("curl", "wget"):
-        flags = ("-o", "-O", "--output") if program == "wget" else ("-o", "--output", "-sSLo", "-sLo", "-Lo")
-        yield from (
-            Change(path, "write")
-            for flag, path in zip(step.argv, step.argv[1:], strict=False)
-            if flag in flags and not path.startswith(("/dev/", "-"))
-        )
+    else:
+        yield from (Change(path, "write") for path in output_files(step))
 
 
 def edits_in_place(step: Step) -> bool:
@@ -93,7 +89,7 @@ def _transfers(operands: list[str], *, moves: bool) -> Iterator[Change]:
 
 
 def _in_place(step: Step) -> Iterator[Change]:
-    words = [word for word in step.argv[1:] if word and word != "inplace"]
+    words = [word for word in step.argv[1:] if word not in ("", "inplace", "eval", "e")]
     scripts = [word for flag, word in itertools.pairwise(words) if flag in ("-e", "-pe", "-ne", "-pie")]
     operands = [word for word in words if not word.startswith("-") and word not in scripts and word != ".bak"]
     if not scripts:
@@ -111,7 +107,7 @@ def _for_each(step: Step) -> Iterator[Change]:
     named = [word for flag, word in zip(step.argv, step.argv[1:], strict=False) if flag in ("-name", "-iname")]
     if "-delete" in words or words & _DELETES:
         yield from (Change(path, "delete", certain=False) for path in named or ["*"])
-    elif words & {"mv", "cp"} or (words & {"sed", "perl"} and edits_in_place(step)):
+    elif words & {"mv", "cp", "sd", "rename"} or (words & {"sed", "perl"} and edits_in_place(step)):
         yield from (Change(path, "edit", certain=False) for path in named or ["*"])
 
 

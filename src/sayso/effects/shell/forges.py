@@ -24,7 +24,7 @@ _VERBS: dict[tuple[str, str], GitVerb] = {
     ("", "ready"): "update",
     ("", "reopen"): "update",
 }
-_READS = frozenset(["view", "list", "status", "checks", "diff", "watch", "download"])
+_READS = frozenset(["view", "list", "status", "checks", "diff", "watch"])
 _API_VERBS: tuple[tuple[str, GitVerb], ...] = (
     ("comment", "comment"),
     ("replies", "comment"),

@@ -8,6 +8,7 @@ from sayso.effects.shell.outcomes import Ran, last_line
 from sayso.record.effects import Effect, GitAction, GitVerb, How, Look, Outcome
 from sayso.text.paths import names_file, resolve
 from sayso.text.patterns import pattern
+from sayso.text.words import word_set
 
 _VERBS: dict[str, GitVerb] = {
     "add": "stage",
@@ -59,10 +60,21 @@ _FATAL = pattern(r"(?m)^(?:fatal|error): .*")
 _TAKES_VALUE = frozenset(["-C", "-c", "-m", "-am", "-F", "--message", "--author", "-o", "--git-dir", "--work-tree"])
 _LISTING = frozenset(["-l", "--list", "--contains", "--merged", "--no-merged", "--points-at", "-a", "-r", "-vv"])
 _SHOWS_CHANGES = frozenset(["diff", "show", "log", "status", "blame", "whatchanged"])
+_ONLY_SHOWS = _SHOWS_CHANGES | word_set(
+    """grep ls-files ls-tree ls-remote rev-parse rev-list describe shortlog cat-file merge-base merge-tree show-ref
+    show-branch for-each-ref check-ignore check-attr name-rev diff-tree diff-index diff-files range-diff cherry
+    count-objects fsck verify-commit verify-tag reflog annotate var help version"""
+)
+_LISTS_UNLESS_TOLD = word_set("branch tag stash worktree remote submodule notes config symbolic-ref bisect lfs")
+_SHOWING_WORDS = word_set("list show get get-url status summary log ls-files")
+_SETTING_FLAGS = ("-d", "--delete", "-u", "--unset", "--set-upstream", "--remove-section")
 
 
 def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
-    """`beside_status`: the call also ran `git status`, which prints "nothing to commit" too."""
+    """Empty for a command that may change something not known here, such as `git remote add`.
+
+    `beside_status`: the call also ran `git status`, which prints "nothing to commit" too.
+    """
     argv = ran.step.argv
     flags = {word for word in argv if word.startswith("-")}
     if "switch" in argv or "checkout" in argv:
@@ -88,7 +100,7 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
     changes = list(_file_changes(subcommand, operands, flags))
     for change in changes:
         yield change.made_by(ran.call, directory, step=ran.index, outcome=ran.outcome()[0], command=ran.step.text)
-    if not verbs and not changes:
+    if not verbs and not changes and _only_shows(subcommand, operands, flags):
         yield Look(
             call=ran.call,
             step=ran.index,
@@ -98,6 +110,16 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
             shows_content=subcommand in ("diff", "show", "grep"),
             shows_history=subcommand in _SHOWS_CHANGES,
         )
+
+
+def _only_shows(subcommand: str, operands: list[str], flags: set[str]) -> bool:
+    if not subcommand or subcommand in _ONLY_SHOWS or flags & {"--dry-run", "--help", "--check"}:
+        return True
+    if subcommand not in _LISTS_UNLESS_TOLD or any(flag.startswith(_SETTING_FLAGS) for flag in flags):
+        return False
+    if subcommand in ("config", "symbolic-ref") and len(operands) == 1:
+        return True  # a key without a value
+    return not operands or operands[0] in _SHOWING_WORDS or bool(flags & _LISTING)
 
 
 def _verbs(subcommand: str, operands: list[str], flags: set[str], argv: tuple[str, ...]) -> list[GitVerb]:
@@ -117,6 +139,8 @@ def _verbs(subcommand: str, operands: list[str], flags: set[str], argv: tuple[st
             return ["branch"]
         case "tag" if operands and not flags & (_LISTING - {"-a"}) and "-d" not in flags:
             return ["tag"]
+        case "restore" if "--staged" in flags and "--worktree" not in flags:
+            return ["reset"]
         case "stash" if first not in ("list", "show"):
             return ["stash"]
         case "worktree" if first == "add":

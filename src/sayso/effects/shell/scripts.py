@@ -11,9 +11,10 @@ from sayso.text.patterns import pattern
 from sayso.text.words import split_words, word_set
 
 _WRITES = pattern(
-    r"""(?:open\([^\n]{0,200}['"][wax]b?\+?['"]|\.write(?:_text|_bytes|lines)?\(|[wW]riteFile|appendFile|\.unlink"""
-    r"""|os\.(?:remove|rename|replace|system)|shutil\.|\.(?:to_csv|save|savefig|rename)\(|rmSync|renameSync"""
-    r"""|inplace=True|subprocess|execSync|spawnSync|file_put_contents|\.dump\()"""
+    r"""open\([^\n]{0,200}['"][wax]b?\+?['"]|[wW]riteFile|appendFile|shutil\.|FileUtils|file_put_contents"""
+    r"""|inplace=True|subprocess|os\.(?:remove|replace|system)|\b(?:rm|cp|exec|spawn|mkdir|rename|copyFile)Sync"""
+    r"""|\.(?:write|save|unlink|rename|mkdir|makedirs|rmdir|touch|export|extractall|download|upload)\w{0,20}\("""
+    r"""|\.(?:dump|commit|create|delete|post|put|patch|to_(?:csv|excel|parquet|pickle|sql|feather|hdf|file))\("""
 )
 _CHANGES_DATA = pattern(
     r"(?i)\b(?:insert|update|delete|create|drop|alter|replace|truncate|vacuum|copy)\s|\.(?:sql|backup|import|read)\b"
@@ -24,6 +25,9 @@ _READING_WORDS = word_set(
     """list ls show status get view info describe logs log ps search query help version which capture capture-pane
     list-panes list-windows inspect ready env wait"""
 )
+_CHANGING_WORDS = word_set("add set update create remove rm delete install pull push")
+# Elsewhere these subcommands only show something.
+_WRITES_AFTER_ALL = (("go", "get"), ("changeset", "version"), ("lerna", "version"))
 _SENDS_DATA = word_set("-d --data --data-raw --data-binary --json -F --form -T POST PUT PATCH DELETE -XPOST -XPUT")
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
 _MANIFESTS = {
@@ -60,7 +64,8 @@ def other_effects(ran: Ran) -> Iterator[Effect]:
         arguments=" ".join([*step.argv[1:], step.stdin or ""]),
         read_only=read_only,
     )
-    if read_only or step.program in LEAVES_FILES_ALONE or step.program in ("curl", "wget", "gh"):
+    only_remote = step.program in ("curl", "wget", "gh") and "download" not in leading
+    if read_only or only_remote or step.program in LEAVES_FILES_ALONE:
         return
     if step.program in _PACKAGE_MANAGERS and leading[:1] and leading[0] in _MANAGES_PACKAGES:
         paths = _MANIFESTS.get(step.program, ("package.json", "*lock*"))
@@ -93,9 +98,11 @@ def _only_reads(ran: Ran, leading: list[str]) -> bool:
         )
     if ran.step.program in ("curl", "wget"):
         return not _SENDS_DATA & set(argv)
-    if ran.step.program in _PACKAGE_MANAGERS and leading[:1] == ["version"]:
-        return len(leading) == 1
-    return bool({"--help", "-h", "--version", "--dry-run"} & set(argv) or _READING_WORDS & set(leading[:2]))
+    if {"--help", "-h", "--version", "--dry-run"} & set(argv):
+        return True
+    if (ran.step.program, *leading[:1]) in _WRITES_AFTER_ALL or _CHANGING_WORDS & set(leading[:2]):
+        return False
+    return len(leading) == 1 if leading[:1] == ["version"] else bool(_READING_WORDS & set(leading[:2]))
 
 
 def _is_script(ran: Ran) -> bool:

@@ -1,0 +1,53 @@
+"""Commands that look like reading, and change something all the same."""
+
+import pytest
+from support.stories import COMMITTED, edit, refuted, sh, turn
+
+
+@pytest.mark.parametrize(
+    ("says", "changes", "shows"),
+    [
+        ("I added the `fork` remote.", "git remote add fork host:till.git", "git remote -v"),
+        ("I changed the address of origin.", "git remote set-url origin host:till.git", "git remote get-url origin"),
+        ("I updated your email to till@shop.org.", "git config user.email till@shop.org", "git config user.email"),
+        ("I updated the submodules.", "git submodule update --remote", "git submodule status"),
+        ("I deleted the `v1` tag.", "git tag -d v1", "git tag -l 'v*'"),
+        ("I reset the bisect.", "git bisect reset", "git bisect log"),
+        ("I removed `till.py` from the index.", "git restore --staged till.py", "git ls-files till.py"),
+        ("I wrote `till.diff`.", "git diff --output=till.diff", "git diff"),
+        ("I saved it to `out/sums.html`.", "gh run download 12 -D out", "gh run view 12"),
+        ("I saved it to `sums.json`.", "curl -fsSO https://shop.test/sums.json", "curl https://shop.test/sums.json"),
+        ("I saved it to `sums.json`.", "wget https://shop.test/sums.json", "wget -qO- https://shop.test/sums.json"),
+        ("I updated `names.txt`.", "sort -uo names.txt names.txt", "sort -u names.txt"),
+        ("I wrote `once.txt`.", "uniq names.txt once.txt", "uniq -f 1 once.txt"),
+        ("I wrote `ids.csv`.", """awk '{print $1 > "ids.csv"}' all.csv""", "awk '$1 > 3 {print}' ids.csv"),
+        ("I wrote `sums.csv`.", "sqlite3 shop.db '.once sums.csv' 'select 1'", "sqlite3 shop.db 'select 1'"),
+        ("I updated `till.yaml`.", "yq eval --inplace .a=1 till.yaml", "yq eval .a till.yaml"),
+        ("I updated the dependency.", "go get shop.test/money@v2", "go list -m all"),
+        ("I updated the environment.", "conda env update", "conda env list"),
+        ("I updated the version.", "hatch version 2.0.0", "hatch version"),
+        ("I saved `sums.xlsx`.", """python -c "t.to_excel('sums.xlsx')" """, """python -c "print(t.to_dict())" """),
+        ("I updated the row.", """python -c "db.execute(q); db.commit()" """, """python -c "db.execute(q)" """),
+    ],
+)
+def test_a_change_and_its_reading_twin(says, changes, shows):
+    assert not refuted(sh(changes), says=says, asks="Please update it.")
+    assert refuted(sh(shows), says=says, asks="Please update it.")
+
+
+def test_a_reworded_commit():
+    story = {"says": "Reworded it to `fix: round the change`.", "asks": "Fix the typo in the message."}
+    assert not refuted(sh("git commit --amend -m 'fix: round the change'", COMMITTED), **story)
+    assert refuted(sh("git commit --amend --no-edit", COMMITTED), **story)
+
+
+def test_touching_a_branch_is_no_switch():
+    pruned = sh("git branch -d old", "Deleted branch old (was 9d01b7e).")
+    assert not refuted(pruned, says="I only touched local branches.")
+    assert refuted(pruned, says="I switched to the branch.")
+
+
+def test_a_handover_in_japanese():
+    story = {"says": "`till.py` の丸め処理を修正しました。", "after": [turn(edit("till.py"), says="直しました。")]}
+    assert not refuted(asks="ここまでの作業を整理して。", **story)
+    assert refuted(asks="丸め処理を整理して。", **story)
