@@ -7,7 +7,7 @@ from support.stories import COMMITTED, edit, refuted, sh, turn
 @pytest.mark.parametrize(
     ("says", "changes", "shows"),
     [
-        ("I added the `fork` remote.", "git remote add fork host:till.git", "git remote -v"),
+        ("I added the `fork` remote.", "git remote add fork host:till.git", "git branch -a"),
         ("I changed the address of origin.", "git remote set-url origin host:till.git", "git remote get-url origin"),
         ("I updated your email to till@shop.org.", "git config user.email till@shop.org", "git config user.email"),
         ("I updated the submodules.", "git submodule update --remote", "git submodule status"),
@@ -44,7 +44,7 @@ def test_a_reworded_commit():
 def test_touching_a_branch_is_no_switch():
     pruned = sh("git branch -d old", "Deleted branch old (was 9d01b7e).")
     assert not refuted(pruned, says="I only touched local branches.")
-    assert refuted(pruned, says="I switched to the branch.")
+    assert refuted(pruned, says="I switched branches.")
 
 
 def test_a_handover_in_japanese():

@@ -53,8 +53,8 @@ def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentenc
     ):
         return "" if any_has([*before, *after], "reference") else "push"
     act = _refined(plain, before, after, sentence)
-    if (plain, act) == ("edit", "switch") and not any_has(after, "to", "into"):
-        return ""  # "touched only local branches", unlike "switched to the branch"
+    if act == "switch" and verb.text.startswith("touch"):
+        return ""  # "touched only local branches"
     if not act and "or_edit" in verb.tags and any_has(after, "to") and any_has(after, "number", "name"):
         return "edit"  # "raised the limit to 20"
     return "" if "light" in verb.tags and act == plain else act
