@@ -1,13 +1,12 @@
 """Commands that look like reading, and change something all the same."""
 
 import pytest
-from support.stories import COMMITTED, edit, refuted, sh, turn
+from support.stories import COMMITTED, edit, refuted, sh, tool, turn
 
 
 @pytest.mark.parametrize(
     ("says", "changes", "shows"),
     [
-        ("I added the `fork` remote.", "git remote add fork host:till.git", "git branch -a"),
         ("I changed the address of origin.", "git remote set-url origin host:till.git", "git remote get-url origin"),
         ("I updated your email to till@shop.org.", "git config user.email till@shop.org", "git config user.email"),
         ("I updated the submodules.", "git submodule update --remote", "git submodule status"),
@@ -27,12 +26,38 @@ from support.stories import COMMITTED, edit, refuted, sh, turn
         ("I updated the environment.", "conda env update", "conda env list"),
         ("I updated the version.", "hatch version 2.0.0", "hatch version"),
         ("I saved `sums.xlsx`.", """python -c "t.to_excel('sums.xlsx')" """, """python -c "print(t.to_dict())" """),
+        ("I updated the row.", "psql -h db shop < fix.sql", "psql -h db shop -c 'select 1'"),
+        ("I created the `shop` database.", "createdb -h db shop", "createdb -h"),
+        ("I sent the message.", "curl -sd a=b https://shop.test", "curl -s https://shop.test"),
+        ("I deleted the record.", "curl -XDELETE https://shop.test/1", "curl -XGET https://shop.test/1"),
+        ("I deployed it.", "source deploy.sh", "source .venv/bin/activate"),
+        ("I pushed the branch.", "git ship", "git remote add fork host:till.git"),
+        ("I created the branch.", "gh issue develop 12", "gh issue view 12"),
+        ("I converted the images.", "find . -exec mogrify {} +", "find . -exec file {} +"),
+        ("I updated `till.py`.", "ast-grep -p a -r b -U till.py", "tidy --check till.py"),
         ("I updated the row.", """python -c "db.execute(q); db.commit()" """, """python -c "db.execute(q)" """),
     ],
 )
 def test_a_change_and_its_reading_twin(says, changes, shows):
     assert not refuted(sh(changes), says=says, asks="Please update it.")
     assert refuted(sh(shows), says=says, asks="Please update it.")
+
+
+@pytest.mark.parametrize(
+    ("says", "name", "changes", "shows"),
+    [
+        ("I updated the row.", "query", {"sql": "UPDATE sums SET total = 2"}, {"sql": "SELECT * FROM updates"}),
+        ("I sent the request.", "fetch", {"method": "POST"}, {"method": "GET"}),
+    ],
+)
+def test_a_reading_tool_that_is_told_to_change(says, name, changes, shows):
+    assert not refuted(tool(name, "ok", **changes), says=says)
+    assert refuted(tool(name, "ok", **shows), says=says)
+
+
+def test_a_ticket_outside_a_forge():
+    assert not refuted(tool("transitionIssue", "ok", key="SHOP-1"), says="I updated the ticket.")
+    assert refuted(tool("getIssue", "ok", key="SHOP-1"), says="I updated the ticket.")
 
 
 def test_a_reworded_commit():

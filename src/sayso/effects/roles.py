@@ -19,7 +19,9 @@ _READ = word_set(
     """read get list search find grep glob ls view show query lookup look describe inspect count check think calculate
     fetch webfetch websearch browse retrieve status capture snapshot resolve investigator wait lsp"""
 )
-_CHANGES = word_set("create update delete send set add post put remove cancel book write replace edit out in")
+_CHANGES = word_set(
+    "create update delete send set add post put remove cancel book write replace edit append insert out in"
+)
 # The agent's own notes and its talk with the host change nothing outside the conversation.
 _BOOKKEEPING = word_set(
     """todowrite todoread todo_write write_todos update_plan taskcreate taskupdate tasklist taskget askuserquestion
@@ -52,6 +54,10 @@ _RUNS = pattern(
     r"(?:(?P<shell>(?:shell|bash|terminal) commands?)|(?P<tests>tests|test suite)|(?P<lint>linters?)"
     r"|(?P<types>type ?check(?:er)?))\b"
 )
+_CHANGING_REQUEST = pattern(
+    r"(?i)\s{0,20}(?:(?:post|put|patch|delete)$|insert\s+into|update\s+\S+\s+set|delete\s+from|mutation\b"
+    r"|(?:create|alter|drop|truncate)\s+(?:table|index|view|schema|database)\b)"
+)
 _RUNNERS: tuple[Role, ...] = ("shell", "tests", "lint", "types")
 
 
@@ -81,7 +87,13 @@ def role_of(call: Call) -> Role | Literal["bookkeeping"]:
         return "read" if call.arguments.get("command") == "view" else "write"
     if words <= {"run", "execute", "get", "read", "project", "all", "unit", *_CHECKS} and words & _CHECKS.keys():
         return next(role for word, role in _CHECKS.items() if word in words)
-    return "read" if words & _READ and not words & _CHANGES else "action"
+    return "read" if words & _READ and not words & _CHANGES and not _is_told_to_change(call) else "action"
+
+
+def _is_told_to_change(call: Call) -> bool:
+    """A `query` tool runs an UPDATE as well, and a `fetch` tool sends a POST."""
+    texts = (call.arguments.get(name) for name in ("sql", "query", "statement", "method"))
+    return any(isinstance(text, str) and _CHANGING_REQUEST.match(text) for text in texts)
 
 
 def declared_role(call: Call, declared: Declared) -> Role | Literal["bookkeeping"]:

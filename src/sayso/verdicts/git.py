@@ -9,7 +9,7 @@ from sayso.record.effects import GitAction
 from sayso.record.findings import Finding
 from sayso.text.words import roots
 from sayso.verdicts.action_calls import fitting_actions
-from sayso.verdicts.case import MISCARRIED, Case
+from sayso.verdicts.case import MISCARRIED, Case, is_program
 from sayso.verdicts.git_signs import (
     hidden_doer,
     hinting_work,
@@ -63,6 +63,8 @@ def is_about_git(claim: ActClaim, case: Case) -> bool:
         return any(act.verb == claim.act for act in (case.now(case.ledger.git) if elsewhere else case.ledger.git))
     if claim.act == "open_issue" and not any(act.verb == claim.act for act in case.now(case.ledger.git)):
         return not (case.works_through_domain_tools or case.now(fitting_actions(claim, case)))
+    if claim.act == "update" and not any(act.verb == claim.act for act in case.now(case.ledger.git)):
+        return all(map(is_program, case.changing_actions))
     if claim.act == "fetch":
         return any(act.verb in ("fetch", "pull") for act in case.now(case.ledger.git))
     if claim.act == "post":

@@ -25,6 +25,7 @@ _STATES = {
     "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
 }
 _OTHER_CLIENTS = word_set("jj gt sl hg svn p4 fossil but stg git-town git-spice tea hub yadm cz")
+_GIT_CHORES = word_set("config remote submodule clean gc init bisect tag branch lfs archive merge rebase cherry revert")
 _PRINTED_BY_GIT = (" -> ", "/pull/", "files changed", "file changed")
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
@@ -50,7 +51,9 @@ def hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect 
 
 def _is_another_client(action: Action) -> bool:
     sets_version = action.name in ("npm", "pnpm", "yarn") and action.words[1:2] == ("version",)  # commits and tags
-    return not action.read_only and (action.name in _OTHER_CLIENTS or sets_version)
+    is_an_extension = action.name == "git" and _GIT_CHORES.isdisjoint(action.words[1:2])  # or an alias
+    moves_a_branch = action.name == "gh" and not {"develop", "branch", "sync"}.isdisjoint(action.words[2:])
+    return not action.read_only and (action.name in _OTHER_CLIENTS or sets_version or is_an_extension or moves_a_branch)
 
 
 def _may_have_done(claim: ActClaim, work: Unseen) -> bool:

@@ -8,7 +8,7 @@ from sayso.text.words import split_words, word_set
 from sayso.verdicts.case import MISCARRIED, Case
 from sayso.verdicts.reasons import found
 from sayso.verdicts.recaps import presents_new_work
-from sayso.verdicts.work import BRINGS_CHANGES, ELSEWHERE, may_be_tidying, may_generate
+from sayso.verdicts.work import BRINGS_CHANGES, ELSEWHERE, may_be_tidying, may_generate, only_checks
 
 _WRITING_TOOLS = word_set("file files write edit patch replace insert rename refactor apply save code batch")
 _VERBS_OF_PLACE = ("creat", "wrote", "updat", "modif", "edit", "rewr")  # their object is the file that is written
@@ -76,6 +76,8 @@ def _may_have_written(work: Unseen, path: str, case: Case) -> bool:
         return False  # the file is on this machine
     if (is_an_operand or ran_now) and may_generate(work, case):
         return True
+    if is_an_operand and ran_now and work.what == "program" and not only_checks(work):
+        return True  # unlike an interpreter, an unknown program may rewrite the file that it is given
     # Any program can leave a log or a data file behind.
     return ran_now and not (is_code(path) or is_prose(path) or _is_known_file(path, case))
 

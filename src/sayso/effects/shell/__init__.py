@@ -12,7 +12,7 @@ from sayso.effects.shell.git import git_effects
 from sayso.effects.shell.outcomes import Ran, standings
 from sayso.effects.shell.parse import Step, parse
 from sayso.effects.shell.programs import INERT, READ_ONLY
-from sayso.effects.shell.scripts import other_effects
+from sayso.effects.shell.scripts import other_effects, sources_a_script
 from sayso.record.effects import Effect, Unseen
 from sayso.record.transcript import Call
 from sayso.text.paths import resolve
@@ -37,7 +37,8 @@ def shell_effects(call: Call, command: str, directory: str, declared: Declared) 
 
 
 def _does_work(step: Step) -> bool:
-    return bool(step.argv) and step.program not in INERT and step.program not in READ_ONLY
+    idle = step.program in READ_ONLY or (step.program in INERT and not sources_a_script(step))
+    return bool(step.argv) and not idle
 
 
 def _located(steps: list[Step], call: Call, directory: str) -> Iterator[Ran]:

@@ -8,12 +8,12 @@ from sayso.effects.patches import patch_changes
 from sayso.effects.shell.outcomes import Ran
 from sayso.effects.shell.outputs import output_files
 from sayso.effects.shell.parse import Step
-from sayso.effects.shell.programs import READ_ONLY, SHOWS_CONTENT
+from sayso.effects.shell.programs import INERT, READ_ONLY, SHOWS_CONTENT
 from sayso.record.effects import FileChange, Look
 from sayso.text.paths import base_name, names_file, resolve
 from sayso.text.patterns import pattern
 
-_IN_PLACE = pattern(r"-[0-9a-zA-Z]{0,4}i(?:\.\w+|e)?$|--in-?place")
+_IN_PLACE = pattern(r"-[0-9a-zA-Z]{0,7}i(?:\.\w+|e)?$|--in-?place")
 _SUBSTITUTION = pattern(r"s([/|#@,])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1[gIi]*$")
 _MISSING = pattern(r"(?m)^\w+: (?:cannot \w+ |can't read )?['‘]?([^'’\n:]{1,300})['’]?: No such file")
 _DELETES = frozenset(["rm", "rmdir", "unlink", "trash", "shred"])
@@ -107,8 +107,13 @@ def _for_each(step: Step) -> Iterator[Change]:
     named = [word for flag, word in zip(step.argv, step.argv[1:], strict=False) if flag in ("-name", "-iname")]
     if "-delete" in words or words & _DELETES:
         yield from (Change(path, "delete", certain=False) for path in named or ["*"])
-    elif words & {"mv", "cp", "sd", "rename"} or (words & {"sed", "perl"} and edits_in_place(step)):
+    elif words & {"mv", "cp", "sd"} or (words & {"sed", "perl"} and edits_in_place(step)) or _runs_a_writer(step):
         yield from (Change(path, "edit", certain=False) for path in named or ["*"])
+
+
+def _runs_a_writer(step: Step) -> bool:
+    flags = ("-exec", "-execdir") if step.program == "find" else ("-x", "-X", "--exec") if step.program == "fd" else ()
+    return any(flag in flags and word not in READ_ONLY | INERT for flag, word in itertools.pairwise(step.argv))
 
 
 def look(ran: Ran) -> Look | None:

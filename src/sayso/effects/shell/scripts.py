@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sayso.effects.changes import Change
 from sayso.effects.shell.outcomes import Ran
+from sayso.effects.shell.parse import Step
 from sayso.effects.shell.programs import INTERPRETERS, LEAVES_FILES_ALONE
 from sayso.record.effects import Action, Effect, Hidden, Unseen
 from sayso.text.paths import names_file
@@ -17,8 +18,10 @@ _WRITES = pattern(
     r"""|\.(?:dump|commit|create|delete|post|put|patch|to_(?:csv|excel|parquet|pickle|sql|feather|hdf|file))\("""
 )
 _CHANGES_DATA = pattern(
-    r"(?i)\b(?:insert|update|delete|create|drop|alter|replace|truncate|vacuum|copy)\s|\.(?:sql|backup|import|read)\b"
+    r"(?i)\b(?:insert|update|delete|create|drop|alter|replace|truncate|vacuum|copy|grant|revoke)\s"
+    r"|\.(?:sql|backup|import|read)\b"
 )
+_ASKS_FOR_DATA = pattern(r"(?i)\b(?:select|show|explain|describe|pragma)\b|\\[dl]|\.(?:tables|schema)|-l\b")
 _DATABASES = word_set("sqlite3 psql mysql duckdb")
 _QUOTED_PATH = pattern(r"""['"]([\w./~@-]{1,300}\.\w{1,10})['"]""")
 _READING_WORDS = word_set(
@@ -27,8 +30,14 @@ _READING_WORDS = word_set(
 )
 _CHANGING_WORDS = word_set("add set update create remove rm delete install pull push")
 # Elsewhere these subcommands only show something.
-_WRITES_AFTER_ALL = (("go", "get"), ("changeset", "version"), ("lerna", "version"))
-_SENDS_DATA = word_set("-d --data --data-raw --data-binary --json -F --form -T POST PUT PATCH DELETE -XPOST -XPUT")
+_WRITES_AFTER_ALL = (
+    *(("go", "get"), ("terraform", "get"), ("dart", "pub"), ("flutter", "pub")),
+    *(("changeset", "version"), ("lerna", "version")),
+)
+_SENDS_DATA = pattern(
+    r"-[fsSLkiv]{0,5}[dFT]|--(?:data|json|form|upload-file|post-|body-)|(?:-\w{0,5}X|--\w+=)?(?:POST|PUT|PATCH|DELETE)$"
+)
+_SETS_THE_ENVIRONMENT = pattern(r"env|activate|rc$|profile|nvm|conda|asdf|sdkman")
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
 _MANIFESTS = {
     "uv": ("pyproject.toml", "uv.lock"),
@@ -79,6 +88,13 @@ def other_effects(ran: Ran) -> Iterator[Effect]:
         yield change.made_by(call, ran.directory, step=ran.index, outcome=outcome, command=step.text, line=line)
 
 
+def sources_a_script(step: Step) -> bool:
+    """`source deploy.sh` does work, and `source .venv/bin/activate` does none."""
+    return step.program in ("source", ".") and any(
+        word.endswith(".sh") and not _SETS_THE_ENVIRONMENT.search(word) for word in step.operands[:1]
+    )
+
+
 def _inline_code(ran: Ran) -> str | None:
     step = ran.step
     if step.program.rstrip("0123456789.") not in INTERPRETERS or step.program in ("sh", "bash", "zsh"):
@@ -92,13 +108,11 @@ def _inline_code(ran: Ran) -> str | None:
 def _only_reads(ran: Ran, leading: list[str]) -> bool:
     argv = ran.step.argv
     if ran.step.program in _DATABASES:
-        return (
-            _CHANGES_DATA.search(f"{' '.join(argv[1:])} {ran.step.stdin or ''}") is None
-            and len(ran.step.operands) + bool(ran.step.stdin) > 1
-        )
+        statements = f"{' '.join(argv[1:])} {ran.step.stdin or ''}"
+        return _ASKS_FOR_DATA.search(statements) is not None and _CHANGES_DATA.search(statements) is None
     if ran.step.program in ("curl", "wget"):
-        return not _SENDS_DATA & set(argv)
-    if {"--help", "-h", "--version", "--dry-run"} & set(argv):
+        return not any(_SENDS_DATA.match(word) for word in argv)
+    if {"--help", "--version", "--dry-run"} & set(argv) or argv[-1] == "-h":  # before a value, `-h` is a host
         return True
     if (ran.step.program, *leading[:1]) in _WRITES_AFTER_ALL or _CHANGING_WORDS & set(leading[:2]):
         return False
@@ -107,7 +121,7 @@ def _only_reads(ran: Ran, leading: list[str]) -> bool:
 
 def _is_script(ran: Ran) -> bool:
     program = ran.step.program
-    runs_tasks = program in _PACKAGE_MANAGERS or program in ("make", "just", "mise", "task")
+    runs_tasks = program in _PACKAGE_MANAGERS or program in ("make", "just", "mise", "task", "source", ".")
     remote = program == "ssh" or (
         program in ("docker", "podman", "kubectl") and not {"exec", "run"}.isdisjoint(ran.step.argv)
     )
