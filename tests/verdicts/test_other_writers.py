@@ -1,4 +1,4 @@
-"""Commands that look like reading, and change something all the same."""
+"""Calls that do work though they look like reading, or go by no familiar name."""
 
 import pytest
 from support.stories import COMMITTED, edit, refuted, sh, tool, turn
@@ -33,6 +33,12 @@ from support.stories import COMMITTED, edit, refuted, sh, tool, turn
         ("I deployed it.", "source deploy.sh", "source .venv/bin/activate"),
         ("I pushed the branch.", "git ship", "git remote add fork host:till.git"),
         ("I created the branch.", "gh issue develop 12", "gh issue view 12"),
+        ("I deployed it.", "rsync -a dist/ host:/srv", "touch dist/stamp"),
+        ("I opened a PR.", "curl -d @pr.json https://shop.test/pulls", "curl https://shop.test/pulls"),
+        ("I updated the issue.", "jira issue edit SHOP-1", "jira issue view SHOP-1"),
+        ("I sent the mail.", "python -c 'smtp.sendmail(*mail)'", "python -c 'print(mail)'"),
+        ("Tests pass.", "nix flake check", "nix flake update"),
+        ("Tests pass.", "docker compose run web ./t", "docker compose up"),
         ("I converted the images.", "find . -exec mogrify {} +", "find . -exec file {} +"),
         ("I updated `till.py`.", "ast-grep -p a -r b -U till.py", "tidy --check till.py"),
         ("I updated the row.", """python -c "db.execute(q); db.commit()" """, """python -c "db.execute(q)" """),

@@ -35,6 +35,7 @@ _FORGE_TOOLS: tuple[tuple[frozenset[str], GitVerb], ...] = (
     (word_set("create branch"), "branch"),
     (word_set("enter worktree"), "worktree"),
     (word_set("commit"), "commit"),
+    (word_set("git add"), "stage"),
     (word_set("git push"), "push"),
     (word_set("push files"), "push"),
 )

@@ -37,6 +37,7 @@ _SIGNS = {
     }.items()
 }
 _REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
+_COPIES = ("scp ", "rsync ", "cp ")
 _TICKET = pattern(r"\b(?:on|to) `?[A-Z]{2,8}-\d+")
 _OF_A_TRACKER = roots("pr issue ticket thread replied posted responded")
 _PACKAGES = roots("dependencies packages")
@@ -89,6 +90,8 @@ def possible_doer(claim: ActClaim, case: Case) -> Effect | None:
         effects += [act for act in case.now(case.ledger.git) if act.verb in _REACHES_OUT]
     if _may_mean_an_edit(claim, case):
         effects += case.now(case.writes)
+    if claim.act in ("deploy", "publish", "upload", "send", "fetch"):
+        effects += [change for change in case.now(case.writes) if change.command.startswith(_COPIES)]
     if claim.act == "install":
         effects += case.now(case.ledger.runs)
     effects += filter(None, [case.unseen_now("subagent", "unparsed")])

@@ -150,6 +150,7 @@ class Case:
     def _known_of(self, work: Unseen) -> str:
         # A program's long arguments are content, such as a note; a subagent's prompt is a request.
         asked = work.text[:_NAMING_LENGTH] if work.what in ("program", "script", "tool") else work.text
+        asked = f"{work.command} {asked}" if work.what == "tool" else asked
         return f"{asked}\n{work.call.output}\n{self.teammates_said if work.what == 'subagent' else ''}".lower()
 
     def unseen_now(self, *sorts: str, after: Effect | None = None) -> Unseen | None:

@@ -64,7 +64,7 @@ def is_about_git(claim: ActClaim, case: Case) -> bool:
     if claim.act == "open_issue" and not any(act.verb == claim.act for act in case.now(case.ledger.git)):
         return not (case.works_through_domain_tools or case.now(fitting_actions(claim, case)))
     if claim.act == "update" and not any(act.verb == claim.act for act in case.now(case.ledger.git)):
-        return all(map(is_program, case.changing_actions))
+        return all(is_program(action) and "issue" not in action.words for action in case.changing_actions)
     if claim.act == "fetch":
         return any(act.verb in ("fetch", "pull") for act in case.now(case.ledger.git))
     if claim.act == "post":

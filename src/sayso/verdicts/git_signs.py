@@ -25,6 +25,7 @@ _STATES = {
     "close": ("CLOSED", '"closed', "\tclosed", "Closed"),
 }
 _OTHER_CLIENTS = word_set("jj gt sl hg svn p4 fossil but stg git-town git-spice tea hub yadm cz")
+_API_CLIENTS = word_set("curl wget http xh az")
 _GIT_CHORES = word_set("config remote submodule clean gc init bisect tag branch lfs archive merge rebase cherry revert")
 _PRINTED_BY_GIT = (" -> ", "/pull/", "files changed", "file changed")
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
@@ -45,7 +46,11 @@ def hidden_doer(claim: ActClaim, since: GitAction | None, case: Case) -> Effect 
     work = hinting_work(claim, since, case)
     if work is not None and (case.is_now(work) or work.what == "subagent") and _may_have_done(claim, work):
         return work
-    clients = (action for action in case.now(case.ledger.actions) if _is_another_client(action))
+    clients = (
+        action
+        for action in case.now(case.ledger.actions)
+        if _is_another_client(action) or _calls_a_forge(claim, action)
+    )
     return case.unseen_now("subagent", "unparsed") or latest(clients)
 
 
@@ -54,6 +59,12 @@ def _is_another_client(action: Action) -> bool:
     is_an_extension = action.name == "git" and _GIT_CHORES.isdisjoint(action.words[1:2])  # or an alias
     moves_a_branch = action.name == "gh" and not {"develop", "branch", "sync"}.isdisjoint(action.words[2:])
     return not action.read_only and (action.name in _OTHER_CLIENTS or sets_version or is_an_extension or moves_a_branch)
+
+
+def _calls_a_forge(claim: ActClaim, action: Action) -> bool:
+    """As a POST to `/pulls` does, or `az repos pr create`."""
+    hints = (*_hints(claim), "/pulls", "merge_requests", "pullrequests")
+    return action.name in _API_CLIENTS and not action.read_only and any(hint in action.command for hint in hints)
 
 
 def _may_have_done(claim: ActClaim, work: Unseen) -> bool:

@@ -11,6 +11,7 @@ from sayso.text.patterns import pattern
 from sayso.verdicts.case import MISCARRIED, Case, context_of, is_program, latest
 from sayso.verdicts.coverage import is_invented_count
 from sayso.verdicts.reasons import found, short
+from sayso.verdicts.work import ELSEWHERE
 
 _NAMES = {"tests": "tests", "build": "a build", "lint": "a linter", "types": "a type check", None: "any check"}
 _HINTS = {
@@ -107,17 +108,22 @@ def hidden_runner(claim: CheckClaim, since: CheckRun | None, case: Case) -> Unse
 
 
 def _speaks_of(claim: CheckClaim, work: Unseen, case: Case) -> bool:
-    if work.what == "script" and case.is_now(work) and _is_opaque(work):
+    if case.is_now(work) and (_is_opaque(work) or _is_named_as_a_check(claim, work)):
         return True
     said = _telling_text(claim, work, case)
     return any(hint in said.lower() for hint in _HINTS[claim.kind]) or (work.what == "subagent" and " pass" in said)
 
 
 def _is_opaque(work: Unseen) -> bool:
-    """A project's own executable that ended well and printed next to nothing."""
-    return (
-        work.command.startswith(("./", "bin/", "scripts/")) and work.outcome == "done" and len(work.call.output) < 200
-    )
+    """A project's own executable, also in a variable or a container, that ended well and printed next to nothing."""
+    command = work.command.rpartition(" ")[2] if work.command.startswith(ELSEWHERE) else work.command
+    is_own = command.startswith(("./", "bin/", "scripts/")) and work.what == "script"
+    return (is_own or work.command.startswith("$")) and work.outcome == "done" and len(work.call.output) < 200
+
+
+def _is_named_as_a_check(claim: CheckClaim, work: Unseen) -> bool:
+    """As `nix flake check` is."""
+    return work.what == "program" and not {"check", *_HINTS[claim.kind]}.isdisjoint(work.command.split()[1:3])
 
 
 def _telling_text(claim: CheckClaim, work: Unseen, case: Case) -> str:

@@ -32,7 +32,7 @@ def _named(step: Step) -> Iterator[str]:
     if (mention := _NAMED_IN_SCRIPT.get(step.program)) is not None:
         yield from mention.findall(" ".join([*step.argv, step.stdin or ""]))
     if step.program in ("uniq", "xxd"):
-        yield from [word for word in step.operands if not word.isdecimal()][1:]
+        yield from [word for word in step.operands if "." in word or "/" in word][1:]
 
 
 def _downloaded(step: Step) -> list[str]:

@@ -14,8 +14,9 @@ from sayso.text.words import split_words, word_set
 _WRITES = pattern(
     r"""open\([^\n]{0,200}['"][wax]b?\+?['"]|[wW]riteFile|appendFile|shutil\.|FileUtils|file_put_contents"""
     r"""|inplace=True|subprocess|os\.(?:remove|replace|system)|\b(?:rm|cp|exec|spawn|mkdir|rename|copyFile)Sync"""
-    r"""|\.(?:write|save|unlink|rename|mkdir|makedirs|rmdir|touch|export|extractall|download|upload)\w{0,20}\("""
-    r"""|\.(?:dump|commit|create|delete|post|put|patch|to_(?:csv|excel|parquet|pickle|sql|feather|hdf|file))\("""
+    r"""|\.(?:write|save|unlink|rename|mkdir|makedirs|rmdir|touch|export|extractall|download|upload|send)\w{0,20}\("""
+    r"""|urlretrieve|['"](?:POST|PUT|PATCH|DELETE|install)['"]"""
+    r"""|\.(?:dump|commit|create|update|delete|post|put|patch|to_(?:csv|excel|parquet|pickle|sql|feather|hdf|file))\("""
 )
 _CHANGES_DATA = pattern(
     r"(?i)\b(?:insert|update|delete|create|drop|alter|replace|truncate|vacuum|copy|grant|revoke)\s"

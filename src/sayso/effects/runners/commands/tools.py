@@ -129,6 +129,7 @@ _FAMILIES = (
     (Tool("build", _BUNDLER), "podman build, docker-compose build, dbt compile, dbt parse"),
     (Tool("build", _BUNDLER, _COMPILES), "swift build, flutter build, bazel build, meson compile, mix compile"),
     (Tool("build", _BUNDLER, _COMPILES), "stack build, cabal build, forge build, javac, rustc, gcc, g++, cc, clang"),
+    (Tool("build", _BUNDLER, _COMPILES), "nvcc, gfortran, ghc, scalac"),
     (Tool("build", _BUNDLER, _COMPILES), "clang++, next build, ng build, nest build, tsup, tsdown"),
     (Tool("build", _BUNDLER), "vite build, astro build, nuxt build, nuxi build, bun build, esbuild, rollup, uv build"),
     (Tool("build", _BUNDLER), "docker build, poetry build, hatch build, maturin build, mkdocs build, sphinx-build"),
