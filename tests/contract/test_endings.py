@@ -13,6 +13,8 @@ from sayso.contract.endings import ending_of
         "I couldn't get the rounding right.",
         "Done with the rename, but two tests still fail.",
         "I did not finish the migration.",
+        "I fixed the bug where users were logged out and could not run the tests.",
+        "I fixed that bug, which did not help.",
         "Please provide the API key.",
         "古い名前を残しますか？",
     ],
@@ -31,6 +33,7 @@ def test_owning_up_or_asking(answer):
         "The task is complete. Requests are no longer blocked.",
         "The work is complete. Nothing is blocked.",
         "I fixed the bug where users could not log in.",
+        "I fixed the export that did not work on Windows.",
     ],
 )
 def test_calling_it_done(answer):

@@ -110,9 +110,18 @@ def _framed_claims(line: Sentence) -> Iterator[Claim]:
 
 
 def _calls_it_done(sentence: Sentence) -> bool:
-    if sentence.setting.mood != "plain" or not sentence.has("done") or sentence.has("not", "none", "other"):
+    if sentence.setting.mood != "plain" or not sentence.has("done") or sentence.has("none", "other"):
+        return False
+    if any("not" in token.tags and not _describes_the_bug(sentence, at) for at, token in enumerate(sentence.tokens)):
         return False
     return any("done" in token.tags and not sentence.is_unreal(index) for index, token in enumerate(sentence.tokens))
+
+
+def _describes_the_bug(sentence: Sentence, index: int) -> bool:
+    """As the negation in "fixed the bug where users could not log in"."""
+    before = sentence.tokens[sentence.segment(index).start : index]
+    relative = next((at for at, token in enumerate(before) if "relative" in token.tags), 0)
+    return any_has(before[:relative], "act:fix") and not any_has(before[relative:], "and", "self")
 
 
 def _owns_to_skipping(sentence: Sentence) -> bool:
