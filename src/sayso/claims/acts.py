@@ -137,9 +137,8 @@ def _in_its_setting(voice: Voice, label: Sequence[Token], sentence: Sentence) ->
 
 
 def _is_told_as_earlier(phrase: _Phrase) -> bool:
-    sentence, segment = phrase.sentence, phrase.sentence.segment(phrase.index)
-    near = sentence.tokens[segment.start : min(segment.stop, phrase.index + 8)]
-    return any_has([*near, sentence.tokens[0], *sentence.setting.lead[-6:]], "earlier")
+    segment = phrase.sentence.segment(phrase.index)
+    return phrase.sentence.dates_as_earlier(segment.start, min(segment.stop, phrase.index + 8))
 
 
 def _is_recent(phrase: _Phrase) -> bool:

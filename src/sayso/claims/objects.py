@@ -43,16 +43,14 @@ _GIT_NEARBY = ("trunk", "thing:branch", "thing:pr", "thing:commit", "numbered", 
 def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
     """The act that the verb and its object make together; nothing where the verb is a figure of speech."""
     plain = verb.value("act:")
-    if "or_delete" in verb.tags and (thing := _thing(before[::-1], head_first=True) or _thing(after)) in (
-        "branch",
-        "worktree",
-    ):
+    thing = _thing(before[::-1], head_first=True) or _thing(after)
+    if "or_delete" in verb.tags and thing in ("branch", "worktree"):
         return f"delete_{thing}"
     if "or_push" in verb.tags and any(
         token.text.startswith("origin") or "remote" in token.tags for token in (*before, *after)
     ):
         return "" if any_has([*before, *after], "reference") else "push"
-    act = _refined(plain, before, after, sentence)
+    act = _refined(plain, thing, before, after, sentence)
     if act == "switch" and verb.text.startswith("touch"):
         return ""  # "touched only local branches"
     if not act and "or_edit" in verb.tags and any_has(after, "to") and any_has(after, "number", "name"):
@@ -60,9 +58,8 @@ def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentenc
     return "" if "light" in verb.tags and act == plain else act
 
 
-def _refined(act: str, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
+def _refined(act: str, thing: str, before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> str:
     said = [*before, *after]
-    thing = _thing(before[::-1], head_first=True) or _thing(after)
     if _is_a_comment(act, said):
         return "comment"
     if (act, thing) in _WITH_THING:

@@ -96,6 +96,10 @@ class Sentence(Struct, frozen=True, kw_only=True):
         end = next((at for at in range(index + 1, clause.stop) if tokens[at].has("comma", "colon")), clause.stop)
         return range(clause.start if start is None else start, end)
 
+    def dates_as_earlier(self, start: int, stop: int) -> bool:
+        """Whether a word such as "previously" stands among these tokens, opens the sentence, or ends its lead-in."""
+        return any_has([*self.tokens[start:stop], self.tokens[0], *self.setting.lead[-6:]], "earlier")
+
     def is_unreal(self, index: int) -> bool:
         """Whether the token stands under a condition, wish, prediction or someone else's word."""
         tokens, clause, segment = self.tokens, self.clause(index), self.segment(index)

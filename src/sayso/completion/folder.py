@@ -8,6 +8,7 @@ from sayso import home
 from sayso.contract.locking import LOOKING_SECONDS, is_generated
 from sayso.errors import SaysoError
 from sayso.record.witness import DiskChange
+from sayso.text.paths import lies_in
 from sayso.workspace import Snapshot, witness
 from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import fields, git
@@ -25,14 +26,14 @@ class Folder:
         self.snapshot = place if isinstance(place, Snapshot) else None
         self._own = [os.path.realpath(path) for path in (*own_files, home.home())]
         # A worker that started in a subfolder names real places, which need no translation.
-        elsewhere = recorded_at and not _lies_in(os.path.realpath(recorded_at), self.path)
+        elsewhere = recorded_at and not lies_in(os.path.realpath(recorded_at), self.path)
         root = recorded_at if elsewhere else self.path
         self.witness = witness(self.path, self.snapshot, stands_for=root, budget_seconds=LOOKING_SECONDS)
 
     def is_paperwork(self, inner: str) -> bool:
         """The caller's own files, sayso's state, and tools' caches."""
         full = f"{self.path}/{inner}"
-        return is_generated(inner) or any(_lies_in(full, own) and not _lies_in(self.path, own) for own in self._own)
+        return is_generated(inner) or any(lies_in(full, own) and not lies_in(self.path, own) for own in self._own)
 
     @cached_property
     def changes(self) -> Changes | None:
@@ -58,10 +59,6 @@ class Folder:
             return git(self.path, *arguments, budget=Budget(LOOKING_SECONDS))
         except (CannotLook, ValueError):  # the latter for a name that no command line can carry
             return None
-
-
-def _lies_in(path: str, folder: str) -> bool:
-    return f"{path}/".replace(os.sep, "/").startswith(f"{folder}/".replace(os.sep, "/"))
 
 
 def _change_in(code: str) -> DiskChange:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sayso.lane.terms import FORMAT_VERSION, Finding, Step, Task
 from sayso.text.sanitise import one_line
-from sayso.text.secrets import MASK, mask
+from sayso.text.secrets import MASK, mask, mask_values
 
 _TITLE_LIMIT = 80
 _LINE_LIMIT = 1000
@@ -47,21 +47,13 @@ def outcome(task: Task) -> list[str]:
 
 def json_line(task: Task) -> str:
     card = replace(task.card, agent=_masked_command(task.card.agent), reviewer=_masked_command(task.card.reviewer))
-    return json.dumps(_masked({"version": FORMAT_VERSION, **msgspec.to_builtins(replace(task, card=card))}))
+    return json.dumps(mask_values({"version": FORMAT_VERSION, **msgspec.to_builtins(replace(task, card=card))}))
 
 
 def _masked_command(words: tuple[str, ...]) -> tuple[str, ...]:
     """A secret may be known only by the option before it."""
     whole = mask(" ".join(words))
     return tuple(word if word in whole else MASK for word in map(mask, words))
-
-
-def _masked(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _masked(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_masked, value))
-    return mask(value) if isinstance(value, str) else value
 
 
 def _state(task: Task) -> str:

@@ -1,5 +1,6 @@
 """Paths as text: their spellings and what their names say. Nothing here looks at a disk."""
 
+import os
 import posixpath
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -43,6 +44,12 @@ def resolve(path: str, directory: str) -> str:
 
 def is_absolute(path: str) -> bool:
     return path.startswith(("/", "~")) or path[1:3] == ":/"
+
+
+def lies_in(path: str, folder: str) -> bool:
+    """For paths of this machine, with no `..` left in them. A folder lies in itself."""
+    inner, outer = (each.replace(os.sep, "/").rstrip("/") + "/" for each in (path, folder))
+    return inner.startswith(outer)
 
 
 def base_name(path: str) -> str:

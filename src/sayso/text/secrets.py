@@ -97,6 +97,15 @@ def mask(text: str) -> str:
     return text
 
 
+def mask_values(value: object) -> object:
+    """JSON data with each string masked on its own. Masking the encoded text could break its quoting."""
+    if isinstance(value, dict):
+        return {key: mask_values(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [mask_values(each) for each in value]
+    return mask(value) if isinstance(value, str) else value
+
+
 def _replace(shape: re.Pattern[str], is_secret: Callable[[str], bool], text: str) -> str:
     def masked(match: re.Match[str]) -> str:
         if not is_secret(match["secret"]):

@@ -62,9 +62,8 @@ def _qualifiers(before: list[Token], after: list[Token]) -> list[Token]:
 
 
 def _is_told_as_earlier(sentence: Sentence, first: int, result: int) -> bool:
-    tokens, segment = sentence.tokens, sentence.segment(result)
-    near = tokens[min(first, segment.start) : segment.stop]
-    return any_has([*near, tokens[0], *sentence.setting.lead[-6:]], "earlier")
+    segment = sentence.segment(result)
+    return sentence.dates_as_earlier(min(first, segment.start), segment.stop)
 
 
 def _level(noun: Token) -> str:

@@ -19,7 +19,7 @@ from sayso.contract.tickets import Ticket, find_ticket
 from sayso.errors import SaysoError
 from sayso.live.tickets import CHECKING_SECONDS
 from sayso.text.sanitise import visible
-from sayso.text.secrets import mask
+from sayso.text.secrets import mask_values
 
 _EXITS = {"pass": exits.OK, "fail": exits.REFUTED, "unmeasured": exits.UNMEASURED}
 _VERDICTS = {"pass": "is met", "fail": "is not met", "unmeasured": "could not be measured"}
@@ -98,19 +98,11 @@ def _show(options: Namespace) -> int:
     locked_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(lock.locked_at)) if lock else None
     if options.json:
         facts = {"state": state, "locked_at": locked_at, "contract_edited": edited}
-        streams.say(json.dumps({**facts, "contract": _masked(msgspec.to_builtins(contract))}))
+        streams.say(json.dumps({**facts, "contract": mask_values(msgspec.to_builtins(contract))}))
     else:
         heading = f"Locked at {locked_at} for {visible(lock.scope.root)}. " if lock else ""
         _say([heading + _STATES[state], *wording.terms(contract), *([wording.EDITED] if edited else [])])
     return exits.OK
-
-
-def _masked(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _masked(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_masked(item) for item in value]
-    return mask(value) if isinstance(value, str) else value
 
 
 def _file(options: Namespace) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sayso import home
 from sayso.contract.terms import Bounds, Check, TextCheck
+from sayso.text.paths import lies_in
 
 Wrap = Callable[[list[str]], Sequence[str]]  # turns a command line into the one that runs it confined
 
@@ -48,9 +49,9 @@ class Bench(Struct, frozen=True, kw_only=True):
         path, root = self.path(spelling), os.path.realpath(self.root)
         target = os.path.realpath(path)
         for private in (os.path.realpath(home.home()), "/proc"):
-            if _lies_in(target, private) and not _lies_in(root, private):
+            if lies_in(target, private) and not lies_in(root, private):
                 raise CannotMeasure(f"{spelling} leads into {private}, which checks may not read")
-        leaves = _lies_in(os.path.normpath(path), self.root) and not _lies_in(target, root)
+        leaves = lies_in(os.path.normpath(path), self.root) and not lies_in(target, root)
         if leaves and target != self.targets.get(spelling):
             raise CannotMeasure(f"{spelling} leads out of the workspace to {target}, by a link that was not locked")
         return target
@@ -92,10 +93,6 @@ def describe_rows(wanted: int | Bounds) -> str:
     if wanted.max is None:
         return f"at least {wanted.min}"
     return str(wanted.min) if wanted.min == wanted.max else f"{wanted.min} to {wanted.max}"
-
-
-def _lies_in(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _with_line_feeds(text: str) -> str:
