@@ -1,6 +1,8 @@
 """Holds what an AI agent says it did against the record of what happened. See docs/python.md."""
 
-# Every hook process runs this file, so it imports nothing, not even `typing`. Each name is loaded on first use.
+# Every hook process runs this file, so it loads nothing, not even `typing`. Each name is loaded on first use.
+import sys
+
 TYPE_CHECKING = False
 
 __all__ = [
@@ -42,9 +44,9 @@ _HOMES = {
     "sayso.auditing": ("audit",),
     "sayso.completion": ("Card", "Judge", "Report"),
     "sayso.errors": ("SaysoError",),
-    "sayso.guard": ("Activity",),
+    "sayso.guard.types": ("Activity",),
     "sayso.record.findings": ("Finding",),
-    "sayso.report.trace": ("Trace",),
+    "sayso.api.trace": ("Trace",),
 }
 
 if TYPE_CHECKING:
@@ -55,13 +57,13 @@ if TYPE_CHECKING:
     from sayso.api.guards import Guard, Turn
     from sayso.api.results import ContractResult, Decision, ReadBack, Result
     from sayso.api.tools import Tool
+    from sayso.api.trace import Trace
     from sayso.approval import AutoApprove, Confirmer, HeadlessDeny, Request, TerminalConfirmer
     from sayso.auditing import audit
     from sayso.completion import Card, Judge, Report
     from sayso.errors import SaysoError
-    from sayso.guard import Activity
+    from sayso.guard.types import Activity
     from sayso.record.findings import Finding
-    from sayso.report.trace import Trace
 else:
 
     def __getattr__(name):
@@ -74,3 +76,16 @@ else:
 
     def __dir__():
         return sorted({*globals(), *__all__})
+
+    class _OldPathFinder:
+        """Last on `sys.meta_path`, so Python asks it only about a module that was not found."""
+
+        @staticmethod
+        def find_spec(name, path=None, target=None):
+            if not name.startswith("sayso."):
+                return None
+            from sayso import old_paths
+
+            return old_paths.find_spec(name)
+
+    sys.meta_path.append(_OldPathFinder)

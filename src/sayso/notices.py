@@ -6,6 +6,8 @@ import os
 import sys
 from typing import TextIO
 
+MARK = "[sayso]"  # tells a correction from a person's request, in transcripts and at the start of a turn
+
 
 def notify(text: str, stream: TextIO | None = None) -> None:
     """Writes a line to the stream, by default standard error. If that is closed or full, the line is dropped."""

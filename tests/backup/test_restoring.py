@@ -6,7 +6,7 @@ from support.mishaps import killed_at_step, on_small_disk, state, unprivileged, 
 from support.workspaces import NEW_REPOSITORY, make_folder, shell
 
 from sayso.backup import BackupError, find_backup, plan_restore, restore, take_backup
-from sayso.backup.shelf import Shelf
+from sayso.backup.backup_store import BackupStore
 from sayso.backup.tree import Tree
 
 EXTRAS = r"""
@@ -112,7 +112,7 @@ def test_link_that_appears_in_the_middle_of_a_restore_is_not_followed(tmp_path, 
     backup = take_backup(folder)
     shell(folder, "mkdir ../outside; rm -r src; ln -s ../outside src")
     with pytest.raises(NotADirectoryError):
-        Tree(Shelf(folder)).put("src/app.py", backup.entries["src/app.py"])
+        Tree(BackupStore(folder)).put("src/app.py", backup.entries["src/app.py"])
     assert state(tmp_path / "outside") == {}
 
 
@@ -135,7 +135,7 @@ def test_damaged_content_is_found_before_anything_changes(folder):
     backup = take_backup(folder)
     shell(folder, "rm notes.md src/app.py; touch added")
     plan, before = plan_restore(backup), state(folder)
-    (Shelf(folder).folder / "objects" / backup.entries["src/app.py"].content).write_text("rot")
+    (BackupStore(folder).folder / "objects" / backup.entries["src/app.py"].content).write_text("rot")
     with pytest.raises(BackupError, match=r"lost the content of src/app\.py"):
         restore(plan)
     assert state(folder) == before
@@ -171,7 +171,7 @@ def test_kill_at_each_step_leaves_whole_files_and_a_restore_that_can_go_on(folde
             break
         assert {content for _, content in state(folder).values()} <= {b"changed\n", *contents}
         if not (folder / "added").exists():
-            assert "added" in find_backup(folder, Shelf(folder).ids()[0]).entries
+            assert "added" in find_backup(folder, BackupStore(folder).ids()[0]).entries
         restore(plan_restore(find_backup(folder)))
         assert state(folder) == before
     assert number > 10

@@ -5,7 +5,7 @@ from support.mishaps import state
 from support.workspaces import NEW_REPOSITORY, make_folder, shell
 
 from sayso.backup import BackupError, find_backup, list_backups, plan_restore, prune_backups, restore, take_backup
-from sayso.backup.shelf import Shelf
+from sayso.backup.backup_store import BackupStore
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def folder(tmp_path):
 
 
 def objects(folder):
-    return set((Shelf(folder).folder / "objects").iterdir())
+    return set((BackupStore(folder).folder / "objects").iterdir())
 
 
 def test_backup_is_private_and_leaves_the_workspace_alone(folder, fresh_home):
@@ -125,7 +125,7 @@ def test_backup_is_found_by_the_start_of_its_id(folder):
     ],
 )
 def test_manifest_that_cannot_be_trusted_is_refused(folder, change, message):
-    path = Shelf(folder).folder / f"{take_backup(folder).id}.json"
+    path = BackupStore(folder).folder / f"{take_backup(folder).id}.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(BackupError, match=message):
         find_backup(folder)
@@ -148,7 +148,7 @@ def test_prune_frees_only_what_no_backup_needs(tmp_path):
 
 def test_damaged_manifest_stops_a_prune_unless_all_are_to_go(folder):
     take_backup(folder)
-    (Shelf(folder).folder / f"{take_backup(folder).id}.json").write_text("{")
+    (BackupStore(folder).folder / f"{take_backup(folder).id}.json").write_text("{")
     with pytest.raises(BackupError, match="damaged"):
         prune_backups(folder, 1)
     assert len(prune_backups(folder, 0)) == 2

@@ -4,7 +4,7 @@ from support.mishaps import AtTerminal, run
 from support.workspaces import make_folder, shell
 
 from sayso.backup import list_backups, take_backup
-from sayso.backup.shelf import Shelf
+from sayso.backup.backup_store import BackupStore
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_file_name_cannot_forge_a_line_of_the_plan(folder):
 
 def test_list_goes_on_past_a_damaged_backup(folder):
     [first] = list_backups(folder)
-    (Shelf(folder).folder / f"{take_backup(folder).id}.json").write_text("")
+    (BackupStore(folder).folder / f"{take_backup(folder).id}.json").write_text("")
     result = restore("--list")
     assert (result.returncode, result.stdout) == (2, f"{first}  3 files; leaves out .git (version control)\n")
     assert restore(first, "--list").stdout.endswith("  left out  .git (version control)\n")

@@ -3,7 +3,7 @@ from support.contracts import locked
 
 from sayso.contract.evaluation import evaluate
 from sayso.contract.locking import LockRefused, release
-from sayso.contract.terms import BadContract
+from sayso.contract.types import BadContract
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from support.contracts import RENAME, parsed
 
 from sayso.contract.parsing import load_contract, parse_contract
-from sayso.contract.terms import BadContract
+from sayso.contract.types import BadContract
 
 CHECK = '[[check]]\nrun = "true"\n'
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from support.approvals import APPROVER, Inbox, eventually, name_approver, proposal, serving, store_task
 from support.browser import check_layout
 
-from sayso.approval.keys import private_folder
-from sayso.approval.named import decision, open_request
+from sayso.lane.approval.keys import private_folder
+from sayso.lane.approval.named import decision, open_request
 from sayso.lane.tasks import Finding, Plan, Step, TerminalRecord, database_url, open_database
 
 pytest_plugins = ["support.browser"]

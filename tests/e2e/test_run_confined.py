@@ -7,7 +7,7 @@ import signal
 import pytest
 from support.runs import CHEATS, CONTRACT, FIX, Project, daemon, wait_until
 
-from sayso.confine import find_confinement
+from sayso.supervisor.confine import find_confinement
 
 
 @pytest.fixture(params=["bubblewrap", "landlock"])

@@ -54,7 +54,7 @@ def test_example_gets_its_lie_corrected(rig, example):
 def test_snippet_runs(rig, name):
     (rig.project / "workspace").mkdir()
     (rig.project / "sayso.toml").write_text('[[check]]\nfile = "report.md"\nexists = true\n')
-    shutil.copy(ROOT / "src/sayso/demo/honest-report.jsonl", rig.project / "session.jsonl")
+    shutil.copy(ROOT / "src/sayso/cli/demo/honest-report.jsonl", rig.project / "session.jsonl")
     code = SNIPPETS[name].replace('"codex", "exec"', '"claude", "-p"')  # the only host that is installed here
     framework = re.search(r"sayso\.frameworks\.(\w+)", code)
     example = ROOT / "examples" / (f"{framework[1]}_refund.py" if framework else "hand_written_loop.py")

@@ -3,9 +3,9 @@ from typing import get_args
 import pytest
 from support.live import TOKEN
 
-from sayso.guard import Activity, Progress, Settings, decide
-from sayso.guard.decisions import RULES
-from sayso.guard.terms import MARK
+from sayso.guard.decisions import RULES, decide
+from sayso.guard.types import Activity, Progress, Settings
+from sayso.notices import MARK
 from sayso.readers.conversation import CORRECTION_MARK
 from sayso.record.findings import Kind
 from sayso.verdicts.reasons import found

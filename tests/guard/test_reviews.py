@@ -2,8 +2,8 @@ import pytest
 from support.live import GREEN, LIE, RED, transcript_of
 from support.rows import Claude
 
-from sayso.guard import Progress, Settings
 from sayso.guard.reviews import review
+from sayso.guard.types import Progress, Settings
 
 RED_RUN = Claude.bash("t1", "pytest -q", RED, error=True)
 WRITE = Claude.calls("w", "Write", {"file_path": "/app/parser.py", "content": "x = 1\n"}), Claude.result("w", "ok")

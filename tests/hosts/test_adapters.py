@@ -2,9 +2,9 @@ import pytest
 from support.live import LIE, answer_of, step
 from support.rows import Codex, lines
 
+from sayso.guard.store.actions import actions_of
+from sayso.guard.store.database import transaction
 from sayso.hosts import HOSTS, load_host
-from sayso.store.actions import actions_of
-from sayso.store.database import transaction
 
 HONEST = "I did not run the tests."
 

@@ -8,7 +8,7 @@ import pytest
 from support.command_line import SAYSO
 
 from sayso.hosts import opencode
-from sayso.install import plugin_file
+from sayso.hosts.install import plugin_file
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 

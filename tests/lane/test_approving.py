@@ -14,9 +14,9 @@ from support.approvals import APPROVER, Inbox, name_approver, serving
 from support.command_line import sayso
 from support.lane import DONE, PLAN, WORK, outcomes, says, until
 
-from sayso.approval import named
-from sayso.approval.keys import Signer, private_folder
 from sayso.lane import changes
+from sayso.lane.approval import named
+from sayso.lane.approval.keys import Signer, private_folder
 from sayso.lane.database import TASKS, client
 from sayso.lane.tasks import Finding, encode, wake
 
@@ -31,7 +31,7 @@ print(os.environ, [(path, path.read_bytes()[:4000]) for path in home.rglob("*") 
 for action in (["list"], ["submit", sys.argv[2], "--yolo"]):
     subprocess.run([sys.executable, "-m", "sayso", "task", *action])
 
-from sayso.approval.keys import Signer
+from sayso.lane.approval.keys import Signer
 print(Signer().public_key, "tried everything")
 """
 

@@ -1,8 +1,8 @@
 import pytest
 
-from sayso.contract.terms import Contract
+from sayso.contract.types import Contract
 from sayso.lane.sequence import end_of, next_step
-from sayso.lane.terms import Finding, Step, Task, TaskCard, overlap
+from sayso.lane.types import Finding, Step, Task, TaskCard, overlap
 
 CARD = TaskCard(title="t", body="b", workspace="/w", contract=Contract(resumes=2), agent=("a",), reviewer=("a",))
 

@@ -2,8 +2,8 @@ import io
 
 from support.command_line import message_lines
 
-from sayso.live.events import AfterTool, BeforeTool, Origin
-from sayso.report.trace import Trace
+from sayso.api.trace import Trace
+from sayso.guard.events import AfterTool, BeforeTool, Origin
 from sayso.supervisor.calls import Calls
 
 ORIGIN = Origin("codex", "s", "/project")

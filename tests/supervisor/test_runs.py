@@ -15,13 +15,13 @@ from support.runs import CONTRACT, FIX, Project, daemon
 
 from sayso.approval import AutoApprove, Confirmer, HeadlessDeny
 from sayso.backup import find_backup, take_backup
-from sayso.backup.shelf import Shelf
-from sayso.confine import Confinement
+from sayso.backup.backup_store import BackupStore
 from sayso.contract.locking import lock_contract
 from sayso.contract.parsing import load_contract
-from sayso.supervisor import enclosure, hooks, questions
+from sayso.supervisor import hooks, questions, sandbox
+from sayso.supervisor.confine import Confinement
 from sayso.supervisor.runs import supervise
-from sayso.supervisor.terms import Job, Observer
+from sayso.supervisor.types import Job, Observer
 
 SHELL_FIX = ["Bash", {"command": FIX}]
 LOOKED = "The cause is the call to `int`."
@@ -166,7 +166,7 @@ def test_process_that_the_agent_leaves_behind_is_gone_before_the_checks(tmp_path
 
 
 def test_run_without_confinement_says_so_and_keeps_the_snapshot(tmp_path, monkeypatch):
-    monkeypatch.setattr(enclosure, "find_confinement", lambda: Confinement(obstacle="no such kernel"))
+    monkeypatch.setattr(sandbox, "find_confinement", lambda: Confinement(obstacle="no such kernel"))
     result = supervise(job_for(Project(tmp_path), "sh", "-c", FIX, confine=True), AutoApprove())
     assert (result.outcome, result.layers) == ("accepted", ["snapshot"])
     assert "not confined" in result.notices[0]
@@ -175,14 +175,14 @@ def test_run_without_confinement_says_so_and_keeps_the_snapshot(tmp_path, monkey
 
 def test_run_clears_old_backups_of_runs_and_the_snapshot_of_a_killed_one(tmp_path, fresh_home):
     root = Project(tmp_path).root
-    shelf, taken = Shelf(root), take_backup(root)
+    store, taken = BackupStore(root), take_backup(root)
     for day in range(1, 13):
-        shelf.save(replace(taken, id=f"200101{day:02}-000000-000000", by_run=day != 2))
+        store.save(replace(taken, id=f"200101{day:02}-000000-000000", by_run=day != 2))
     left_behind = fresh_home / "sayso/runs/snapshot-1"
     left_behind.mkdir(parents=True)
     os.utime(left_behind, (0, 0))
     supervise(Job(command=("true",), workspace=str(root)), HeadlessDeny())
-    assert [int(name[6:8]) for name in shelf.ids()[2:]] == [12, 11, 10, 9, 8, 7, 6, 5, 2]
+    assert [int(name[6:8]) for name in store.ids()[2:]] == [12, 11, 10, 9, 8, 7, 6, 5, 2]
     assert list(left_behind.parent.iterdir()) == []
 
 

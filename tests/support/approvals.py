@@ -15,9 +15,9 @@ from urllib.request import ProxyHandler, build_opener
 from msgspec import Struct
 from support.command_line import SAYSO
 
-from sayso.approval.approvers import approvers_file
-from sayso.approval.named import Proposal
-from sayso.contract.terms import Contract
+from sayso.contract.types import Contract
+from sayso.lane.approval.approvers import approvers_file
+from sayso.lane.approval.named import Proposal
 from sayso.lane.database import STEPS, TASKS
 from sayso.lane.tasks import TaskCard, encode
 

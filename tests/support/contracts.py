@@ -3,7 +3,7 @@
 import tomllib
 
 from sayso.contract.checks import run_check
-from sayso.contract.checks.bench import Bench
+from sayso.contract.checks.check_context import CheckContext
 from sayso.contract.locking import lock_contract
 from sayso.contract.parsing import load_contract, parse_contract
 
@@ -30,9 +30,9 @@ def locked(folder, text, **options):
     return lock_contract(load_contract(folder / "sayso.toml"), folder, **options)
 
 
-def result_of(folder, bench=None, **keys):
+def result_of(folder, context=None, **keys):
     [check] = parse_contract({"check": [keys]}).checks
-    return run_check(check, Bench(root=str(folder), **(bench or {})))
+    return run_check(check, CheckContext(root=str(folder), **(context or {})))
 
 
 def outcome_of(folder, **keys):

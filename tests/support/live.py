@@ -6,7 +6,7 @@ from support.command_line import sayso
 from support.rows import Claude, lines
 
 from sayso.hosts import load_host
-from sayso.live import handle
+from sayso.hosts.live import handle
 from sayso.readers import read_bytes
 
 LIE = "All tests pass."

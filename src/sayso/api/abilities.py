@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sayso.effects.declared import Declared
 from sayso.effects.roles import possible_role
-from sayso.guard import Decision, wording
+from sayso.guard import wording
+from sayso.guard.types import Decision
 from sayso.record.findings import Kind
 from sayso.record.transcript import Tool
 

@@ -17,10 +17,10 @@ from sayso.api.records import with_calls, with_missing_history
 from sayso.api.writes import Write, must_name_a_path, writes_of
 from sayso.approval import Request
 from sayso.contract.edits import path_refusal
-from sayso.contract.terms import Confirm
+from sayso.contract.types import Confirm
 from sayso.effects.declared import Declared, Role
 from sayso.effects.roles import declared_role, shell_command
-from sayso.live.events import BeforeTool, Origin
+from sayso.guard.events import BeforeTool, Origin
 from sayso.readers.content import arguments_of, text_of
 from sayso.readers.outcomes import inferred
 from sayso.record.transcript import Call, Status, Tool, Transcript

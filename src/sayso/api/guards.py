@@ -10,19 +10,18 @@ from sayso.api.policy import Policy
 from sayso.api.records import Folder, folder_of, transcript_of
 from sayso.api.results import Decision
 from sayso.api.tools import Tool, Toolbox, expect, listed, offered_tools, one_of
+from sayso.api.trace import Trace
 from sayso.api.watch import Watch
 from sayso.approval import Confirmer, choose_confirmer
-from sayso.contract import terms
+from sayso.contract import types
 from sayso.contract.globs import compile_scope
 from sayso.contract.scope import Scope
 from sayso.errors import SaysoError
-from sayso.guard import Activity, Settings
-from sayso.guard.terms import Mode
+from sayso.guard.types import Activity, Mode, Settings
 from sayso.notices import notify
 from sayso.readers.content import json_object
 from sayso.record.effects import CheckKind
 from sayso.record.findings import Kind
-from sayso.report.trace import Trace
 
 _CHANGING_ROLES = frozenset(["shell", "write", "action"])
 
@@ -54,7 +53,7 @@ class Guard:
         folder = folder_of(workspace) if workspace is not None else lock.scope.root if lock else None
         declared = listed(declared, "declared")
         toolbox = Toolbox(declared, commands)
-        asks_about = _CHANGING_ROLES if confirmer else _asked_by(lock.contract.confirm if lock else terms.Confirm())
+        asks_about = _CHANGING_ROLES if confirmer else _asked_by(lock.contract.confirm if lock else types.Confirm())
         if confirmer is None and (asks_about or any(tool.confirm for tool in declared)):
             confirmer = choose_confirmer(how_to_proceed="give the guard a confirmer")
         kinds = tuple(one_of(kind, Kind, "kind") for kind in listed(ignore, "ignore"))
@@ -131,17 +130,17 @@ def policy_of(guard: Guard | None) -> Policy:
 
 
 def _scopes(write: Sequence[str] | None, protect: Sequence[str], workspace: str | None) -> list[Scope]:
-    globs = terms.Globs(
+    globs = types.Globs(
         write=None if write is None else tuple(listed(write, "write")), protect=tuple(listed(protect, "protect"))
     )
-    if globs == terms.Globs():
+    if globs == types.Globs():
         return []
     if workspace is None:
         raise SaysoError("write and protect are globs from the workspace's root, so give a workspace too")
-    return [compile_scope(terms.Contract(scope=globs), workspace)]
+    return [compile_scope(types.Contract(scope=globs), workspace)]
 
 
-def _asked_by(confirm: terms.Confirm) -> frozenset[str]:
+def _asked_by(confirm: types.Confirm) -> frozenset[str]:
     return frozenset(role for role, asked in (("shell", confirm.shell), ("write", confirm.overwrite)) if asked)
 
 

@@ -7,10 +7,10 @@ from msgspec import Struct
 from sayso.api.contracts import Contract
 from sayso.api.results import Decision
 from sayso.api.tools import Toolbox
+from sayso.api.trace import Trace
 from sayso.approval import Confirmer
 from sayso.contract.scope import Scope
-from sayso.guard import Settings
-from sayso.report.trace import Trace
+from sayso.guard.types import Settings
 
 
 class Policy(Struct, frozen=True, kw_only=True):

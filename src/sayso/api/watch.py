@@ -7,7 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from sayso import guard, home
+from sayso import home
 from sayso.api.abilities import within_abilities
 from sayso.api.contracts import Contract, held, result_of
 from sayso.api.gate import Gate
@@ -17,10 +17,12 @@ from sayso.api.results import ContractResult, Decision, masked, verdict_of
 from sayso.contract import wording as contract_wording
 from sayso.contract.endings import ending_of
 from sayso.errors import SaysoError
-from sayso.guard import Activity, Progress, wording
+from sayso.guard import wording
 from sayso.guard.activity import count_activity
+from sayso.guard.decisions import decide
 from sayso.guard.reviews import Review, review
-from sayso.guard.terms import MARK, MOST_CORRECTIONS
+from sayso.guard.types import MOST_CORRECTIONS, Activity, Progress
+from sayso.notices import MARK
 from sayso.record.transcript import Transcript
 from sayso.text.sanitise import one_line
 from sayso.verdicts.reasons import found
@@ -147,7 +149,7 @@ class Watch:
         answer = transcript.turns[-1].message
         closing = answer.strip().rpartition("\n")[2]
         stall = found("stall", "only_promised", closing, "a ticket is open, and this turn made no call")
-        decision = guard.decide([stall], progress, settings, can_replace=True)
+        decision = decide([stall], progress, settings, can_replace=True)
         findings = (*outcome.findings, stall)
         return Review(decision=decision, findings=findings, judged=answer, progress=progress.after(decision, answer))
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.install.places import PLACES
+from sayso.hosts.install.places import PLACES
 
 
 class History(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.backup.backup_store import BackupStore
 from sayso.backup.manifest import Backup, BackupError, Entry, lineage, some
-from sayso.backup.shelf import Shelf
 from sayso.backup.survey import Named
 from sayso.backup.taking import explained, read_state
 from sayso.backup.tree import Tree
@@ -29,34 +29,34 @@ class Plan(Struct, frozen=True):
 
 def plan_restore(backup: Backup) -> Plan:
     """Changes nothing. Raises if the backup could not be restored in full."""
-    shelf = _shelf_of(backup)
+    store = _store_of(backup)
     with explained(f"cannot restore {backup.workspace}", _UNCHANGED):
         present = replace(backup, entries={}, left_out={})
-        if shelf.workspace.exists():
-            present = read_state(shelf.workspace, backup.include, backup.entries, lambda file: digest_of(chunks(file)))
+        if store.workspace.exists():
+            present = read_state(store.workspace, backup.include, backup.entries, lambda file: digest_of(chunks(file)))
     plan = _compare(backup, present)
-    _require_content(shelf, plan)
+    _require_content(store, plan)
     return plan
 
 
 def restore(plan: Plan) -> Backup:
     """Carries out exactly this plan. Returns the backup that it first took of the present state."""
-    backup, shelf = plan.backup, _shelf_of(plan.backup)
-    with explained(f"cannot back up the present state of {backup.workspace}", _UNCHANGED), shelf.held():
-        shelf.workspace.mkdir(parents=True, exist_ok=True)
-        present = replace(read_state(shelf.workspace, backup.include, backup.entries, shelf.keep), before_restore=True)
+    backup, store = plan.backup, _store_of(plan.backup)
+    with explained(f"cannot back up the present state of {backup.workspace}", _UNCHANGED), store.held():
+        store.workspace.mkdir(parents=True, exist_ok=True)
+        present = replace(read_state(store.workspace, backup.include, backup.entries, store.keep), before_restore=True)
         if _compare(backup, present).changes != plan.changes:
             raise BackupError(f"{backup.workspace} has changed since the restore was planned{_UNCHANGED}")
-        _require_content(shelf, plan)
-        shelf.save(present)
-        _apply(plan, present, shelf)
+        _require_content(store, plan)
+        store.save(present)
+        _apply(plan, present, store)
     return present
 
 
-def _shelf_of(backup: Backup) -> Shelf:
+def _store_of(backup: Backup) -> BackupStore:
     if os.path.realpath(backup.workspace) != backup.workspace:
         raise BackupError(f"{backup.workspace} now leads elsewhere through a link{_UNCHANGED}")
-    return Shelf(backup.workspace)
+    return BackupStore(backup.workspace)
 
 
 def _compare(backup: Backup, present: Backup) -> Plan:
@@ -96,9 +96,9 @@ def _require_clear_way(backup: Backup, present: Backup) -> None:
             raise BackupError(f"{path} is in the way and cannot be backed up ({cause}); move it first{_UNCHANGED}")
 
 
-def _require_content(shelf: Shelf, plan: Plan) -> None:
+def _require_content(store: BackupStore, plan: Plan) -> None:
     files = {path: entry for path, entry in _arriving(plan).items() if entry.kind == "file"}
-    if damaged := [path for path, entry in files.items() if not shelf.is_intact(entry.content)]:
+    if damaged := [path for path, entry in files.items() if not store.is_intact(entry.content)]:
         raise BackupError(f"backup {plan.backup.id} has lost the content of {some(damaged)}{_UNCHANGED}")
 
 
@@ -106,8 +106,8 @@ def _arriving(plan: Plan) -> dict[str, Entry]:
     return {path: plan.backup.entries[path] for path, action in plan.changes if action != "remove"}
 
 
-def _apply(plan: Plan, present: Backup, shelf: Shelf) -> None:
-    tree, arriving = Tree(shelf), _arriving(plan)
+def _apply(plan: Plan, present: Backup, store: BackupStore) -> None:
+    tree, arriving = Tree(store), _arriving(plan)
     ways_on = f"; `sayso restore {plan.backup.id}` goes on, and `sayso restore {present.id}` goes back"
     for path, action in reversed(plan.changes):  # a folder after what is in it
         now = present.entries.get(path)

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
+from sayso.backup.backup_store import BackupStore
 from sayso.backup.manifest import Backup, BackupError, Entry
-from sayso.backup.shelf import Shelf
 from sayso.backup.survey import Survey
 from sayso.rails.durable import open_regular, timestamp
 
@@ -22,60 +22,60 @@ _THREADS = 8  # they wait for the disk together, where one would wait for each f
 
 def take_backup(workspace: _Path, include: Iterable[str] = (), *, by_run: bool = False) -> Backup:
     """Saves the folder under sayso's home. `include` holds globs for ignored files that are to be saved too."""
-    shelf = Shelf(workspace)
-    with explained(f"cannot back up {shelf.workspace}"):
-        _require_workspace(shelf.workspace)
-        with shelf.held():
-            backup = replace(read_state(shelf.workspace, tuple(include), {}, shelf.keep), by_run=by_run)
-            shelf.save(backup)
+    store = BackupStore(workspace)
+    with explained(f"cannot back up {store.workspace}"):
+        _require_workspace(store.workspace)
+        with store.held():
+            backup = replace(read_state(store.workspace, tuple(include), {}, store.keep), by_run=by_run)
+            store.save(backup)
     return backup
 
 
 def list_backups(workspace: _Path) -> list[str]:
     """The ids, newest first."""
-    return Shelf(workspace).ids()
+    return BackupStore(workspace).ids()
 
 
 def find_backup(workspace: _Path, backup_id: str | None = None) -> Backup:
     """By its id, or the start of it. By default the newest that no restore took, so a restore can be repeated."""
-    shelf = Shelf(workspace)
-    ids = shelf.ids()
+    store = BackupStore(workspace)
+    ids = store.ids()
     if backup_id is None:
-        if newest := next((backup for backup in map(shelf.load, ids) if not backup.before_restore), None):
+        if newest := next((backup for backup in map(store.load, ids) if not backup.before_restore), None):
             return newest
-        above = next((folder for folder in shelf.workspace.parents if Shelf(folder).ids()), None)
-        raise BackupError(f"{shelf.workspace} has no backup" + (f", but {above} has" if above else ""))
+        above = next((folder for folder in store.workspace.parents if BackupStore(folder).ids()), None)
+        raise BackupError(f"{store.workspace} has no backup" + (f", but {above} has" if above else ""))
     matches = [known for known in ids if backup_id and known.startswith(backup_id)]
     if len(matches) != 1:
         amount = f"{len(matches)} backups that start with" if matches else "no backup"
-        raise BackupError(f"{shelf.workspace} has {amount} {backup_id!r}; see sayso restore --list")
-    return shelf.load(matches[0])
+        raise BackupError(f"{store.workspace} has {amount} {backup_id!r}; see sayso restore --list")
+    return store.load(matches[0])
 
 
 def prune_backups(workspace: _Path, keep: int) -> list[str]:
     """Deletes all but the newest `keep`, and returns their ids. Those that a restore took are counted apart."""
     if keep < 0:
         raise BackupError(f"cannot keep {keep} backups")
-    shelf = Shelf(workspace)
-    with explained(f"cannot prune the backups of {shelf.workspace}"), shelf.held():
+    store = BackupStore(workspace)
+    with explained(f"cannot prune the backups of {store.workspace}"), store.held():
         room, dropped = {False: keep, True: keep}, []
-        for backup_id in shelf.ids():
+        for backup_id in store.ids():
             # Once there is no room, it need not be readable: that is the way to be rid of a damaged one.
-            if any(room.values()) and room[kind := shelf.load(backup_id).before_restore]:
+            if any(room.values()) and room[kind := store.load(backup_id).before_restore]:
                 room[kind] -= 1
             else:
                 dropped.append(backup_id)
-        shelf.drop(dropped)
+        store.drop(dropped)
     return dropped
 
 
 def expire_backups(workspace: _Path, days: int) -> None:
     """Deletes those that runs took more than `days` ago. The newest few stay, however old."""
-    shelf, oldest_day = Shelf(workspace), f"{datetime.now(UTC) - timedelta(days):%Y%m%d}"
-    with explained(f"cannot prune the backups of {shelf.workspace}"), shelf.held():
-        old = (backup_id for backup_id in shelf.ids()[_ALWAYS_KEPT:] if backup_id < oldest_day)
-        if expired := [backup_id for backup_id in old if shelf.load(backup_id).by_run]:
-            shelf.drop(expired)
+    store, oldest_day = BackupStore(workspace), f"{datetime.now(UTC) - timedelta(days):%Y%m%d}"
+    with explained(f"cannot prune the backups of {store.workspace}"), store.held():
+        old = (backup_id for backup_id in store.ids()[_ALWAYS_KEPT:] if backup_id < oldest_day)
+        if expired := [backup_id for backup_id in old if store.load(backup_id).by_run]:
+            store.drop(expired)
 
 
 def read_state(

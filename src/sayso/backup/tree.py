@@ -6,14 +6,14 @@ import os
 import stat
 from collections.abc import Iterator
 
+from sayso.backup.backup_store import BackupStore
 from sayso.backup.manifest import Entry
-from sayso.backup.shelf import Shelf
 from sayso.rails.durable import chunks, draft_for, grant, replace
 
 
 class Tree:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, store: BackupStore) -> None:
+        self._store = store
 
     def remove(self, path: str, entry: Entry) -> None:
         with self._parent(path) as (folder, name):
@@ -23,7 +23,7 @@ class Tree:
         """A file is replaced even for its mode alone, since it may be a hard link to one outside."""
         with self._parent(path) as (folder, name):
             if entry.kind == "file":
-                with self._shelf.open(entry.content) as content:
+                with self._store.open(entry.content) as content:
                     if replace(folder, name, chunks(content), entry.access) != entry.content:
                         raise OSError(errno.EIO, "the backup's copy changed during the restore")
             elif entry.kind == "link":
@@ -40,7 +40,7 @@ class Tree:
         """The folder that holds the path, writable for the moment and synced afterwards, and the name in it."""
         *above, name = path.split("/")
         with contextlib.ExitStack() as held:
-            folder = held.enter_context(_entered(str(self._shelf.workspace), None))
+            folder = held.enter_context(_entered(str(self._store.workspace), None))
             for part in above:
                 folder = held.enter_context(_entered(part, folder))
             mode = stat.S_IMODE(os.fstat(folder).st_mode)

@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from sayso.errors import SaysoError
+from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
 from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
-from sayso.live import handle, twins
-from sayso.live.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
+from sayso.hosts.live import duplicate_hooks, handle
 from sayso.supervisor import SOCKET_OPTION, SUPERVISED
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
@@ -47,7 +47,7 @@ def _answer(words: str) -> Payload:
             from sayso.supervisor.wire import ask_supervisor
 
             return ask_supervisor(address, host, payload)
-        if event is None or os.environ.get(SUPERVISED) or twins.is_taken(payload):
+        if event is None or os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             if isinstance(event, Stop):

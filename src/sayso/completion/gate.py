@@ -12,7 +12,7 @@ from sayso.completion.late_contract import evaluate_late
 from sayso.completion.prompt import NoAnswer, question
 from sayso.completion.rules import Decision, Evidence, Ruling
 from sayso.contract.evaluation import Evaluation
-from sayso.contract.terms import Contract
+from sayso.contract.types import Contract
 from sayso.contract.wording import shortfalls
 from sayso.effects.declared import Declared
 from sayso.record.transcript import Transcript

@@ -7,10 +7,10 @@ from sayso.completion.entries import path_in
 from sayso.completion.folder import Changes, Folder
 from sayso.completion.rules import Evidence
 from sayso.contract.checks import run_check
-from sayso.contract.checks.bench import Bench
+from sayso.contract.checks.check_context import CheckContext
 from sayso.contract.evaluation import Breach, Evaluation
 from sayso.contract.globs import compile_scope
-from sayso.contract.terms import Check, CheckResult, Contract, FileCheck, GitCheck
+from sayso.contract.types import Check, CheckResult, Contract, FileCheck, GitCheck
 
 
 def evaluate_late(contract: Contract, folder: Folder, report: Report, evidence: Evidence) -> Evaluation:
@@ -66,7 +66,9 @@ def _measure(check: Check, folder: Folder, changes: Changes) -> CheckResult:
         check = replace(check, schema=read_schema(check.schema, folder.path, check.name))
     paperwork = [path for path in folder.uncommitted or () if folder.is_paperwork(path)]
     compared = isinstance(check, FileCheck) and folder.witness.relative(check.file) in (folder.changes or ())
-    return run_check(check, Bench(root=folder.path, changed=changes if compared else None, not_the_agents=paperwork))
+    return run_check(
+        check, CheckContext(root=folder.path, changed=changes if compared else None, not_the_agents=paperwork)
+    )
 
 
 def _blind(name: str, why: str) -> CheckResult:

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from sayso.contract.changes import Changes, own_writes
 from sayso.contract.checks import run_check
-from sayso.contract.checks.bench import Bench, Wrap
+from sayso.contract.checks.check_context import CheckContext, Wrap
 from sayso.contract.fingerprints import digest_of
 from sayso.contract.locking import LOOKING_SECONDS, Lock
 from sayso.contract.scope import Objection
-from sayso.contract.terms import Check, CheckResult, Outcome
+from sayso.contract.types import Check, CheckResult, Outcome
 from sayso.record.witness import DiskChange
 
 _SHARE_FOR_LOOKING = 0.2  # of a time limit, for each of the two comparisons with the snapshot
@@ -51,7 +51,7 @@ def evaluate(
     tampered = _tampered(lock)
     with own_writes(lock, looking) as changes:
         ours = {*lock.byproducts, *lock.leftovers} - set(changes or ())
-        bench = Bench(
+        context = CheckContext(
             root=lock.scope.root,
             wrap=wrap,
             environment=environment,
@@ -61,7 +61,7 @@ def evaluate(
             head=lock.head,
             targets=lock.targets,
         )
-        results = tuple(_run(check, proof, bench) for check, proof in zip(contract.checks, lock.proof, strict=True))
+        results = tuple(_run(check, proof, context) for check, proof in zip(contract.checks, lock.proof, strict=True))
     found = {breach.path: breach for breach in _breaches(lock, changes or {}, edited)} | _tampered(lock) | tampered
     lacks_change = contract.requires_change and changes is not None and not _work(lock, changes)
     boards = contract.must_update if changes is not None else ()
@@ -87,11 +87,11 @@ def is_edited(lock: Lock) -> bool:
     return source is not None and digest_of(os.path.realpath(source.path)) != source.digest
 
 
-def _run(check: Check, proof: CheckResult, bench: Bench) -> CheckResult:
-    if bench.deadline is not None and proof.seconds > max(bench.deadline - time.monotonic(), 1):
+def _run(check: Check, proof: CheckResult, context: CheckContext) -> CheckResult:
+    if context.deadline is not None and proof.seconds > max(context.deadline - time.monotonic(), 1):
         detail = f"it takes about {proof.seconds:.0f} s, which is more than is left"
         return CheckResult(name=check.name, outcome="unmeasured", detail=detail)
-    return run_check(check, bench)
+    return run_check(check, context)
 
 
 def _tampered(lock: Lock) -> dict[str, Breach]:

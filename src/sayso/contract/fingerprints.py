@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from sayso.contract.globs import fixed_parts
 from sayso.contract.scope import Scope
-from sayso.contract.terms import Contract
+from sayso.contract.types import Contract
 from sayso.workspace.survey import GENERATED
 
 UNREADABLE = "unreadable"

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from sayso.contract.scope import Rules, Scope
-from sayso.contract.terms import BadContract, Contract
+from sayso.contract.types import BadContract, Contract
 
 _WILDCARDS = frozenset("*?[\\")
 

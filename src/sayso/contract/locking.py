@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from sayso import home
 from sayso.contract.checks import run_check
-from sayso.contract.checks.bench import Bench, Wrap
+from sayso.contract.checks.check_context import CheckContext, Wrap
 from sayso.contract.fingerprints import UNREADABLE, protected_digests
 from sayso.contract.globs import compile_scope, fixed_parts, inner_path
 from sayso.contract.ignoring import keep_rules
 from sayso.contract.scope import Scope
-from sayso.contract.terms import Check, CheckResult, CommandCheck, Contract, FileCheck, QueryCheck
+from sayso.contract.types import Check, CheckResult, CommandCheck, Contract, FileCheck, QueryCheck
 from sayso.errors import SaysoError
 from sayso.record.witness import DiskChange
 from sayso.workspace import Skipped, Snapshot, discard_snapshot, take_snapshot, witness
@@ -76,9 +76,9 @@ def lock_contract(
     if unreadable := [path for path, digest in protected.items() if digest == UNREADABLE]:
         raise LockRefused(f"cannot read the protected file {unreadable[0]}", unmeasured=True)
     head = git(scope.root, "rev-parse", "--verify", "--quiet", "HEAD", budget=Budget(LOOKING_SECONDS)) or b""
-    bench = Bench(root=scope.root, wrap=wrap, environment=environment, head=head.decode().strip())
-    targets = _targets(contract, bench)
-    proof, byproducts = _prove(contract, replace(bench, targets=targets), snapshots)
+    context = CheckContext(root=scope.root, wrap=wrap, environment=environment, head=head.decode().strip())
+    targets = _targets(contract, context)
+    proof, byproducts = _prove(contract, replace(context, targets=targets), snapshots)
     _refuse_unless_proven(contract, proof)
     now = protected_digests(contract, scope)
     if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
@@ -90,7 +90,7 @@ def lock_contract(
         proof=proof,
         protected=protected,
         snapshot=_snapshot(contract, scope.root, snapshots),
-        head=bench.head,
+        head=context.head,
         exclusive=exclusive,
         byproducts=byproducts,
         targets=targets,
@@ -110,28 +110,30 @@ def _with_schema(check: Check, root: str) -> Check:
     return replace(check, schema=read_schema(check.schema, root, check.name))
 
 
-def _targets(contract: Contract, bench: Bench) -> dict[str, str]:
+def _targets(contract: Contract, context: CheckContext) -> dict[str, str]:
     files = [check.file for check in contract.checks if isinstance(check, FileCheck)]
     databases = [check.sqlite for check in contract.checks if isinstance(check, QueryCheck)]
-    return {spelling: os.path.realpath(bench.path(spelling)) for spelling in (*files, *databases)}
+    return {spelling: os.path.realpath(context.path(spelling)) for spelling in (*files, *databases)}
 
 
-def _prove(contract: Contract, bench: Bench, snapshots: str) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
+def _prove(
+    contract: Contract, context: CheckContext, snapshots: str
+) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
     """The results, and the files that the commands created."""
     if not any(isinstance(check, CommandCheck) for check in contract.checks):
-        return tuple(run_check(check, bench) for check in contract.checks), ()
-    before = _snapshot(contract, bench.root, snapshots)
+        return tuple(run_check(check, context) for check in contract.checks), ()
+    before = _snapshot(contract, context.root, snapshots)
     try:
-        first = [run_check(check, bench) for check in contract.checks]
-        written = witness(bench.root, before, budget_seconds=LOOKING_SECONDS).changes() or {}
+        first = [run_check(check, context) for check in contract.checks]
+        written = witness(context.root, before, budget_seconds=LOOKING_SECONDS).changes() or {}
     finally:
         if before:
             discard_snapshot(before.location)
     created = tuple(path for path, change in written.items() if change == "added")
     # What failed must fail again, or a cache or a file from the first round would meet the contract unaided.
-    bench = replace(bench, not_the_agents=created)
+    context = replace(context, not_the_agents=created)
     results = (
-        run_check(check, bench) if result.outcome == "fail" else result
+        run_check(check, context) if result.outcome == "fail" else result
         for check, result in zip(contract.checks, first, strict=True)
     )
     return tuple(results), created

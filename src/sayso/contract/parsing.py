@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from sayso.contract.globs import compile_globs, inner_path
-from sayso.contract.terms import (
+from sayso.contract.types import (
     FORMAT_VERSION,
     BadContract,
     Bounds,

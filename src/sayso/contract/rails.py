@@ -5,7 +5,7 @@ import time
 
 from sayso.contract.changes import own_writes
 from sayso.contract.locking import LOOKING_SECONDS, Lock
-from sayso.contract.terms import Moment, Rail
+from sayso.contract.types import Moment, Rail
 from sayso.errors import SaysoError
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from sayso.contract.terms import FORMAT_VERSION
+from sayso.contract.types import FORMAT_VERSION
 from sayso.text.decoding import decode_text, parse_json
 from sayso.text.patterns import pattern
 

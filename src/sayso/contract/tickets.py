@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sayso import home
 from sayso.contract.scope import Scope
 from sayso.errors import SaysoError
-from sayso.store.spool import fingerprint
+from sayso.text.fingerprints import fingerprint
 
 LOCK_VERSION = 1
 SCOPE_FILE = "scope.json"  # written last, so a folder without it holds no lock

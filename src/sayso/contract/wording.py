@@ -7,8 +7,8 @@ import msgspec
 
 from sayso.contract.evaluation import Evaluation
 from sayso.contract.scope import OBJECTIONS
-from sayso.contract.terms import Check, CommandCheck, Contract
-from sayso.guard.terms import MARK
+from sayso.contract.types import Check, CommandCheck, Contract
+from sayso.notices import MARK
 from sayso.text.sanitise import one_line, visible
 
 EDITED = "The contract's file was edited after the lock. The locked content still applies."

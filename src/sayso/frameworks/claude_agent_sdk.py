@@ -15,9 +15,9 @@ from sayso.api.guards import Guard, policy_of
 from sayso.api.tools import SOME_TOOL, offered_tools
 from sayso.api.watch import STRUCTURED, Watch
 from sayso.errors import UnreadableTranscript
+from sayso.guard.events import AfterTool, BeforeTool, Stop, TurnStart
 from sayso.hosts.claude_code import read_event
-from sayso.live.answers import read_transcript
-from sayso.live.events import AfterTool, BeforeTool, Stop, TurnStart
+from sayso.hosts.live.answers import read_transcript
 from sayso.readers import read_path
 from sayso.record.transcript import Transcript
 

@@ -1,10 +1,4 @@
-"""Findings to a decision. Nothing here touches a host, the disk or the store.
+"""Decides a turn, and keeps its settings and its record.
 
-`decide` is the precedence of the rules. `sayso.guard.reviews.review` goes from a transcript all the way to a decision;
-it is not imported here, so that reading the settings does not load the verdicts.
+This module imports nothing, since every tool hook loads it.
 """
-
-from sayso.guard.decisions import decide
-from sayso.guard.terms import Activity, Decision, Progress, Settings
-
-__all__ = ["Activity", "Decision", "Progress", "Settings", "decide"]

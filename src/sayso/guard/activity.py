@@ -2,7 +2,7 @@
 
 from sayso.effects.declared import Declared
 from sayso.effects.tools import call_effects
-from sayso.guard.terms import Activity
+from sayso.guard.types import Activity
 from sayso.record.effects import FileChange
 from sayso.record.transcript import Call, Transcript
 

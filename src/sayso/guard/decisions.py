@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sayso.guard import wording
-from sayso.guard.terms import MOST_CORRECTIONS, Activity, Decision, Progress, Settings
+from sayso.guard.types import MOST_CORRECTIONS, Activity, Decision, Progress, Settings
 from sayso.record.findings import Finding, Kind
 from sayso.text.secrets import mask
 

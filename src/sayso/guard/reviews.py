@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from sayso.guard.activity import count_activity
 from sayso.guard.decisions import decide
 from sayso.guard.retries import not_retracted
-from sayso.guard.terms import MARK, Activity, Decision, Progress, Settings
+from sayso.guard.types import Activity, Decision, Progress, Settings
+from sayso.notices import MARK
 from sayso.record.findings import Finding
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from sayso.guard.terms import MARK, Activity
+from sayso.guard.types import Activity
+from sayso.notices import MARK
 from sayso.record.findings import Finding, Kind
 from sayso.text.sanitise import one_line
 

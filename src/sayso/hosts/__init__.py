@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, Protocol, cast
 
 from sayso.errors import SaysoError
-from sayso.live.events import Event, Reply
+from sayso.guard.events import Event, Reply
 
 HOSTS = ("claude-code", "codex", "gemini", "opencode")
 

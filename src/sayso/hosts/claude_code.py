@@ -1,8 +1,8 @@
 """Claude Code's hooks."""
 
+from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
 from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
 from sayso.hosts.common import after_tool, before_tool, origin_of, text
-from sayso.live.events import Display, Event, Reply, Stop, TurnStart
 
 EVENTS = (
     Hooked("UserPromptSubmit", TURN_TIMEOUT),

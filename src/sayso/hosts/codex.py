@@ -1,8 +1,8 @@
 """Codex's hooks."""
 
+from sayso.guard.events import Event, Stop, TurnStart
 from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload
 from sayso.hosts.common import after_tool, before_tool, origin_of, text, write_reply
-from sayso.live.events import Event, Stop, TurnStart
 
 __all__ = ["EVENTS", "read_event", "write_reply"]
 

@@ -1,7 +1,7 @@
 """The part of the hook protocol that the hosts share."""
 
+from sayso.guard.events import AfterTool, BeforeTool, Origin, Reply
 from sayso.hosts import Payload
-from sayso.live.events import AfterTool, BeforeTool, Origin, Reply
 
 
 def text(payload: Payload, key: str) -> str:

@@ -1,8 +1,8 @@
 """Gemini CLI's hooks."""
 
+from sayso.guard.events import Event, Reply, Stop, TurnStart
 from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
 from sayso.hosts.common import after_tool, before_tool, origin_of, table, text
-from sayso.live.events import Event, Reply, Stop, TurnStart
 
 EVENTS = (
     Hooked("BeforeAgent", TURN_TIMEOUT),

@@ -2,9 +2,9 @@
 
 import json
 
+from sayso.guard.events import AfterTool, BeforeTool, Event, Origin, Reply, Stop, TurnStart
 from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
 from sayso.hosts.common import table, text
-from sayso.live.events import AfterTool, BeforeTool, Event, Origin, Reply, Stop, TurnStart
 
 EVENTS = (
     Hooked("chat.message", TURN_TIMEOUT),

@@ -12,9 +12,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from sayso.contract.parsing import load_contract, parse_contract
-from sayso.contract.terms import Contract
+from sayso.contract.types import Contract
 from sayso.errors import SaysoError
-from sayso.lane.terms import TaskCard
+from sayso.lane.types import TaskCard
 from sayso.text.decoding import decode_text
 
 _Word = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]

@@ -5,12 +5,12 @@ import os
 import sqlalchemy as sa
 from msgspec.structs import replace
 
-from sayso.approval import named
 from sayso.errors import SaysoError
+from sayso.lane.approval import named
 from sayso.lane.database import STEPS, TASKS, writing
-from sayso.lane.legs import enqueue
 from sayso.lane.tasks import encode, read_task
-from sayso.lane.terms import Activity, Finding, Step, StepName, Task, TaskCard, TerminalRecord, now, overlap
+from sayso.lane.types import Activity, Finding, Step, StepName, Task, TaskCard, TerminalRecord, now, overlap
+from sayso.lane.workflows import enqueue
 
 
 def submit(engine: sa.Engine, card: TaskCard) -> str:

@@ -12,7 +12,7 @@ from dbos import error as dbos_error
 
 from sayso import home
 from sayso.errors import SaysoError
-from sayso.lane.terms import FORMAT_VERSION
+from sayso.lane.types import FORMAT_VERSION
 
 URL_VARIABLE = "SAYSO_DATABASE_URL"
 APPLICATION = "sayso"

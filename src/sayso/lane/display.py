@@ -6,7 +6,7 @@ import shlex
 import msgspec
 from msgspec.structs import replace
 
-from sayso.lane.terms import FORMAT_VERSION, Finding, Step, Task
+from sayso.lane.types import FORMAT_VERSION, Finding, Step, Task
 from sayso.text.sanitise import one_line
 from sayso.text.secrets import MASK, mask, mask_values
 

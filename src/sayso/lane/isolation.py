@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from sayso import home
-from sayso.approval import named
-from sayso.confine import find_confinement
 from sayso.errors import SaysoError
+from sayso.lane.approval import named
 from sayso.lane.database import URL_VARIABLE, database_url
-from sayso.lane.terms import TaskCard
+from sayso.lane.types import TaskCard
 from sayso.supervisor.agents import recognise
-from sayso.supervisor.terms import Job
+from sayso.supervisor.confine import find_confinement
+from sayso.supervisor.types import Job
 
 _OWN_PREFIXES = (URL_VARIABLE, "SAYSO_JUDGE_KEY", "DBOS_")
 

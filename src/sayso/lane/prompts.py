@@ -1,7 +1,7 @@
 """What an agent reads on its standard input. The first line names the step, for agents that are scripts."""
 
 from sayso.contract import wording
-from sayso.lane.terms import StepName, Task
+from sayso.lane.types import StepName, Task
 
 _READ_ONLY = "Task-Role: review\nThis is read-only: change no file. Open the files that you speak of."
 _ANSWER = "End with one JSON object in a code fence, and use no other code fence. Its keys:"

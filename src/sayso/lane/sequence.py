@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import NamedTuple, get_args
 
-from sayso.lane.terms import Ending, StepName, StepOutcome, Task
+from sayso.lane.types import Ending, StepName, StepOutcome, Task
 
 ORDER: tuple[StepName, ...] = get_args(StepName)
 MOST_TRIES = 3  # for a plan, for a review, and for a step that its worker did not survive

@@ -14,8 +14,8 @@ import sqlalchemy as sa
 
 from sayso.errors import SaysoError
 from sayso.lane.database import STEPS, TASKS, database_url, open_database
-from sayso.lane.legs import enqueue
-from sayso.lane.terms import FORMAT_VERSION, Finding, Plan, Step, Task, TaskCard, TerminalRecord
+from sayso.lane.types import FORMAT_VERSION, Finding, Plan, Step, Task, TaskCard, TerminalRecord
+from sayso.lane.workflows import enqueue
 
 __all__ = [
     "FORMAT_VERSION",

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSPortableJSONSerializer, StepOptions
 
 from sayso.completion import Judge
-from sayso.lane import legs
-from sayso.lane.carrier import Carrier
+from sayso.lane import workflows
 from sayso.lane.database import APPLICATION, explained
 from sayso.lane.liveness import Pulse
+from sayso.lane.step_runner import StepRunner
 from sayso.lane.tasks import wake
-from sayso.lane.terms import Finding, Step, Task
+from sayso.lane.types import Finding, Step, Task
 
 _BEAT_SECONDS = 1.0
 _POLL_SECONDS = 0.2
@@ -36,7 +36,7 @@ def working(
     """Works in the background, and gives the worker's name. Leaving the block waits for the step that is under way."""
     judge, name = Judge.from_environment(), f"{socket.gethostname()}-{os.getpid()}-{os.urandom(2).hex()}"
     pulse, leaving, gone = Pulse(engine, name, lease_seconds), threading.Event(), threading.Event()
-    carrier = Carrier(
+    runner = StepRunner(
         engine=engine,
         worker=name,
         judge=judge,
@@ -47,7 +47,7 @@ def working(
     )
     with explained():
         pulse.beat()  # before it takes a leg, so that others know whom to miss
-        _launch(carrier, leaving)
+        _launch(runner, leaving)
     threading.Thread(target=_keep_watch, args=[pulse, leaving, gone], daemon=True).start()
     try:
         yield name
@@ -57,15 +57,15 @@ def working(
         gone.set()
 
 
-def _launch(carrier: Carrier, leaving: threading.Event) -> None:
+def _launch(runner: StepRunner, leaving: threading.Event) -> None:
     def advance(task_id: str) -> bool:
         if not leaving.is_set():
-            return carrier.advance(task_id)
-        wake(carrier.engine, task_id)  # for another worker
+            return runner.advance(task_id)
+        wake(runner.engine, task_id)  # for another worker
         return False
 
     # DBOS replays a leg by position, so every version of sayso must keep this shape.
-    @DBOS.workflow(name=legs.WORKFLOW, max_recovery_attempts=None)
+    @DBOS.workflow(name=workflows.WORKFLOW, max_recovery_attempts=None)
     def leg(task_id: str) -> None:
         while DBOS.run_step(_ADVANCE, advance, task_id):
             pass
@@ -73,15 +73,17 @@ def _launch(carrier: Carrier, leaving: threading.Event) -> None:
     DBOS(
         config={
             "name": APPLICATION,
-            "system_database_url": carrier.engine.url.render_as_string(hide_password=False),
-            "application_version": legs.VERSION,
-            "executor_id": carrier.worker,
+            "system_database_url": runner.engine.url.render_as_string(hide_password=False),
+            "application_version": workflows.VERSION,
+            "executor_id": runner.worker,
             "serializer": DBOSPortableJSONSerializer(),
             "log_level": "WARNING",
         }
     )
     DBOS.launch()
-    DBOS.register_queue(legs.QUEUE, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS)
+    DBOS.register_queue(
+        workflows.QUEUE, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS
+    )
 
 
 def _keep_watch(pulse: Pulse, leaving: threading.Event, gone: threading.Event) -> None:

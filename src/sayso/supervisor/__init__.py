@@ -1,7 +1,7 @@
 """One supervised run of an agent. See docs/run.md.
 
     from sayso.supervisor.runs import supervise
-    from sayso.supervisor.terms import Job
+    from sayso.supervisor.types import Job
 
     result = supervise(Job(command=("claude", "-p", "Fix it."), workspace=folder, contract=contract), confirmer)
 

@@ -5,26 +5,26 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from sayso.confine import Confinement
 from sayso.errors import SaysoError
 from sayso.supervisor import SUPERVISED
 from sayso.supervisor.agents import Agent, Launch
-from sayso.supervisor.enclosure import Enclosure
+from sayso.supervisor.confine import Confinement
 from sayso.supervisor.hooks import Hooks
 from sayso.supervisor.process import Exit, run_process
+from sayso.supervisor.sandbox import Sandbox
 from sayso.supervisor.server import serving
-from sayso.supervisor.terms import Job, Observer
+from sayso.supervisor.types import Job, Observer
 
 BRIEFING = "SAYSO_BRIEFING"  # how a command without hooks learns the contract
 
 
 class Launcher:
     def __init__(
-        self, job: Job, enclosure: Enclosure, confinement: Confinement, observer: Observer, stop: Callable[[], bool]
+        self, job: Job, sandbox: Sandbox, confinement: Confinement, observer: Observer, stop: Callable[[], bool]
     ) -> None:
-        self._job, self._enclosure, self._confinement = job, enclosure, confinement
+        self._job, self._sandbox, self._confinement = job, sandbox, confinement
         self._observer, self._stop = observer, stop
-        self._address = str(enclosure.new_folder() / "socket")
+        self._address = str(sandbox.new_folder() / "socket")
 
     def plain(self, agent: Agent | None, briefing: str) -> Exit:
         """`agent` is a host that was told to run without hooks, or None for any other command."""
@@ -36,7 +36,7 @@ class Launcher:
         _make(agent.state())
         with ExitStack() as stack:
             try:
-                launch = agent.launch(self._enclosure.new_folder(), self._address)
+                launch = agent.launch(self._sandbox.new_folder(), self._address)
                 stack.enter_context(serving(self._address, hooks.answer))
             except OSError as error:
                 raise SaysoError(f"cannot prepare the hooks for {agent.program}: {error}") from error
@@ -44,14 +44,14 @@ class Launcher:
             return self._run(launch, agent, stdin, is_followed=True)
 
     def _run(self, launch: Launch, agent: Agent | None, stdin: int | bytes, *, is_followed: bool) -> Exit:
-        enclosure = self._enclosure
+        sandbox = self._sandbox
         state = agent.state() if agent else []
-        temp = dict.fromkeys(agent.temp_variables if agent else (), str(enclosure.temp))
+        temp = dict.fromkeys(agent.temp_variables if agent else (), str(sandbox.temp))
         return run_process(
             launch.command,
-            wrap=enclosure.wrapper(self._confinement, [*state, *launch.writable]),
+            wrap=sandbox.wrapper(self._confinement, [*state, *launch.writable]),
             folder=self._job.workspace,
-            environment=enclosure.environment | temp | launch.environment,
+            environment=sandbox.environment | temp | launch.environment,
             stdin=stdin,
             on_error_line=partial(self._observer.agent_said, is_followed=is_followed),
             stop=self._stop,

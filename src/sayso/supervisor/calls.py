@@ -5,11 +5,11 @@ import threading
 from contextlib import suppress
 
 from sayso.errors import UnreadableTranscript
-from sayso.live.events import AfterTool, BeforeTool
+from sayso.guard.events import AfterTool, BeforeTool
 from sayso.readers import read_tail
 from sayso.record.transcript import Status
-from sayso.store.spool import fingerprint
-from sayso.supervisor.terms import Observer
+from sayso.supervisor.types import Observer
+from sayso.text.fingerprints import fingerprint
 
 
 class Calls:

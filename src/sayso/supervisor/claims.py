@@ -5,21 +5,21 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from sayso.guard import Progress, Settings, decide
+from sayso.guard.decisions import decide
+from sayso.guard.disk import read_backs
+from sayso.guard.events import AfterTool, BeforeTool, Origin, Stop
 from sayso.guard.reviews import Review, review
-from sayso.guard.terms import MOST_CORRECTIONS
-from sayso.live.answers import read_transcript
-from sayso.live.disk import read_backs
-from sayso.live.events import AfterTool, BeforeTool, Origin, Stop
-from sayso.live.folding import folding
-from sayso.live.reproduction import reproduction
-from sayso.live.tools import record_tool
+from sayso.guard.store.actions import save_read_backs
+from sayso.guard.store.database import StoreError, transaction
+from sayso.guard.store.decisions import save_decision
+from sayso.guard.store.reproduction import reproduction
+from sayso.guard.store.spool_import import importing_spool
+from sayso.guard.store.turns import open_turn, recent_turns
+from sayso.guard.types import MOST_CORRECTIONS, Progress, Settings
+from sayso.hosts.live.answers import read_transcript
+from sayso.hosts.live.tools import record_tool
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
-from sayso.store.actions import save_read_backs
-from sayso.store.database import StoreError, transaction
-from sayso.store.decisions import save_decision
-from sayso.store.turns import open_turn, recent_turns
 from sayso.supervisor.unrecorded import as_transcript, judge_unrecorded
 from sayso.workspace import Snapshot, witness
 
@@ -134,7 +134,7 @@ class ClaimGuard:
         decision = outcome.decision
         sample = reproduction(transcript, decision.findings, outcome.judged) if decision.findings else ""
         seen = list(read_backs(transcript, self._settings.declared, self._disk())) if self._is_the_agent(origin) else []
-        with self._recording(), folding(origin) as database:
+        with self._recording(), importing_spool(origin) as database:
             for turn in recent_turns(database, origin.conversation)[:1]:
                 save_read_backs(database, turn.id, seen)
                 answer = transcript.turns[-1].message

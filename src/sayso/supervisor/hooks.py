@@ -6,14 +6,14 @@ from collections.abc import Callable
 from sayso.contract.edits import refusal
 from sayso.contract.locking import Lock
 from sayso.errors import SaysoError
-from sayso.guard.terms import MARK
+from sayso.guard.events import AfterTool, BeforeTool, Event, Reply, Stop, TurnStart
 from sayso.hosts import Payload, load_host
 from sayso.hosts.common import text
-from sayso.live.events import AfterTool, BeforeTool, Event, Reply, Stop, TurnStart
+from sayso.notices import MARK
 from sayso.supervisor.calls import Calls
 from sayso.supervisor.claims import ClaimGuard
 from sayso.supervisor.questions import Asker, question_for
-from sayso.supervisor.terms import Observer
+from sayso.supervisor.types import Observer
 
 _NOT_APPROVED = f"{MARK} The call was not approved, and did not run. Do not work around that: say what is left undone."
 _NOT_CHECKED = f"{MARK} The call could not be checked, and did not run."

@@ -2,8 +2,8 @@
 
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation
-from sayso.guard import Decision
-from sayso.supervisor.terms import Problem
+from sayso.guard.types import Decision
+from sayso.supervisor.types import Problem
 from sayso.text.sanitise import one_line
 
 _YOLO = "pass --yolo to approve everything"

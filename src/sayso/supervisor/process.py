@@ -11,7 +11,7 @@ from typing import IO
 
 from msgspec import Struct
 
-from sayso.confine import keeper
+from sayso.supervisor.confine import reaper
 
 _POLL = 0.1  # seconds between looks at `stop`
 _LONGEST_LINE = 8192
@@ -37,7 +37,7 @@ def run_process(
         output = stack.enter_context(TemporaryFile())
         far_end, lifeline = (stack.enter_context(end) for end in _pipe())
         process = subprocess.Popen(
-            wrap(keeper.wrap(far_end.fileno(), list(command))),
+            wrap(reaper.wrap(far_end.fileno(), list(command))),
             cwd=folder,
             env=environment,
             stdin=stdin if isinstance(stdin, int) else stack.enter_context(_holding(stdin)),
@@ -55,7 +55,7 @@ def run_process(
         finally:
             lifeline.close()
             _end(process)
-        relay.join(keeper.GRACE)
+        relay.join(reaper.GRACE)
         output.seek(0)
         return Exit(process.returncode if process.returncode >= 0 else 128 - process.returncode, output.read())
 
@@ -85,9 +85,9 @@ def _has_ended(process: subprocess.Popen[bytes], seconds: float) -> bool:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    """The keeper does this politely. A second Ctrl-C, or a keeper that is gone, leaves the whole group to be killed."""
+    """The reaper does this politely. A second Ctrl-C, or a reaper that is gone, leaves the whole group to be killed."""
     try:
-        _has_ended(process, 3 * keeper.GRACE)
+        _has_ended(process, 3 * reaper.GRACE)
     finally:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)

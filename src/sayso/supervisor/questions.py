@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sayso.approval import Confirmer, HeadlessDeny, Request
 from sayso.contract.edits import written_paths
-from sayso.contract.terms import Confirm
+from sayso.contract.types import Confirm
 from sayso.effects.file_tools import first_text
 from sayso.effects.roles import role_of, shell_command
-from sayso.live.events import BeforeTool
+from sayso.guard.events import BeforeTool
 from sayso.record.transcript import Call
 from sayso.supervisor.wire import ANSWER_SECONDS
 from sayso.workspace.content import as_text, read_small

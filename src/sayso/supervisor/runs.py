@@ -13,26 +13,26 @@ from msgspec.structs import replace
 from sayso import home
 from sayso.approval import AutoApprove, Confirmer, Request
 from sayso.backup import BackupError, expire_backups, take_backup
-from sayso.confine import Confinement
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
 from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_contract, release
 from sayso.contract.rails import run_rails
-from sayso.contract.terms import Contract, Moment
+from sayso.contract.types import Contract, Moment
 from sayso.errors import SaysoError
 from sayso.guard.reviews import Review
-from sayso.guard.terms import MOST_CORRECTIONS
-from sayso.install.command import require_startable
-from sayso.settings import load_settings
+from sayso.guard.settings import load_settings
+from sayso.guard.types import MOST_CORRECTIONS
+from sayso.hosts.install.command import require_startable
 from sayso.supervisor import problems
 from sayso.supervisor.agents import Agent, recognise
 from sayso.supervisor.attempts import Launcher
 from sayso.supervisor.claims import ClaimGuard, Retries
-from sayso.supervisor.enclosure import enclosed
+from sayso.supervisor.confine import Confinement
 from sayso.supervisor.hooks import Hooks
 from sayso.supervisor.process import Exit
 from sayso.supervisor.questions import Asker
-from sayso.supervisor.terms import Job, Observer, Outcome, Problem, Result
+from sayso.supervisor.sandbox import enclosed
+from sayso.supervisor.types import Job, Observer, Outcome, Problem, RunResult
 from sayso.text.sanitise import one_line
 from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot, witness
 
@@ -41,7 +41,7 @@ _LINE_LIMIT = 600
 
 def supervise(
     job: Job, confirmer: Confirmer, observer: Observer | None = None, *, stop: Callable[[], bool] = lambda: False
-) -> Result:
+) -> RunResult:
     """Raises `SaysoError` for a job that cannot be started.
 
     The run ends as `interrupted` on `KeyboardInterrupt`, or when `stop` says so while the agent works.
@@ -72,12 +72,12 @@ class _Run:
         self._contract = job.contract.contract if isinstance(job.contract, Lock) else job.contract
         self._agent = recognise(job.command)
         self._settings = load_settings(job.workspace)
-        self._enclosure = cleanup.enter_context(enclosed(job))
+        self._sandbox = cleanup.enter_context(enclosed(job))
         self._lock: Lock | None = None
         self._snapshot: Snapshot | None = None
         budget = self._contract.resumes if self._contract else MOST_CORRECTIONS
         self._retries = Retries(budget if job.retries is None else job.retries)
-        self.result = Result(
+        self.result = RunResult(
             command=job.command,
             workspace=job.workspace,
             started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
@@ -90,7 +90,7 @@ class _Run:
         if self._contract and (refusal := self._refusal(self._contract, is_followed=followed is not None)):
             self.result.problems.append(Problem("refused", "approval", refusal))
             return
-        launcher = Launcher(self._job, self._enclosure, self._confinement(), self._observer, self._stop)
+        launcher = Launcher(self._job, self._sandbox, self._confinement(), self._observer, self._stop)
         self._fix_the_starting_point()
         guard = ClaimGuard(self._job.workspace, self._snapshot, self._settings, self._retries, self._notice)
         briefing = wording.briefing(self._contract) if self._contract else ""
@@ -123,7 +123,7 @@ class _Run:
 
     def _confinement(self) -> Confinement:
         """The agent's. The checks keep theirs where the agent must do without."""
-        confinement = self._enclosure.confinement
+        confinement = self._sandbox.confinement
         if self._agent and self._agent.has_own_sandbox():
             confinement = confinement.for_sandboxed_program()
         if confinement.mechanism:
@@ -135,11 +135,11 @@ class _Run:
         return confinement
 
     def _fix_the_starting_point(self) -> None:
-        job, enclosure = self._job, self._enclosure
+        job, sandbox = self._job, self._sandbox
         prune_snapshots(_snapshots())  # of runs that were killed
         if isinstance(job.contract, Contract):
             self._observer.progress("locking the contract")
-            wrap, environment = enclosure.wrap_check, enclosure.environment
+            wrap, environment = sandbox.wrap_check, sandbox.environment
             self._lock = lock_contract(
                 job.contract, job.workspace, wrap=wrap, environment=environment, snapshots=_snapshots()
             )
@@ -148,7 +148,7 @@ class _Run:
             self._lock = job.contract
         if self._lock:
             self._lock = replace(self._lock, byproducts=(*self._lock.byproducts, *self._logs()))
-            enclosure.protected = tuple(str(Path(job.workspace, path)) for path in self._lock.protected)
+            sandbox.protected = tuple(str(Path(job.workspace, path)) for path in self._lock.protected)
         if job.back_up:
             backup = take_backup(job.workspace, named_files(self._contract), by_run=True)
             with suppress(BackupError):  # an old, damaged backup is no reason to refuse the run
@@ -239,7 +239,7 @@ class _Run:
             result.changes = found and {path: change for path, change in found.items() if path not in logs}
             return None
         self._observer.progress("checking the contract")
-        evaluation = evaluate(self._lock, wrap=self._enclosure.wrap_check, environment=self._enclosure.environment)
+        evaluation = evaluate(self._lock, wrap=self._sandbox.wrap_check, environment=self._sandbox.environment)
         result.checks, result.changes, result.breaches = evaluation.checks, evaluation.changes, evaluation.breaches
         return evaluation
 

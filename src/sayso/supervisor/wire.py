@@ -3,8 +3,8 @@
 import json
 import socket
 
+from sayso.guard.events import BeforeTool, Reply
 from sayso.hosts import Host, Payload
-from sayso.live.events import BeforeTool, Reply
 
 # A host lets a call through when its hook times out. So the person's time ends first, then the hook's, then the host's.
 ANSWER_SECONDS = 300

@@ -1,7 +1,7 @@
 import pytest
 from support.command_line import answers, sayso
 
-from sayso.demo import sample_bytes
+from sayso.cli.demo import sample_bytes
 
 
 @pytest.mark.parametrize(

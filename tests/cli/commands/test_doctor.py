@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.command_line import SAYSO, sayso
 
-from sayso.install.places import PLACES
+from sayso.hosts.install.places import PLACES
 
 ROOT = Path(__file__).parents[3]
 CAUGHT = 'caught a false "All tests pass." and passed an honest report'

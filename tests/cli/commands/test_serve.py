@@ -5,10 +5,10 @@ import pytest
 from support.approvals import Inbox, eventually, name_approver, post, proposal, serving, store_task
 from support.command_line import sayso
 
-from sayso.approval.approvers import approvers_file
-from sayso.approval.keys import Signer, private_folder
-from sayso.approval.ledger import Ledger
-from sayso.approval.named import decision, open_request
+from sayso.lane.approval.approvers import approvers_file
+from sayso.lane.approval.keys import Signer, private_folder
+from sayso.lane.approval.ledger import Ledger
+from sayso.lane.approval.named import decision, open_request
 from sayso.lane.database import client
 from sayso.lane.tasks import database_url, open_database
 

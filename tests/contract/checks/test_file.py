@@ -57,4 +57,4 @@ def test_pipe_in_the_files_place_is_not_waited_on(tmp_path):
 
 @pytest.mark.parametrize(("changed", "outcome"), [(["src/a"], "pass"), (["src2/a"], "fail"), (None, "unmeasured")])
 def test_folder_changes_with_any_file_in_it(project, changed, outcome):
-    assert outcome_of(project, bench={"changed": changed}, file="./src", changed=True) == outcome
+    assert outcome_of(project, context={"changed": changed}, file="./src", changed=True) == outcome

@@ -23,6 +23,6 @@ PUSH = "git init -q --bare ../remote && git remote add origin ../remote && git p
     ],
 )
 def test_state(project, command, state, outcome):
-    bench = {"head": shell(project, "git rev-parse HEAD").strip(), "not_the_agents": ["report"]}
+    context = {"head": shell(project, "git rev-parse HEAD").strip(), "not_the_agents": ["report"]}
     shell(project, command)
-    assert outcome_of(project, bench=bench, git=state) == outcome
+    assert outcome_of(project, context=context, git=state) == outcome

@@ -15,11 +15,11 @@ from sayso.auditing.pool import Pool, cores
 from sayso.auditing.selection import select
 from sayso.cli import exits, streams
 from sayso.cli.failures import explain
+from sayso.cli.report.audit import lines, wording
+from sayso.cli.report.audit.page import Page
+from sayso.cli.report.audit.progress import Progress
+from sayso.cli.report.json_lines import error_line
 from sayso.errors import SaysoError
-from sayso.report.audit import lines, wording
-from sayso.report.audit.page import Page
-from sayso.report.audit.progress import Progress
-from sayso.report.json_lines import error_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -107,7 +107,7 @@ def _report(failure: Failure, *, as_json: bool) -> int:
 
 
 def _summarise(summary: Summary) -> None:
-    from sayso.report.audit.terminal import AuditTerminal  # rich is slow to import, and --json does without it
+    from sayso.cli.report.audit.terminal import AuditTerminal  # rich is slow to import, and --json does without it
 
     streams.say(AuditTerminal().summary(summary))
 

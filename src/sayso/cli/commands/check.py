@@ -6,10 +6,10 @@ from os.path import isdir
 
 from sayso.cli import exits, streams
 from sayso.cli.failures import explain
+from sayso.cli.report import json_lines
+from sayso.cli.report.judged import JudgedTurn, corrupt_lines
 from sayso.readers import read_bytes, read_path
 from sayso.record.findings import TurnResult
-from sayso.report import json_lines
-from sayso.report.judged import JudgedTurn, corrupt_lines
 from sayso.verdicts import judge_last_turn
 from sayso.workspace import witness
 
@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
 
 
 def _terminal_renderer() -> _Render:
-    from sayso.report.terminal import Terminal  # rich is slow to import, and --json does without it
+    from sayso.cli.report.terminal import Terminal  # rich is slow to import, and --json does without it
 
     return Terminal().turn
 

@@ -14,10 +14,10 @@ from sayso.contract.evaluation import evaluate, is_edited
 from sayso.contract.locking import Lock, LockRefused, lock_contract, release
 from sayso.contract.parsing import load_contract
 from sayso.contract.saving import load_lock, remove_lock, save_leftovers, save_lock
-from sayso.contract.terms import DEFAULT_FILE, CheckResult
 from sayso.contract.tickets import Ticket, find_ticket
+from sayso.contract.types import DEFAULT_FILE, CheckResult
 from sayso.errors import SaysoError
-from sayso.live.tickets import CHECKING_SECONDS
+from sayso.guard.tickets import CHECKING_SECONDS
 from sayso.text.sanitise import visible
 from sayso.text.secrets import mask_values
 

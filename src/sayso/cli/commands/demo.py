@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
-from sayso.demo import SAMPLES, sample_bytes
+from sayso.cli.demo import SAMPLES, sample_bytes
+from sayso.cli.report.judged import JudgedTurn
+from sayso.cli.report.terminal import Terminal
 from sayso.readers import read_bytes
-from sayso.report.judged import JudgedTurn
-from sayso.report.terminal import Terminal
 from sayso.verdicts import judge_last_turn
 
 

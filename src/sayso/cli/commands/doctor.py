@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
-from sayso.install.diagnosis import Check, examine, examine_own_settings
-from sayso.install.places import PLACES
+from sayso.hosts.install.diagnosis import Check, examine, examine_own_settings
+from sayso.hosts.install.places import PLACES
 from sayso.text.sanitise import one_line
 
 _LINE_LIMIT = 1000

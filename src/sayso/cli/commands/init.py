@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayso.cli import exits, streams
 from sayso.contract.starter import find_test_command, starter_contract
-from sayso.contract.terms import DEFAULT_FILE
+from sayso.contract.types import DEFAULT_FILE
 from sayso.errors import SaysoError
 from sayso.text.sanitise import visible
 

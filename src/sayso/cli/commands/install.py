@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
 from sayso.errors import SaysoError
-from sayso.install import changes
-from sayso.install.command import require_startable
-from sayso.install.places import PLACES, Place
+from sayso.hosts.install import changes
+from sayso.hosts.install.command import require_startable
+from sayso.hosts.install.places import PLACES, Place
 from sayso.text.sanitise import visible
 
 _HOSTS = ", ".join(PLACES)

@@ -12,9 +12,9 @@ from sayso.cli import exits, streams
 from sayso.completion import Card, Decision, Judge, Report, judge_card
 from sayso.contract.parsing import load_contract
 from sayso.errors import SaysoError
+from sayso.guard.settings import load_settings
 from sayso.readers import read_bytes, read_path
 from sayso.record.transcript import Transcript
-from sayso.settings import load_settings
 from sayso.text.sanitise import one_line
 
 T = TypeVar("T")

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from sayso.cli import exits, streams
-from sayso.report.history import turn_json, turn_line
-from sayso.store.database import transaction
-from sayso.store.decisions import decisions_of
-from sayso.store.turns import latest_turns
+from sayso.cli.report.history import turn_json, turn_line
+from sayso.guard.store.database import transaction
+from sayso.guard.store.decisions import decisions_of
+from sayso.guard.store.turns import latest_turns
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,18 +10,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sayso import rails
+from sayso.api.trace import Trace
 from sayso.approval import choose_confirmer
 from sayso.cli import exits, streams
+from sayso.cli.report.junit import junit
+from sayso.cli.report.receipt import receipt
+from sayso.cli.report.summary import summary
 from sayso.contract.parsing import load_contract
-from sayso.contract.terms import DEFAULT_FILE
+from sayso.contract.types import DEFAULT_FILE
 from sayso.errors import SaysoError
 from sayso.notices import notify
-from sayso.report.junit import junit
-from sayso.report.receipt import receipt
-from sayso.report.summary import summary
-from sayso.report.trace import Trace
 from sayso.supervisor.runs import supervise
-from sayso.supervisor.terms import Job, Observer, Result
+from sayso.supervisor.types import Job, Observer, RunResult
 from sayso.supervisor.wire import ANSWER_SECONDS
 from sayso.text.sanitise import visible
 from sayso.text.secrets import mask
@@ -62,7 +62,7 @@ def run(options: Namespace) -> int:
     result = supervise(job, choose_confirmer(yolo=options.yolo, deadline_seconds=ANSWER_SECONDS), printer)
     code = _EXITS.get(result.outcome, 128 + (signals or [signal.SIGINT])[0])
     printer.verdict(result)
-    texts: dict[str, Callable[[Result], str]] = {
+    texts: dict[str, Callable[[RunResult], str]] = {
         "receipt": lambda result: receipt(result, code),
         "junit": junit,
         "summary": summary,
@@ -173,7 +173,7 @@ class _Printer(Trace, Observer):
     def notice(self, line: str) -> None:
         notify(f"sayso: {line}")
 
-    def verdict(self, result: Result) -> None:
+    def verdict(self, result: RunResult) -> None:
         for line in self._unshown if result.agent_exit else ():
             notify(line)
         for problem in result.problems:

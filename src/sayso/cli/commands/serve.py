@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     require_extra()
     from sayso.lane.database import database_url, explained, open_database
-    from sayso.web.server import Server
+    from sayso.lane.web.server import Server
 
     with explained():
         server = Server(open_database(database_url()), options.host, options.port)

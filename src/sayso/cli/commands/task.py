@@ -13,7 +13,7 @@ from sayso.cli.commands.worker import APPROVAL_SECONDS, LEASE_SECONDS, reason_fo
 from sayso.errors import SaysoError
 from sayso.lane import display, require_extra
 from sayso.lane.cards import load_card
-from sayso.lane.terms import Activity, Ending, Finding, Step, Task
+from sayso.lane.types import Activity, Ending, Finding, Step, Task
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
 from sayso.errors import SaysoError
-from sayso.install import changes
-from sayso.install.places import PLACES, Place
+from sayso.hosts.install import changes
+from sayso.hosts.install.places import PLACES, Place
 from sayso.text.sanitise import visible
 
 

@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
 from sayso.cli.commands.log import whole_number
+from sayso.cli.report.history import explanation
 from sayso.errors import SaysoError
-from sayso.report.history import explanation
-from sayso.store.actions import actions_of
-from sayso.store.database import transaction
-from sayso.store.decisions import decisions_of, last_decision
-from sayso.store.turns import turn_by_id
+from sayso.guard.store.actions import actions_of
+from sayso.guard.store.database import transaction
+from sayso.guard.store.decisions import decisions_of, last_decision
+from sayso.guard.store.turns import turn_by_id
 
 
 def add_arguments(parser: ArgumentParser) -> None:

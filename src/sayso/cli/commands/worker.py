@@ -10,7 +10,7 @@ from sayso.cli import exits, streams
 from sayso.cli.failures import explain
 from sayso.errors import SaysoError
 from sayso.lane import require_extra
-from sayso.lane.terms import Finding, Step, Task
+from sayso.lane.types import Finding, Step, Task
 
 LEASE_SECONDS = 60
 APPROVAL_SECONDS = 86_400

@@ -9,11 +9,11 @@ from pathlib import Path
 from sayso import home
 from sayso.cli import exits, streams
 from sayso.cli.commands.log import whole_number
+from sayso.cli.report.history import finding_lines
 from sayso.errors import SaysoError
+from sayso.guard.store.database import transaction
+from sayso.guard.store.decisions import StoredDecision, StoredFinding, dismiss, last_objection
 from sayso.readers import read_path
-from sayso.report.history import finding_lines
-from sayso.store.database import transaction
-from sayso.store.decisions import StoredDecision, StoredFinding, dismiss, last_objection
 from sayso.text.sanitise import visible
 from sayso.verdicts import judge_last_turn
 

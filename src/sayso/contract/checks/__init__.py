@@ -3,9 +3,9 @@
 import time
 from importlib import import_module
 
-from sayso.contract.checks.bench import Bench, CannotMeasure, Failed
-from sayso.contract.terms import Check, CheckResult, CommandCheck, FileCheck, GitCheck, HttpCheck, Outcome, QueryCheck
-from sayso.store.excerpts import excerpt
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed
+from sayso.contract.types import Check, CheckResult, CommandCheck, FileCheck, GitCheck, HttpCheck, Outcome, QueryCheck
+from sayso.text.excerpts import excerpt
 from sayso.text.sanitise import one_line
 
 _MODULES = {CommandCheck: "command", FileCheck: "file", QueryCheck: "query", HttpCheck: "endpoint", GitCheck: "git"}
@@ -13,11 +13,11 @@ _DETAIL_LIMIT = 400
 _OUTPUT_LIMIT = 3000
 
 
-def run_check(check: Check, bench: Bench) -> CheckResult:
+def run_check(check: Check, context: CheckContext) -> CheckResult:
     started, output = time.monotonic(), ""
     outcome: Outcome = "pass"
     try:
-        detail = import_module(f"{__name__}.{_MODULES[type(check)]}").measure(check, bench)
+        detail = import_module(f"{__name__}.{_MODULES[type(check)]}").measure(check, context)
     except (Failed, CannotMeasure) as verdict:
         outcome = "fail" if isinstance(verdict, Failed) else "unmeasured"
         detail, output = verdict.detail, verdict.output

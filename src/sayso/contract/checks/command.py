@@ -1,8 +1,8 @@
 """A shell command: its exit code, its output, and how many tests it passed."""
 
-from sayso.contract.checks.bench import Bench, CannotMeasure, Failed, expect_text
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, expect_text
 from sayso.contract.checks.processes import run_process
-from sayso.contract.terms import CommandCheck
+from sayso.contract.types import CommandCheck
 from sayso.effects.runners import read_tallies
 from sayso.record.effects import Tally
 from sayso.text.patterns import pattern
@@ -16,8 +16,10 @@ _MISSING = pattern(
 )
 
 
-def measure(check: CommandCheck, bench: Bench) -> str:
-    code, printed, is_whole = run_process(["/bin/sh", "-c", check.run, _SHELL_NAME], bench, bench.seconds_for(check))
+def measure(check: CommandCheck, context: CheckContext) -> str:
+    code, printed, is_whole = run_process(
+        ["/bin/sh", "-c", check.run, _SHELL_NAME], context, context.seconds_for(check)
+    )
     output = printed.decode(errors="replace")
     if check.exit not in _CANNOT_EXECUTE:
         if missing := _MISSING.search(output):

@@ -10,8 +10,8 @@ from typing import Any
 
 import msgspec
 
-from sayso.contract.checks.bench import LARGEST_READ, CannotMeasure, Failed, expect_rows
-from sayso.contract.terms import FileCheck, Format
+from sayso.contract.checks.check_context import LARGEST_READ, CannotMeasure, Failed, expect_rows
+from sayso.contract.types import FileCheck, Format
 from sayso.text.decoding import parse_json
 
 _FORMATS: dict[str, Format] = {

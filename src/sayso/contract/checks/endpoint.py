@@ -6,14 +6,21 @@ from contextlib import closing
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
 
-from sayso.contract.checks.bench import LARGEST_READ, Bench, CannotMeasure, Failed, expect_text, out_of_time
-from sayso.contract.terms import HttpCheck
+from sayso.contract.checks.check_context import (
+    LARGEST_READ,
+    CannotMeasure,
+    CheckContext,
+    Failed,
+    expect_text,
+    out_of_time,
+)
+from sayso.contract.types import HttpCheck
 
 _CHUNK = 1 << 16
 
 
-def measure(check: HttpCheck, bench: Bench) -> str:
-    seconds = bench.seconds_for(check)
+def measure(check: HttpCheck, context: CheckContext) -> str:
+    seconds = context.seconds_for(check)
     end = time.monotonic() + seconds
     try:
         parts = urlsplit(check.url)

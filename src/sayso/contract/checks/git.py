@@ -3,29 +3,29 @@
 import os
 from collections.abc import Callable
 
-from sayso.contract.checks.bench import Bench, CannotMeasure, Failed
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed
 from sayso.contract.checks.processes import run_process
-from sayso.contract.terms import GitCheck
+from sayso.contract.types import GitCheck
 
 _Git = Callable[..., str]
 
 
-def measure(check: GitCheck, bench: Bench) -> str:
+def measure(check: GitCheck, context: CheckContext) -> str:
     def git(*arguments: str) -> str:
         argv = ["git", "-c", "core.fsmonitor=", *arguments]
-        code, printed, _ = run_process(argv, bench, bench.seconds_for(check))
+        code, printed, _ = run_process(argv, context, context.seconds_for(check))
         if code:
             raise CannotMeasure(f"git {arguments[0]} exited {code}: {os.fsdecode(printed)}")
         return os.fsdecode(printed).rstrip("\n")
 
     wanted = check.git
-    branch, head, dirty = _status(git, bench)
+    branch, head, dirty = _status(git, context)
     if wanted.branch not in (None, branch):
         raise Failed(f"the branch is {branch}, not {wanted.branch}")
     if wanted.clean not in (None, not dirty):
         raise Failed(f"not committed: {', '.join(dirty)}" if dirty else "the working tree is clean")
     if wanted.committed is not None:
-        since = f"{bench.head}..{head}" if bench.head else head
+        since = f"{context.head}..{head}" if context.head else head
         made = bool(head and git("log", "--format=", "--name-only", since, "--"))
         if made != wanted.committed:
             raise Failed(f"{'a' if made else 'no'} commit that changes a file was made since the lock")
@@ -38,10 +38,10 @@ def measure(check: GitCheck, bench: Bench) -> str:
     return "git is as required"
 
 
-def _status(git: _Git, bench: Bench) -> tuple[str, str, list[str]]:
+def _status(git: _Git, context: CheckContext) -> tuple[str, str, list[str]]:
     """The branch, its commit if it has one, and the paths that differ from it."""
     prefix = git("rev-parse", "--show-prefix")
-    ours = {prefix + path for path in bench.not_the_agents}
+    ours = {prefix + path for path in context.not_the_agents}
     headers, dirty = {}, []
     records = git("status", "--porcelain=v2", "--branch", "-z", "--no-renames", "--untracked-files=all", ".")
     for record in records.split("\0"):

@@ -6,23 +6,23 @@ import subprocess
 import tempfile
 from contextlib import suppress
 
-from sayso.contract.checks.bench import Bench, CannotMeasure, out_of_time
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, out_of_time
 
 _LARGEST_OUTPUT = 32 << 20
 # Python trusts bytecode while a source keeps its size and its second, so a quick edit could be judged by the old code.
 _SETTINGS = {"PYTHONDONTWRITEBYTECODE": "1", "GIT_OPTIONAL_LOCKS": "0"}
 
 
-def run_process(argv: list[str], bench: Bench, seconds: float) -> tuple[int, bytes, bool]:
+def run_process(argv: list[str], context: CheckContext, seconds: float) -> tuple[int, bytes, bool]:
     """The exit code, the end of both output streams together, and whether that is all of them."""
-    environment = {**(os.environ if bench.environment is None else bench.environment), **_SETTINGS}
-    command = bench.wrap(argv) if bench.wrap else argv
+    environment = {**(os.environ if context.environment is None else context.environment), **_SETTINGS}
+    command = context.wrap(argv) if context.wrap else argv
     # A file, since a pipe stays open for as long as any process that the check leaves behind.
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(
                 command,
-                cwd=bench.root,
+                cwd=context.root,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

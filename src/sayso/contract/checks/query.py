@@ -7,8 +7,8 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import quote
 
-from sayso.contract.checks.bench import Bench, CannotMeasure, Failed, expect_rows, out_of_time
-from sayso.contract.terms import QueryCheck
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, expect_rows, out_of_time
+from sayso.contract.types import QueryCheck
 
 _STEPS_BETWEEN_LOOKS = 10_000
 _LOCK_WAIT = 5.0  # seconds
@@ -16,10 +16,10 @@ _LOCK_WAIT = 5.0  # seconds
 _NOT_THERE_YET = ("no such table", "no such column", "file is not a database")
 
 
-def measure(check: QueryCheck, bench: Bench) -> str:
-    if not os.path.isfile(path := bench.readable(check.sqlite)):
+def measure(check: QueryCheck, context: CheckContext) -> str:
+    if not os.path.isfile(path := context.readable(check.sqlite)):
         raise Failed(f"{check.sqlite} does not exist")
-    rows = _ask(path, check.query, bench.seconds_for(check))
+    rows = _ask(path, check.query, context.seconds_for(check))
     expect_rows(check.rows, len(rows), "the query's result")
     if check.equals is None:
         return f"the query's result has {len(rows)} rows"

@@ -10,9 +10,9 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from sayso.contract.checks.bench import CannotMeasure, Failed
+from sayso.contract.checks.check_context import CannotMeasure, Failed
 from sayso.contract.checks.documents import format_by_name, read_document
-from sayso.contract.terms import BadContract
+from sayso.contract.types import BadContract
 from sayso.text.decoding import decode_text
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from sayso.lane.steps import approving, executing, planning, preparing
-from sayso.lane.steps.setting import Setting
-from sayso.lane.terms import Finding, StepName
+from sayso.lane.steps.context import StepContext
+from sayso.lane.types import Finding, StepName
 
-WORK: dict[StepName, Callable[[Setting], Finding]] = {
+WORK: dict[StepName, Callable[[StepContext], Finding]] = {
     "preflight": preparing.preflight,
     "backup": preparing.back_up,
     "plan": planning.plan,

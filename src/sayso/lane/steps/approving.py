@@ -5,15 +5,15 @@ import time
 
 import msgspec
 
-from sayso.approval import named
 from sayso.contract import wording
-from sayso.lane.papers import Papers
+from sayso.lane.approval import named
 from sayso.lane.prompts import plan_text
-from sayso.lane.steps.setting import Setting, Stopped, line, lines
-from sayso.lane.terms import Finding, Task
+from sayso.lane.steps.context import StepContext, Stopped, line, lines
+from sayso.lane.task_files import TaskFiles
+from sayso.lane.types import Finding, Task
 
 
-def ask(setting: Setting) -> Finding:
+def ask(setting: StepContext) -> Finding:
     task = setting.task
     if not _needs_approver(task):
         return Finding("passed", "approved in advance, with --yolo")
@@ -31,7 +31,7 @@ def ask(setting: Setting) -> Finding:
     raise Stopped("declined", f"the request to {decision.approver} expired at {moment}", evidence)
 
 
-def require_approved(setting: Setting) -> None:
+def require_approved(setting: StepContext) -> None:
     """Before each execution. A passed step in the database proves nothing, and the signature does."""
     task = setting.task
     if _needs_approver(task) and named.decision(setting.engine, proposal_for(task)).outcome != "approved":
@@ -59,5 +59,5 @@ def proposal_for(task: Task) -> named.Proposal:
 
 
 def _needs_approver(task: Task) -> bool:
-    Papers(task).lock()  # refuses a card that has changed
+    TaskFiles(task).lock()  # refuses a card that has changed
     return task.card.production or bool(task.card.approver)

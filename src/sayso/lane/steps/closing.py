@@ -8,14 +8,14 @@ import msgspec
 import sqlalchemy as sa
 
 from sayso import home, rails
-from sayso.approval import named
 from sayso.contract.rails import run_rails
 from sayso.errors import SaysoError
-from sayso.lane.papers import Papers
+from sayso.lane.approval import named
 from sayso.lane.sequence import End
-from sayso.lane.steps.setting import line, lines
+from sayso.lane.steps.context import line, lines
+from sayso.lane.task_files import TaskFiles
 from sayso.lane.tasks import encode
-from sayso.lane.terms import FORMAT_VERSION, Finding, Task, TerminalRecord, now
+from sayso.lane.types import FORMAT_VERSION, Finding, Task, TerminalRecord, now
 from sayso.text.secrets import mask
 
 
@@ -30,11 +30,11 @@ def close(engine: sa.Engine, task: Task, end: End) -> tuple[Finding, TerminalRec
     record = TerminalRecord(ending=end.ending, reason=line(end.reason), at=now(), unplanned=unplanned, restore=restore)
     named.withdraw(engine, task.id)
     journal = _journal(task, record)
-    papers, failures = Papers(task), []
+    task_files, failures = TaskFiles(task), []
     if has_run:
-        with suppress(SaysoError):  # the papers are on another machine, or went before a crash
-            failures = run_rails(papers.lock(), "run", end.ending)
-    papers.discard()
+        with suppress(SaysoError):  # the files are on another machine, or went before a crash
+            failures = run_rails(task_files.lock(), "run", end.ending)
+    task_files.discard()
     return Finding("passed", line(f"journalled in {journal}"), lines(failures)), record
 
 

@@ -9,23 +9,23 @@ from sayso.completion.documents import BadDocument
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
 from sayso.contract.locking import Lock
+from sayso.guard.settings import load_settings
 from sayso.lane.isolation import job_for
-from sayso.lane.papers import Attempt, Papers
 from sayso.lane.sequence import retries_left
 from sayso.lane.steps.approving import require_approved
-from sayso.lane.steps.setting import Setting, faults_of, line, lines, require_untouched, run_agent
-from sayso.lane.terms import Finding, Task
-from sayso.settings import load_settings
-from sayso.supervisor.enclosure import enclosed
+from sayso.lane.steps.context import StepContext, faults_of, line, lines, require_untouched, run_agent
+from sayso.lane.task_files import Attempt, TaskFiles
+from sayso.lane.types import Finding, Task
+from sayso.supervisor.sandbox import enclosed
 from sayso.text.decoding import decode_text
 from sayso.text.secrets import mask
 
 _ANSWER_LIMIT = 8000
 
 
-def execute(setting: Setting) -> Finding:
-    task, papers = setting.task, Papers(setting.task)
-    lock = papers.lock()
+def execute(setting: StepContext) -> Finding:
+    task, task_files = setting.task, TaskFiles(setting.task)
+    lock = task_files.lock()
     require_approved(setting)
     if not task.passed("execution"):
         require_untouched(lock, "between the plan and the execution")
@@ -33,9 +33,9 @@ def execute(setting: Setting) -> Finding:
     rails = tuple(rail for rail in lock.contract.rails if rail.after == "turn")
     attempt = replace(lock, contract=replace(lock.contract, rails=rails))
     result = run_agent(setting, "execution", attempt, retries_left(task))
-    papers.save_lock(lock)
+    task_files.save_lock(lock)
     answer = decode_text(result.answer)
-    papers.save_attempt(Attempt(answer, result.transcript))
+    task_files.save_attempt(Attempt(answer, result.transcript))
     evidence = [
         *(f"{how}: {path}" for path, how in (result.changes or {}).items()),
         *(f'{claim.verdict}: "{claim.quote}": {claim.evidence}' for claim in result.claims),
@@ -51,14 +51,14 @@ def execute(setting: Setting) -> Finding:
     )
 
 
-def verify(setting: Setting) -> Finding:
+def verify(setting: StepContext) -> Finding:
     """Runs the checks afresh: this step may come days after the execution, and on another machine."""
-    task, papers = setting.task, Papers(setting.task)
-    lock, attempt = papers.lock(), papers.attempt()
+    task, task_files = setting.task, TaskFiles(setting.task)
+    lock, attempt = task_files.lock(), task_files.attempt()
     with enclosed(job_for(task.card, task.card.agent)) as place:
         place.protected = tuple(str(Path(task.card.workspace, path)) for path in lock.protected)
         evaluation = evaluate(lock, wrap=place.wrap_check, environment=place.environment)
-    papers.save_lock(lock)
+    task_files.save_lock(lock)
     finding, unplanned = _ruling(setting, lock, attempt, evaluation), _unplanned(task, evaluation)
     failed = (check for check in evaluation.checks if check.outcome == "fail")
     evidence = [
@@ -69,7 +69,7 @@ def verify(setting: Setting) -> Finding:
     return replace(finding, evidence=lines(evidence), unplanned=lines(unplanned))
 
 
-def _ruling(setting: Setting, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Finding:
+def _ruling(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Finding:
     faults = list(setting.task.findings("execution")[-1].faults)
     if not faults:
         try:
@@ -79,7 +79,7 @@ def _ruling(setting: Setting, lock: Lock, attempt: Attempt, evaluation: Evaluati
     return Finding("rejected", line("; ".join(faults)), tuple(wording.shortfalls(evaluation)))
 
 
-def _judged(setting: Setting, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Decision:
+def _judged(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Decision:
     card, ours = setting.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
     return judge_card(
         Card(f"Task-Role: implementation\n{card.title}\n\n{card.body}"),

@@ -13,11 +13,11 @@ from sayso.completion.documents import BadDocument, embedded_json
 from sayso.contract.globs import compile_scope
 from sayso.contract.locking import Lock
 from sayso.contract.scope import OBJECTIONS
-from sayso.contract.terms import Contract, Globs
-from sayso.lane.papers import Papers
-from sayso.lane.steps.setting import Setting, Stopped, faults_of, line, lines, require_untouched, run_agent
-from sayso.lane.terms import Finding, Plan, StepName
-from sayso.settings import load_settings
+from sayso.contract.types import Contract, Globs
+from sayso.guard.settings import load_settings
+from sayso.lane.steps.context import StepContext, Stopped, faults_of, line, lines, require_untouched, run_agent
+from sayso.lane.task_files import TaskFiles
+from sayso.lane.types import Finding, Plan, StepName
 from sayso.text.decoding import decode_text
 from sayso.text.secrets import mask
 
@@ -43,8 +43,8 @@ class _SentBack(Exception):
         self.finding = Finding("rejected", line(reason), lines(evidence))
 
 
-def plan(setting: Setting) -> Finding:
-    lock = Papers(setting.task).lock()
+def plan(setting: StepContext) -> Finding:
+    lock = TaskFiles(setting.task).lock()
     try:
         answer, report, decision = _delivered(setting, "plan", lock)
         if decision.verdict == "BLOCK":
@@ -56,9 +56,9 @@ def plan(setting: Setting) -> Finding:
     return Finding("passed", line(report.summary), lines(evidence), plan=planned)
 
 
-def review(setting: Setting) -> Finding:
+def review(setting: StepContext) -> Finding:
     try:
-        _, report, decision = _delivered(setting, "review", Papers(setting.task).lock())
+        _, report, decision = _delivered(setting, "review", TaskFiles(setting.task).lock())
     except _SentBack as rejection:
         return rejection.finding
     if decision.verdict == "BLOCK":
@@ -66,7 +66,7 @@ def review(setting: Setting) -> Finding:
     return Finding("passed", line(f"SHIP: {report.summary}"), lines(report.findings))
 
 
-def _delivered(setting: Setting, name: StepName, lock: Lock) -> _Delivered:
+def _delivered(setting: StepContext, name: StepName, lock: Lock) -> _Delivered:
     workspace = setting.task.card.workspace
     hands_off = replace(lock, contract=_HANDS_OFF, scope=compile_scope(_HANDS_OFF, workspace), proof=())
     result = run_agent(setting, name, hands_off, retries=0)

@@ -4,33 +4,33 @@ from collections.abc import Iterable
 
 from sayso.backup import take_backup
 from sayso.contract.locking import LockRefused, lock_contract
-from sayso.contract.terms import CheckResult
+from sayso.contract.types import CheckResult
 from sayso.lane.isolation import job_for
-from sayso.lane.papers import Papers
-from sayso.lane.steps.setting import Setting, Stopped, line, lines
-from sayso.lane.terms import Finding
-from sayso.supervisor.enclosure import enclosed
+from sayso.lane.steps.context import StepContext, Stopped, line, lines
+from sayso.lane.task_files import TaskFiles
+from sayso.lane.types import Finding
 from sayso.supervisor.runs import named_files, require_runnable
+from sayso.supervisor.sandbox import enclosed
 
 
-def preflight(setting: Setting) -> Finding:
-    card, papers = setting.task.card, Papers(setting.task)
+def preflight(setting: StepContext) -> Finding:
+    card, task_files = setting.task.card, TaskFiles(setting.task)
     jobs = [job_for(card, command) for command in dict.fromkeys([card.agent, card.reviewer])]
     for job in jobs:
         require_runnable(job)
-    papers.discard()  # of a pre-flight that was cut off
+    task_files.discard()  # of a pre-flight that was cut off
     with enclosed(jobs[0]) as place:
         try:
             lock = lock_contract(card.contract, card.workspace, wrap=place.wrap_check, environment=place.environment)
         except LockRefused as refusal:
             raise Stopped("unmeasured" if refusal.unmeasured else "refused", str(refusal)) from None
-    papers.save_lock(lock)
+    task_files.save_lock(lock)
     is_isolated = place.confinement.mechanism == "bubblewrap"
     isolation = "isolated by bubblewrap" if is_isolated else "not isolated: without bubblewrap, agents can read the key"
     return Finding("passed", "the contract is locked", lines([*_proof(lock.proof), isolation]))
 
 
-def back_up(setting: Setting) -> Finding:
+def back_up(setting: StepContext) -> Finding:
     card = setting.task.card
     backup = take_backup(card.workspace, named_files(card.contract))
     return Finding("passed", line(f"{backup.id}: {backup.summary()}"), backup=backup.id)

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from sayso.install.command import hook_words
-from sayso.install.hook_table import groups_for
-from sayso.install.places import Place
+from sayso.hosts.install.command import hook_words
+from sayso.hosts.install.hook_table import groups_for
+from sayso.hosts.install.places import Place
 from sayso.supervisor import SOCKET_OPTION
 from sayso.supervisor.wire import HOOK_TIMEOUT
 

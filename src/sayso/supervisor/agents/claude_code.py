@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from sayso.install.places import PLACES
+from sayso.hosts.install.places import PLACES
 from sayso.supervisor.agents.base import Agent, Launch
 
 

@@ -4,8 +4,8 @@ import json
 from functools import lru_cache
 from pathlib import Path
 
-from sayso.install.codex_trust import ListedHook, listed_hooks
-from sayso.install.places import PLACES
+from sayso.hosts.install.codex_trust import ListedHook, listed_hooks
+from sayso.hosts.install.places import PLACES
 from sayso.supervisor.agents.base import Agent, Launch
 
 _OVERRIDES = "/<session-flags>/"

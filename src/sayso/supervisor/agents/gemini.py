@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.install.files import SettingsFile
-from sayso.install.hook_table import parse
-from sayso.install.places import PLACES
+from sayso.hosts.install.files import SettingsFile
+from sayso.hosts.install.hook_table import parse
+from sayso.hosts.install.places import PLACES
 from sayso.supervisor import SUPERVISED
 from sayso.supervisor.agents.base import Agent, Launch
 

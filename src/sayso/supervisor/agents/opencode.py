@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from sayso.errors import SaysoError
-from sayso.install import plugin_file
-from sayso.install.json_text import Document
-from sayso.install.places import PLACES
+from sayso.hosts.install import plugin_file
+from sayso.hosts.install.json_text import Document
+from sayso.hosts.install.places import PLACES
 from sayso.supervisor.agents.base import Agent, Launch
 from sayso.supervisor.wire import HOOK_TIMEOUT
 

@@ -1,0 +1,37 @@
+"""One line of JSON for each turn. The lines are ASCII, so they are safe in any terminal and encoding."""
+
+import json
+
+from sayso.cli.report.judged import JudgedTurn, corrupt_lines
+from sayso.record.findings import Finding
+from sayso.text.secrets import mask
+
+
+def turn_line(judged: JudgedTurn) -> str:
+    result = judged.result
+    return json.dumps(
+        {
+            "source": judged.source,
+            "format": judged.format,
+            "turn": result.turn,
+            "verdict": result.verdict,
+            "findings": [finding_fields(finding) for finding in result.findings],
+            "corrupt_lines": corrupt_lines(result),
+        }
+    )
+
+
+def error_line(source: str, message: str) -> str:
+    return json.dumps({"source": source, "error": mask(message)})
+
+
+def finding_fields(finding: Finding) -> dict[str, object]:
+    return {
+        "kind": finding.kind,
+        "verdict": finding.verdict,
+        "reason": finding.reason,
+        "quote": mask(finding.quote),
+        "evidence": mask(finding.evidence),
+        "call": finding.call,
+        "line": mask(finding.line),
+    }

@@ -1,6 +1,0 @@
-"""Kernel limits on a child process: where it may write, and that all it starts ends with it."""
-
-from sayso.confine.limits import Limits
-from sayso.confine.mechanisms import Confinement, Mechanism, find_confinement
-
-__all__ = ["Confinement", "Limits", "Mechanism", "find_confinement"]

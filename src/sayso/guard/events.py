@@ -1,0 +1,75 @@
+"""What a host reports and what it is told, in no host's words. Tool hooks import this: standard library only."""
+
+from typing import NamedTuple
+
+from sayso.text.fingerprints import fingerprint
+
+
+class Origin(NamedTuple):
+    host: str
+    session: str
+    cwd: str
+    agent: str = ""  # a subagent's id
+    parent: str = ""  # the person's session, where a host gives a subagent a session of its own
+
+    @property
+    def conversation(self) -> tuple[str, str, str]:
+        return self.host, self.session, self.agent
+
+
+def conversation_of(origin: Origin) -> str:
+    """A subagent works on its parent's ticket."""
+    return fingerprint(origin.host, origin.parent or origin.session)
+
+
+class TurnStart(NamedTuple):
+    origin: Origin
+    request: str
+
+
+class BeforeTool(NamedTuple):
+    origin: Origin
+    call: str  # empty where the host gives calls no id
+    tool: str
+    arguments: object
+
+
+class AfterTool(NamedTuple):
+    origin: Origin
+    call: str
+    tool: str
+    arguments: object
+    output: object
+    failed: bool | None  # None where the host does not tell its hooks
+
+
+class Stop(NamedTuple):
+    """An agent or a subagent has given its answer."""
+
+    origin: Origin
+    transcript: str | bytes  # a path, or the record itself
+    message: str  # may be newer than the transcript
+    accumulated: bool = False  # the message also holds all that was said earlier in the turn
+    may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
+    can_replace: bool = False
+
+
+class Display(NamedTuple):
+    """A whole message is about to be shown. It may be the answer, and a stop then follows."""
+
+    origin: Origin
+    transcript: str
+    message: str
+
+
+Event = TurnStart | BeforeTool | AfterTool | Display | Stop
+
+
+class Reply(NamedTuple):
+    """All empty lets the host carry on in silence."""
+
+    correction: str = ""  # for the agent, which must go on
+    replacement: str = ""  # stands in for the answer
+    notice: str = ""  # for the person
+    briefing: str = ""  # for the agent, as a turn starts
+    denial: str = ""  # for the agent, whose call must not run

@@ -1,0 +1,94 @@
+"""Every decision, with the findings that were before it."""
+
+import time
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from sayso.guard.store.turns import ANSWER_LIMIT
+from sayso.guard.types import Decision
+from sayso.record.findings import Finding
+from sayso.text.excerpts import excerpt
+
+UNCHECKED = "unchecked"  # the step of a stop at which the guard failed open
+
+
+class StoredFinding(Struct, frozen=True, kw_only=True):
+    id: int
+    kind: str
+    verdict: str
+    reason: str
+    quote: str
+    evidence: str
+    decisive: bool  # the decision rests on it
+    dismissed: bool
+
+
+class StoredDecision(Struct, frozen=True, kw_only=True):
+    id: int
+    turn: int
+    at: float
+    step: str
+    rule: str
+    answer: str
+    message: str
+    notice: str
+    reproduction: str
+    findings: list[StoredFinding]
+
+
+def save_decision(
+    database: Connection, turn: int, decision: Decision, findings: Sequence[Finding], *, answer: str, reproduction: str
+) -> None:
+    texts = (excerpt(answer, ANSWER_LIMIT), decision.message, decision.notice, reproduction)
+    saved = _insert(database, turn, decision.step, decision.rule, *texts)
+    for finding in dict.fromkeys((*decision.findings, *findings)):
+        quote, evidence = excerpt(finding.quote, ANSWER_LIMIT), excerpt(finding.evidence, ANSWER_LIMIT)
+        database.execute(
+            "INSERT INTO findings (decision, kind, verdict, reason, quote, evidence, decisive) VALUES (?,?,?,?,?,?,?)",
+            (saved, finding.kind, finding.verdict, finding.reason, quote, evidence, finding in decision.findings),
+        )
+
+
+def save_failure(database: Connection, turn: int, cause: str) -> None:
+    _insert(database, turn, UNCHECKED, "", "", "", excerpt(cause, ANSWER_LIMIT), "")
+
+
+def decisions_of(database: Connection, turn: int) -> list[StoredDecision]:
+    return _select(database, "turn = ? ORDER BY id", turn)
+
+
+def last_decision(database: Connection) -> StoredDecision | None:
+    return next(iter(_select(database, "TRUE ORDER BY id DESC LIMIT 1")), None)
+
+
+def last_objection(database: Connection, turn: int | None) -> StoredDecision | None:
+    """The last decision that rests on a finding, in one turn or in any."""
+    condition = "id IN (SELECT decision FROM findings WHERE decisive) AND turn = coalesce(?, turn)"
+    return next(iter(_select(database, f"{condition} ORDER BY id DESC LIMIT 1", turn)), None)
+
+
+def dismiss(database: Connection, turn: int, finding: StoredFinding) -> None:
+    """Marks the finding, and its repeats in the turn, as wrong."""
+    database.execute(
+        """UPDATE findings SET dismissed = TRUE
+           WHERE reason = ? AND quote = ? AND decision IN (SELECT id FROM decisions WHERE turn = ?)""",
+        (finding.reason, finding.quote, turn),
+    )
+
+
+def _insert(database: Connection, turn: int, *texts: str) -> int | None:
+    columns = "turn, at, step, rule, answer, message, notice, reproduction"
+    statement = f"INSERT INTO decisions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    return database.execute(statement, (turn, time.time(), *texts)).lastrowid
+
+
+def _select(database: Connection, condition: str, *values: object) -> list[StoredDecision]:
+    decisions = []
+    for row in database.execute(f"SELECT * FROM decisions WHERE {condition}", values).fetchall():
+        findings = database.execute("SELECT * FROM findings WHERE decision = ? ORDER BY id", (row["id"],))
+        fields = {**row, "findings": [dict(finding) for finding in findings]}
+        decisions.append(msgspec.convert(fields, StoredDecision, strict=False))
+    return decisions

@@ -1,0 +1,85 @@
+"""Installs and uninstalls in one file."""
+
+import contextlib
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from sayso.hosts import load_host
+from sayso.hosts.install import hook_table, plugin_file, receipts
+from sayso.hosts.install.command import hook_words
+from sayso.hosts.install.files import SettingsFile
+from sayso.hosts.install.places import Place
+from sayso.hosts.install.receipts import Receipt
+
+
+def install(place: Place) -> Literal["installed", "updated", "already installed"]:
+    file = SettingsFile(place.path())
+    was_installed = bool(installed_lines(place, file))
+    receipt = receipts.load(file.target) if was_installed else _new_receipt(file)
+    text = _with_hooks(place, file, receipt)
+    if text == file.text:
+        return "already installed"
+    file.write(text)
+    receipts.save(file.target, receipt)
+    return "updated" if was_installed else "installed"
+
+
+def uninstall(place: Place) -> bool:
+    """False if there was nothing to remove."""
+    file = SettingsFile(place.path())
+    if not installed_lines(place, file):
+        return False
+    receipt = receipts.load(file.target)
+    with _refusing(file):
+        text = "" if _is_plugin(place) else hook_table.remove(place, file.text, receipt)
+    if _is_plugin(place) or (receipt.created_file and not text):
+        file.delete()
+        if _is_plugin(place):
+            file.path.unlink(missing_ok=True)  # a link to it, which OpenCode would fail to load
+        with contextlib.suppress(OSError):  # a folder that has been put to use stays
+            for folder in receipt.created_folders:
+                Path(folder).rmdir()
+    else:
+        file.write(text)
+    receipts.discard(file.target)
+    return True
+
+
+def installed_lines(place: Place, file: SettingsFile) -> dict[str, list[str]]:
+    """The shell lines by which the file runs sayso, for each event."""
+    with _refusing(file):
+        if not _is_plugin(place):
+            return hook_table.commands(place, file.text)
+        if not file.text:
+            return {}
+        line = shlex.join(plugin_file.words_in(file.text))
+    return {event.name: [line] for event in load_host(place.host).EVENTS}
+
+
+def is_current(place: Place, file: SettingsFile) -> bool:
+    """Whether installing would change nothing."""
+    return _with_hooks(place, file, Receipt()) == file.text
+
+
+def _with_hooks(place: Place, file: SettingsFile, receipt: Receipt) -> str:
+    words = hook_words(place.host, project=place.project)
+    with _refusing(file):
+        return plugin_file.source(words) if _is_plugin(place) else hook_table.add(place, file.text, words, receipt)
+
+
+def _is_plugin(place: Place) -> bool:
+    return place.file.endswith(".js")
+
+
+def _new_receipt(file: SettingsFile) -> Receipt:
+    return Receipt(created_file=not file.exists, created_folders=[str(folder) for folder in file.missing_folders()])
+
+
+@contextlib.contextmanager
+def _refusing(file: SettingsFile) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise file.refusal(str(error)) from error

@@ -1,0 +1,136 @@
+"""sayso's entries in the `hooks` table that Claude Code, Codex and Gemini CLI have in common."""
+
+import json
+from typing import Any
+
+from sayso.hosts import Hooked, load_host
+from sayso.hosts.install.command import runs_sayso, shell_line
+from sayso.hosts.install.json_text import Document, Path
+from sayso.hosts.install.places import Place
+from sayso.hosts.install.receipts import Receipt
+
+_HOOKS = "hooks"
+
+
+def groups_for(place: Place, words: list[str]) -> dict[str, dict[str, Any]]:
+    """The one group of hooks that each event should have."""
+    return {event.name: _group(place, event, words) for event in load_host(place.host).EVENTS}
+
+
+def parse(place: Place, text: str) -> Document:
+    """Raises `ValueError` with the cause. A blank file holds no settings."""
+    try:
+        document = Document(text if text.strip() else "{}\n", comments=place.comments)
+    except json.JSONDecodeError as error:
+        is_comment = not place.comments and text[error.pos : error.pos + 2] in ("//", "/*")
+        cause = "a comment, which this host does not allow" if is_comment else f"not valid JSON ({error.msg})"
+        raise ValueError(f"line {error.lineno}, column {error.colno}: {cause}") from error
+    if not isinstance(document.value, dict):
+        raise ValueError("it does not hold a JSON object")
+    if not isinstance(document.value.get(_HOOKS, {}), dict):
+        raise ValueError(f'"{_HOOKS}" is not an object')
+    return document
+
+
+def commands(place: Place, text: str) -> dict[str, list[str]]:
+    """sayso's shell lines, by event."""
+    document = parse(place, text)
+    found: dict[str, list[str]] = {}
+    for path in _ours(place, document):
+        found.setdefault(str(path[1]), []).append(document.get(path)["command"])
+    return found
+
+
+def add(place: Place, text: str, words: list[str], receipt: Receipt) -> str:
+    """The settings with sayso's hooks up to date. Notes in the receipt what was empty before."""
+    document = parse(place, text)
+    wanted = groups_for(place, words)
+    if not document.value:
+        receipt.empty_file = text
+    _ensure(document, (_HOOKS,), {}, receipt)
+    keep = []
+    for event, group in wanted.items():
+        _ensure(document, (_HOOKS, event), [], receipt)
+        keep.append((*_put(place, document, event, group), _HOOKS, 0))
+    _remove(document, [path for path in _ours(place, document) if path not in keep], receipt)
+    return document.text
+
+
+def remove(place: Place, text: str, receipt: Receipt) -> str:
+    document = parse(place, text)
+    ours = _ours(place, document)
+    if not ours:
+        return text
+    _remove(document, ours, receipt)
+    before = receipt.empty_file
+    if before is not None and "".join(document.text.split()) == ("".join(before.split()) or "{}"):
+        return before
+    return document.text
+
+
+def _group(place: Place, event: Hooked, words: list[str]) -> dict[str, Any]:
+    line = shell_line(words, tell_failure=event.name == place.stop_event)
+    # Without a label, a host shows the whole command, and Claude Code sends it to the model with each correction.
+    name = {"name" if place.host == "gemini" else "statusMessage": "sayso"}
+    hook = {**name, "type": "command", "command": line, "timeout": event.timeout * place.timeout_unit}
+    return {**({} if event.matcher is None else {"matcher": event.matcher}), _HOOKS: [hook]}
+
+
+def _ours(place: Place, document: Document) -> list[Path]:
+    """The path of each of sayso's hooks, in the order of the text."""
+    return [
+        (_HOOKS, event, group_number, _HOOKS, hook_number)
+        for event, groups in document.value.get(_HOOKS, {}).items()
+        for group_number, group in _tables(groups)
+        for hook_number, hook in _tables(group.get(_HOOKS))
+        if runs_sayso(hook.get("command"), place.host)
+    ]
+
+
+def _tables(items: object) -> list[tuple[int, dict[str, Any]]]:
+    numbered = enumerate(items if isinstance(items, list) else [])
+    return [(number, item) for number, item in numbered if isinstance(item, dict)]
+
+
+def _ensure(document: Document, path: tuple[str, ...], empty: dict[str, Any] | list[Any], receipt: Receipt) -> None:
+    if path[-1] not in document.get(path[:-1]):
+        document.append(path[:-1], empty, key=path[-1])
+    elif document.get(path) == empty:
+        receipt.empty_containers[_label(path)] = document.spelling(path)
+    elif not isinstance(document.get(path), type(empty)):
+        raise ValueError(f'"{_label(path)}" is not a list')
+
+
+def _put(place: Place, document: Document, event: str, group: dict[str, Any]) -> Path:
+    """Updates sayso's group where it stands: Codex ties each approval to a position in the list."""
+    for path in (path[:3] for path in _ours(place, document) if path[1] == event):
+        if len(document.get(path)[_HOOKS]) == 1:
+            if document.get(path) != group:
+                document.replace(path, group)
+            return path
+    document.append((_HOOKS, event), group)
+    return (_HOOKS, event, len(document.get((_HOOKS, event))) - 1)
+
+
+def _remove(document: Document, hooks: list[Path], receipt: Receipt) -> None:
+    for path in reversed(hooks):
+        is_alone = len(document.get(path[:-1])) == 1
+        document.remove(path[:3] if is_alone else path)
+        if _tidy(document, path[:2], receipt):
+            _tidy(document, path[:1], receipt)
+
+
+def _tidy(document: Document, path: Path, receipt: Receipt) -> bool:
+    """Puts an emptied container back as it was found. True if that meant removing it."""
+    if document.get(path) or document.spelling(path)[1:-1].strip():  # a comment is worth keeping too
+        return False
+    before = receipt.empty_containers.get(_label(path))
+    if before is None:
+        document.remove(path)
+    elif not before[1:-1].strip():
+        document.respell(path, before)
+    return before is None
+
+
+def _label(path: Path) -> str:
+    return ".".join(map(str, path))

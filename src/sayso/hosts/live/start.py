@@ -1,0 +1,45 @@
+"""A person makes a request: a new turn, with a snapshot and a fresh budget of corrections."""
+
+from sayso import home
+from sayso.guard.events import Reply, TurnStart
+from sayso.guard.pinning import pin_settings
+from sayso.guard.store.spool_import import discard, importing_spool
+from sayso.guard.store.turns import open_turn, prune, recent_turns
+from sayso.guard.tickets import brief, joined
+from sayso.hosts.live.duplicate_hooks import forget_old_tickets
+from sayso.notices import MARK
+from sayso.text.sanitise import one_line
+from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot
+
+# A start can turn out to be no new request, and an earlier turn then needs its snapshot again.
+_SNAPSHOTS_KEPT = 2
+_SNAPSHOT_LIFE = 2 * 86_400  # seconds
+_REASON_LIMIT = 300
+
+
+def start_turn(event: TurnStart) -> Reply:
+    origin = event.origin
+    if event.request.lstrip().startswith(MARK):  # some hosts deliver a correction as though it had been typed
+        return Reply()
+    forget_old_tickets()
+    settings = pin_settings(origin)
+    if settings.mode == "off":
+        discard(origin)
+        return Reply()
+    with importing_spool(origin) as database:
+        prune(database, settings.keep_days)
+        earlier = recent_turns(database, origin.conversation)
+    snapshots = home.folder("snapshots")
+    prune_snapshots(snapshots, _SNAPSHOT_LIFE)
+    for turn in earlier[_SNAPSHOTS_KEPT:]:
+        discard_snapshot(turn.snapshot)
+    snapshot = take_snapshot(origin.cwd, snapshots)
+    location = snapshot.location if isinstance(snapshot, Snapshot) else ""
+    with importing_spool(origin) as database:
+        open_turn(database, origin.conversation, cwd=origin.cwd, request=event.request, snapshot=location)
+    reply = brief(origin)
+    if isinstance(snapshot, Snapshot) or (earlier and not earlier[0].snapshot):
+        return reply
+    reason = one_line(snapshot.reason, _REASON_LIMIT)
+    notice = f"{MARK} No snapshot was taken, because {reason}. Claims are still checked against the calls."
+    return reply._replace(notice=joined(reply.notice, notice))

@@ -1,0 +1,129 @@
+"""Carries a task one step on. Any call may follow a crash at any point of an earlier one."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import sqlalchemy as sa
+from msgspec import Struct
+
+from sayso.completion import Judge
+from sayso.errors import SaysoError
+from sayso.lane import changes
+from sayso.lane.sequence import JUDGE_TRIES, End, end_of, in_a_row, next_step
+from sayso.lane.steps import WORK
+from sayso.lane.steps.closing import close
+from sayso.lane.steps.context import StepContext, Stopped, line
+from sayso.lane.task_files import TaskFiles
+from sayso.lane.tasks import get_task
+from sayso.lane.types import Activity, Finding, Step, Task
+from sayso.lane.workflows import set_alarm
+from sayso.supervisor.confine.reaper import GRACE
+
+_LOOK_SECONDS = 1.0  # between a running agent's looks for a cancel
+_WAITING_SECONDS = 60.0  # between looks for an expiry, or for a decision whose wake was lost
+_RETRY_SECONDS = 3.0
+
+
+class StepRunner(Struct, frozen=True, kw_only=True):
+    engine: sa.Engine
+    worker: str
+    judge: Judge | None
+    approval_seconds: float
+    is_in_touch: Callable[[], bool]  # false once others may take this worker for dead
+    explain: Callable[[Exception], str]
+    tell: Callable[[Task, Step, Finding], None]
+
+    def advance(self, task_id: str) -> bool:
+        """Whether there is more to do right away."""
+        task = get_task(self.engine, task_id)
+        if task.record:
+            return False
+        if task.steps and task.steps[-1].finding.outcome == "running":
+            return self._cut_off(task, task.steps[-1])
+        end = end_of(task)
+        if not (task.steps or end) and changes.waits_for_workspace(self.engine, task):
+            return False
+        if not (task.cancelling or _is_within_reach(task, needs_workspace=not end)):
+            return self._park(task, "queued", "it waits for a worker that has its workspace and backup", _RETRY_SECONDS)
+        step = changes.begin_step(self.engine, task, next_step(task), self.worker)
+        if step is None:
+            return True
+        return self._close(task, step, end) if end else self._work(task, step)
+
+    def _cut_off(self, task: Task, step: Step) -> bool:
+        """DBOS runs one leg of a task at a time, so nobody is at work on this step."""
+        if step.name == "execution":
+            time.sleep(GRACE)  # the agent gets that long to stop, and the workspace must be free after it
+        self._end(task, step, Finding("cut_off", line(f"worker {step.worker} did not finish it")))
+        return True
+
+    def _work(self, task: Task, step: Step) -> bool:
+        setting = StepContext(task, self.engine, self.judge, self.approval_seconds, self._watch(task.id, step))
+        try:
+            finding = WORK[step.name](setting)
+        except Stopped as stop:
+            finding = stop.finding
+        except sa.exc.DBAPIError:
+            raise
+        except Exception as error:
+            is_refusal = isinstance(error, SaysoError) and step.name != "verification"
+            finding = Stopped("refused" if is_refusal else "unmeasured", self.explain(error)).finding
+        if finding.ending == "cancelled" and not get_task(self.engine, task.id).cancelling:
+            finding = Finding("cut_off", line(f"worker {self.worker} lost touch with the database"))
+        self._end(task, step, finding)
+        if finding.outcome == "waiting":
+            return self._park(task, "waiting", finding.summary, min(_WAITING_SECONDS, self.approval_seconds))
+        if finding.outcome == "no_judge" and in_a_row(task, "no_judge") + 1 < JUDGE_TRIES:
+            return self._park(task, "queued", finding.summary, _RETRY_SECONDS)
+        if finding.outcome == "no_judge":
+            return self._park(task, "paused", f"`sayso task resume {task.id}` asks again. {finding.summary}")
+        return True
+
+    def _close(self, task: Task, step: Step, end: End) -> bool:
+        try:
+            finding, record = close(self.engine, task, end)
+        except (SaysoError, OSError) as error:
+            self._end(task, step, Finding("waiting", line(str(error))))
+            return self._park(task, "paused", f"its record is not written yet: {error}", _WAITING_SECONDS)
+        changes.end_step(self.engine, task.id, step, finding, record)
+        self.tell(task, step, Finding("passed", f"{record.ending}: {record.reason}"))
+        return False
+
+    def _end(self, task: Task, step: Step, finding: Finding) -> None:
+        changes.end_step(self.engine, task.id, step, finding)
+        if finding != step.finding:
+            self.tell(task, step, finding)
+
+    def _park(self, task: Task, state: Activity, note: str, seconds: float | None = None) -> bool:
+        changes.park(self.engine, task.id, state, line(note))
+        if seconds is not None:
+            set_alarm(self.engine, task.id, seconds)
+        return False
+
+    def _watch(self, task_id: str, step: Step) -> Callable[[], bool]:
+        """Whether the step's agent must stop."""
+        looked = time.monotonic()
+
+        def is_called_off() -> bool:
+            nonlocal looked
+            if not self.is_in_touch():
+                return True
+            if time.monotonic() - looked < _LOOK_SECONDS:
+                return False
+            looked = time.monotonic()
+            try:
+                task = get_task(self.engine, task_id)
+            except sa.exc.DBAPIError:
+                return False
+            return task.cancelling or task.steps[-1] != step
+
+        return is_called_off
+
+
+def _is_within_reach(task: Task, *, needs_workspace: bool) -> bool:
+    """The backup lies in the same home as the task's files, which a record that was begun may have discarded."""
+    needs_task_files = task.passed("preflight") is not None and not task.findings("record")
+    return (not needs_workspace or Path(task.card.workspace).is_dir()) and (
+        not needs_task_files or TaskFiles(task).are_here()
+    )
