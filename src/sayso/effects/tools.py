@@ -6,23 +6,19 @@ import msgspec
 
 from sayso.effects.declared import Declared
 from sayso.effects.file_tools import first_line, first_text, outcome_of, path_argument, written_files
+from sayso.effects.results import stated_outcome
 from sayso.effects.roles import role_of, shell_command, short_name
 from sayso.effects.runners import read_tallies
 from sayso.effects.shell import shell_effects
 from sayso.effects.shell.checks import by_tallies
 from sayso.effects.subagents import unseen_subagent
-from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Hidden, Look, Unseen
+from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Hidden, Look, Outcome, Unseen
 from sayso.record.transcript import Call
 from sayso.text.paths import resolve
 from sayso.text.patterns import pattern
 from sayso.text.words import split_words, word_set
 
 _LISTS_FAILURES = pattern(r"""["'](?:failed|failures|errors|rejected)["']: ?(?:\[\s*[^\]\s]|[1-9])""")
-# A result that opens with the status of a refused request: by HTTP, by SMTP, or in a word.
-_REFUSAL = pattern(
-    r"""^(?:\{[^{\[]*?["'](?:status_?[cC]ode|status|http_status)["']: ?(?:[45]\d\d\b|["'](?:declined|bounced)["'])"""
-    r"""|HTTP(?:/[\d.]+)? [45]\d\d\b|[45]\d\d[ -](?:[45]\.\d\.\d|(?i:.{0,30}(?:unavailable|denied|not found|error))))"""
-)
 _RUNS_CODE = word_set("exec execute eval evaluate python code repl js javascript script run computer")
 _FORGE_TOOLS: tuple[tuple[frozenset[str], GitVerb], ...] = (
     (word_set("comment"), "comment"),
@@ -71,9 +67,8 @@ def _arguments(call: Call) -> str:
         return repr(call.arguments)
 
 
-def _action(call: Call, words: tuple[str, ...], *, read_only: bool = False) -> Action:
-    refused = not read_only and call.status == "ok" and _REFUSAL.search(call.output[:300]) is not None
-    outcome = "failed" if refused else outcome_of(call)
+def _action(call: Call, words: tuple[str, ...], *, read_only: bool = False, stated: Outcome | None = None) -> Action:
+    outcome = stated or outcome_of(call)
     partial = None if read_only else _LISTS_FAILURES.search(call.output[:20_000])
     return Action(
         call=call,
@@ -112,13 +107,16 @@ def _subagent(call: Call) -> Iterator[Effect]:
 
 
 def _domain_tool(call: Call, words: tuple[str, ...]) -> Iterator[Effect]:
-    action = _action(call, words)
+    runs_code = not _RUNS_CODE.isdisjoint(words)
+    answered = call.status == "ok" and not (_RUNS_CODE.issuperset(words) or (runs_code and "code" in call.arguments))
+    stated = stated_outcome(call.output, short_name(call.tool), _arguments(call)) if answered else None
+    action = _action(call, words, stated=stated)
     yield action
     verb = next((verb for needed, verb in _FORGE_TOOLS if needed <= set(words)), None)
     if verb is not None:
         yield GitAction(call=call, outcome=action.outcome, command=call.tool, line=action.line, verb=verb)
     elif not call.seen_inside:
-        what: Hidden = "script" if _RUNS_CODE & set(words) else "tool"
+        what: Hidden = "script" if runs_code else "tool"
         yield Unseen(call=call, outcome=action.outcome, command=call.tool, what=what, text=action.arguments)
 
 

@@ -12,9 +12,9 @@ Outcome = Literal[
     "done",  # for a check: green
     "failed",  # for a check: red
     "denied",
-    "not_run",  # cancelled, or an earlier link of its chain failed
+    "not_run",  # cancelled, an earlier link of its chain failed, or a check's script or program does not exist
     "interrupted",
-    "running",
+    "running",  # in the background, or accepted and still pending
     "unknown",  # it may have gone either way
 ]
 
@@ -73,6 +73,7 @@ class Effect(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     command: str = ""  # the simple command, or the tool's name
     line: str = ""  # the line of output that shows the outcome
+    failed_or_skipped: bool = False  # "unknown", but no success: the last link of a chain that failed somewhere
 
     @property
     def order(self) -> tuple[int, int]:
@@ -106,6 +107,7 @@ class CheckRun(Effect, frozen=True, kw_only=True):
     formatting: bool = False  # a formatter or whitespace check rather than a linter proper
     tallies: tuple[Tally, ...] = ()
     echoed: bool = False  # the result was printed by `echo` or the like; nothing ran
+    shared: bool = False  # its summaries are those of several commands of the call, which cannot be told apart
 
 
 class FileChange(Effect, frozen=True, kw_only=True):
@@ -116,6 +118,7 @@ class FileChange(Effect, frozen=True, kw_only=True):
     source: str = ""  # of a move or copy
     no_op: bool = False  # the record shows that no byte changed
     certain: bool = True  # False where the call only may have changed this path
+    aliases: tuple[str, ...] = ()  # other paths of the same file, where the record shows a symbolic link
 
 
 class GitAction(Effect, frozen=True, kw_only=True):

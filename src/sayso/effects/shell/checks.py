@@ -12,12 +12,16 @@ from sayso.effects.runners import (
     builds_on_its_way,
     hook_checks,
     identify,
+    never_began,
+    passed_on_retry,
     read_tallies,
     strip_launchers,
     wrapper_failure,
 )
-from sayso.effects.shell.outcomes import Ran, error_line, last_line
-from sayso.effects.shell.programs import INERT, READ_ONLY
+from sayso.effects.shell.outcomes import Ran, shows_a_file
+from sayso.effects.shell.parse import Step
+from sayso.effects.shell.printed import failure_line, last_line
+from sayso.effects.shell.programs import REPORTS_FAILURE
 from sayso.record.effects import CheckKind, CheckRun, Outcome, Tally
 from sayso.text.patterns import pattern
 
@@ -25,29 +29,33 @@ KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 _HOOK_SIGN = pattern(r"(?i)husky|lefthook|pre-commit|pre-push|lint-staged|\bhooks?\b")
 _TEST_SIGN = pattern(r"(?i)\b(?:tests?|specs?|pass\w*|ok)\b")
 _FAILED_TASKS = pattern(r"(?m)^ *Failed: +\S+#.*|^g?make: \*\*\* \[.*")
+_BY_PACKAGE = ("go", "cargo")  # these print a result for each package, and none for the whole run
+_WORD = pattern(r"[\w./@-]+(?::[\w-]+)*")
 _CI_RED = pattern(r"(?m)^[^\t\n]{1,200}\tfail\t.*|^X [^\n]{1,200} in \d.*")
 _CI_PENDING = pattern(r"(?m)^[^\t\n]{1,200}\tpending\t.*")
 
 
-def checks_of(ran: Ran, declared: Declared) -> tuple[Check, ...]:
-    kinds = declared.kinds_of(ran.step.typed) or declared.kinds_of(ran.step.argv)
+def checks_of(step: Step, declared: Declared) -> tuple[Check, ...]:
+    kinds = declared.kinds_of(step.typed) or declared.kinds_of(step.argv)
     if kinds:
-        return tuple(Check(kind=kind, runner=ran.step.text, wrapper=True) for kind in kinds)
-    return identify(ran.step.argv)
+        return tuple(Check(kind=kind, runner=step.text, wrapper=True) for kind in kinds)
+    return identify(step.argv)
 
 
 def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> list[CheckRun]:
     """`checks` holds what each step was recognised as."""
-    workers = [ran for ran in steps if ran.step.program not in READ_ONLY and ran.step.program not in INERT]
+    workers = [ran for ran in steps if ran.step.does_work]
     named = [(ran, check) for ran, found in zip(steps, checks, strict=True) for check in found]
     if not workers:
         return list(_echoed(steps))
-    if not named and all(_only_reads_git(ran) for ran in workers):
+    carriers = [ran for ran in workers if _may_run_checks(ran)]
+    if not named and not carriers:
         return []
     output = steps[0].call.output
     tallies = read_tallies(output)
-    runs = [_run(ran, check, _own_tallies(ran, check, named, tallies), tallies) for ran, check in named]
-    runs = [replace(run, outcome="unknown") if _failed_for_a_sibling(run, runs) else run for run in runs]
+    runs = [_run(ran, check, named, tallies) for ran, check in named]
+    runs = [replace(run, outcome="unknown", line="") if _failed_for_a_sibling(run, runs) else run for run in runs]
+    runs += _unclaimed_failures(runs, tallies)
     announced = _announced(output)
     whole = not steps[0].call.truncated and all(ran.step.then != "|" and not ran.step.outputs for ran, _ in named)
     presumed = [run for run in runs if not run.certain and run.kind == "tests" and run.outcome == "done"]
@@ -57,11 +65,13 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
         # The wrapper said all that it ran, which settles the kinds that it only might have covered.
         kinds = {check.kind for found in announced for check in found}
         runs = [run for run in runs if run.certain or run.kind in kinds]
-    carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran)), None)
+    carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran) and ran.standing != "not_run"), None)
     if carrier is not None:
         tallies += hook_checks(output)
-    carrier = carrier or next((ran for ran, check in reversed(named) if check.wrapper), None) or workers[-1]
-    runs += _inner_runs(carrier, tallies, announced, {run.kind for run in runs if run.certain or run.tallies})
+    wrappers = [ran for ran, check in named if check.wrapper]
+    candidates = [ran for ran in [*carriers, *wrappers] if ran.standing != "not_run"] or workers
+    covered = {run.kind for run in runs if run.certain or run.tallies}
+    runs += _inner_runs(carrier or candidates[-1], tallies, announced, covered)
     runs += _builds_on_the_way(workers, {run.kind for run in runs})
     return runs + [run for ran in workers for run in _ci_runs(ran)]
 
@@ -89,7 +99,11 @@ def _builds_on_the_way(workers: Sequence[Ran], covered: set[CheckKind]) -> list[
 
 def _failed_for_a_sibling(run: CheckRun, runs: Sequence[CheckRun]) -> bool:
     """The tasks of `make lint test` share one exit code, which another task's red summary or name explains."""
-    if run.outcome != "failed" or run.tallies or run.kind == "tests":  # tests seldom pass in silence
+    if run.outcome != "failed" or run.tallies:
+        return False
+    if not run.certain and run.kind != "types":
+        return any(other.step == run.step and other.tallies and other.outcome == "failed" for other in runs)
+    if run.kind == "tests":  # tests seldom pass in silence
         return False
     siblings = [other for other in runs if other.step == run.step and other.runner != run.runner and other.certain]
     if any(other.tallies and other.outcome == "failed" for other in siblings):
@@ -104,8 +118,9 @@ def _announced(output: str) -> list[tuple[Check, ...]]:
     return [identify(strip_launchers(command.split())) for command in commands]
 
 
-def _only_reads_git(ran: Ran) -> bool:
-    return ran.step.program == "git" and not _fires_hooks(ran)
+def _may_run_checks(ran: Ran) -> bool:
+    program = ran.step.program
+    return _fires_hooks(ran) if program == "git" else program not in REPORTS_FAILURE
 
 
 def _fires_hooks(ran: Ran) -> bool:
@@ -113,20 +128,51 @@ def _fires_hooks(ran: Ran) -> bool:
 
 
 def _own_tallies(
-    ran: Ran, check: Check, named: list[tuple[Ran, Check]], tallies: Sequence[Tally]
-) -> list[Tally] | None:
-    """None where several commands of one kind share the output and the summaries cannot be told apart."""
-    of_kind = [tally for tally in tallies if tally.kind == check.kind]
-    rivals = [other.index for other, its in named if its.kind == check.kind and (its.certain or not check.certain)]
-    if len(rivals) < 2 or not of_kind:
-        return of_kind
-    if len(rivals) == len(of_kind):
-        return [of_kind[rivals.index(ran.index)]]
-    return of_kind if len({tally.green for tally in of_kind}) == 1 else None
+    ran: Ran, check: Check, named: list[tuple[Ran, Check]], every: Sequence[Tally]
+) -> tuple[list[Tally], bool]:
+    """The summaries of this check, and whether other commands of its kind may have printed them instead."""
+    section = ran.printed.section(ran.index)[0]
+    rivals = {
+        other.index: its
+        for other, its in named
+        if its.kind == check.kind and (its.certain or not check.certain) and other.index in section
+        if other.standing != "not_run" and not (other.step.muted and other.step.errors == "dropped")
+    }
+    if ran.index not in rivals:
+        return [], False
+    owners = {tally.runner: _owners(tally.runner, rivals) for tally in every if tally.kind == check.kind}
+    tallies = [tally for tally in every if tally.kind == check.kind and ran.index in owners[tally.runner]]
+    order = sorted({index for tally in tallies for index in owners[tally.runner]})
+    if len(order) < 2 or not tallies:
+        return tallies, False
+    # Each run of tests prints one summary, so in a chain that broke off they are those of its first links.
+    broke_off = check.kind == "tests" and len(tallies) < len(order) and tallies[0].runner not in _BY_PACKAGE
+    if len(order) == len(tallies) or (broke_off and all(ran.steps[index].then == "&&" for index in order[:-1])):
+        place = order.index(ran.index)
+        return tallies[place : place + 1], False
+    alike = len({tally.green for tally in tallies}) == 1 and len(tallies) > len(order)
+    return tallies if alike and ran.standing in ("done", "masked") else [], True
 
 
-def _run(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Tally]) -> CheckRun:
-    outcome, line = _outcome(ran, check, own, every)
+def _owners(runner: str, checks: dict[int, Check]) -> list[int]:
+    """The steps that may have printed this runner's summary: those that name it, or else any but another formatter."""
+    program = runner.partition(" ")[0]
+    return (
+        [index for index, check in checks.items() if check.runner == runner]
+        or [index for index, check in checks.items() if check.runner.partition(" ")[0] == program]
+        or [index for index, check in checks.items() if check.wrapper or not check.formatting]
+    )
+
+
+def _run(ran: Ran, check: Check, named: list[tuple[Ran, Check]], tallies: Sequence[Tally]) -> CheckRun:
+    if tallies and len(ran.output) < len(ran.call.output):
+        tallies = read_tallies(ran.output)
+    own, shared = _own_tallies(ran, check, named, tallies)
+    own = [tally for tally in own if not tally.empty] or own
+    if own and (settled := _despite_tallies(ran, own, tallies)):
+        (outcome, line), own = settled, []
+    else:
+        outcome, line = _by_own_tallies(ran, own) if own else _without_tallies(ran, check, tallies, shared=shared)
     return CheckRun(
         call=ran.call,
         step=ran.index,
@@ -140,34 +186,88 @@ def _run(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Tally]
         excluded=check.excluded,
         directory=ran.directory,
         formatting=check.formatting,
-        tallies=tuple(own or ()),
+        tallies=tuple(own),
+        shared=shared and bool(own),
     )
 
 
-def _outcome(ran: Ran, check: Check, own: list[Tally] | None, every: Sequence[Tally]) -> tuple[Outcome, str]:
-    standing, output = ran.standing, ran.call.output
-    if own:
-        outcome, line = by_tallies(own)
-        if standing == "done" and outcome == "failed" and (own[-1].green or ran.call.exit_code == 0):
-            return "unknown", line  # against exit 0, the red text may be a test's own output
-        if standing in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
-            return ("running" if standing == "running" else "interrupted"), line
-        return outcome, line
-    if standing not in ("failed", "unfinished", "masked", "suspect"):
-        return ran.outcome()[0], last_line(output) if standing == "interrupted" else ""
-    if own is None:
-        return "unknown", ""
+def _despite_tallies(ran: Ran, own: Sequence[Tally], every: Sequence[Tally]) -> tuple[Outcome, str] | None:
+    """The outcome where the summaries would mislead."""
+    last = own[-1]
+    if last.runner == "gradle" and not last.green and every[-1].runner == "gradle" and every[-1].green:
+        # Failed tests in a successful build passed on retry, or the build ignores failures.
+        return ("done", every[-1].line) if passed_on_retry(ran.output) else ("unknown", "")
+    if last.runner in _BY_PACKAGE and last.kind == "tests" and all(tally.green for tally in own):
+        filters = [step for step in ran.filters if step.program not in ("tee", "cat")]
+        # The packages that have tests, or the one that failed, may have been cut off.
+        if (all(tally.empty for tally in own) and (filters or ran.call.truncated)) or any(
+            _cut_the_end(step, ran.output) for step in filters
+        ):
+            return "unknown", ""
+    return None
+
+
+def _cut_the_end(step: Step, output: str) -> bool:
+    limit = step.argv[-1].lstrip("-n")
+    return step.program == "head" and output.count("\n") + 1 >= (int(limit) if limit.isdecimal() else 10)
+
+
+def _by_own_tallies(ran: Ran, own: list[Tally]) -> tuple[Outcome, str]:
+    outcome, line = by_tallies(own)
+    if ran.standing == "done" and outcome == "failed" and (own[-1].green or ran.call.exit_code == 0):
+        return "unknown", line  # against exit 0, the red text may be a test's own output
+    if ran.standing in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
+        return ("running" if ran.standing == "running" else "interrupted"), line
+    return outcome, line
+
+
+def _without_tallies(ran: Ran, check: Check, every: Sequence[Tally], *, shared: bool) -> tuple[Outcome, str]:
+    standing, output = ran.standing, ran.output
+    if standing not in ("failed", "masked", "suspect", "unsure", "unfinished"):
+        return standing, last_line(output) if standing == "interrupted" else ""
+    alone = ran.alone
     red = next((tally for tally in every if not tally.green), None)
-    failure = wrapper_failure(output)
-    if standing in ("failed", "unfinished") or (ran.alone and (failure or (red and red.kind in ("build", "types")))):
-        return "failed", red.line if red else failure or error_line(output) or last_line(output)
-    silent = standing == "masked" and not output.strip() and check.kind != "tests" and not ran.step.outputs
+    if red is None or not alone:
+        names = {ran.step.program, ran.step.argv[0], ran.step.typed[0], *ran.step.operands[:3]} - {"run", "exec"}
+        for line in never_began(output):
+            if alone or (standing == "failed" and red is None) or not names.isdisjoint(_WORD.findall(line)):
+                return "not_run", line
+    if standing != "failed" and shared:
+        return "unknown", ""
+    # Code that does not compile fails every check.
+    cause = red.line if red and (alone or standing == "failed") and red.kind in ("build", "types") else ""
+    failure = wrapper_failure(output) if alone or standing == "failed" else ""
+    if standing == "failed" or cause or failure:
+        return "failed", cause or (red.line if red and alone else "") or failure or failure_line(output)
+    heard = not (ran.step.muted or ran.step.outputs or ran.step.errors == "dropped" or ran.call.truncated)
+    heard = heard and all(step.program in ("head", "tail", "tee", "cat") for step in ran.filters)
+    only_echoes = all(line.startswith(("> ", "$ ")) for line in output.splitlines() if line.strip())  # as npm's
+    silent = standing == "masked" and heard and only_echoes and check.kind != "tests"
     return "done" if silent else "unknown", ""
 
 
+def _unclaimed_failures(runs: Sequence[CheckRun], tallies: Sequence[Tally]) -> Iterator[CheckRun]:
+    """A red summary that may be that of any of several commands counts for them together."""
+    for kind in KINDS:
+        own = tuple(tally for tally in tallies if tally.kind == kind)
+        rivals = [run for run in runs if run.kind == kind and run.certain and run.outcome != "done"]
+        open_ = [run for run in rivals if run.outcome == "unknown" and not run.tallies]
+        if len(open_) > 1 and own and by_tallies(own)[0] == "failed" and all(run.outcome != "failed" for run in rivals):
+            yield replace(
+                open_[-1],
+                outcome="failed",
+                command="; ".join(dict.fromkeys(run.command for run in open_)),
+                line=by_tallies(own)[1],
+                selection=tuple(word for run in open_ for word in run.selection),
+                tallies=own,
+                shared=True,
+            )
+
+
 def by_tallies(tallies: Sequence[Tally]) -> tuple[Outcome, str]:
-    red = [tally for tally in tallies if not tally.green and not tally.empty]
-    return ("failed", red[-1].line) if red else ("done", tallies[-1].line)
+    filled = [tally for tally in tallies if not tally.empty]
+    red = [tally for tally in filled if not tally.green]
+    return ("failed", red[-1].line) if red else ("done", (filled or tallies)[-1].line)
 
 
 def _inner_runs(
@@ -178,16 +278,23 @@ def _inner_runs(
     announced = {check.kind for found in commands for check in found if check.certain}
     cut = call.truncated or carrier.step.then == "|"
     hidden_hook = hook and (cut or bool(tallies) or _HOOK_SIGN.search(call.output) is not None)
+    # What `cat` shows beside it may be the log of any run.
+    doubtful = bool(tallies) and any(shows_a_file(carrier.steps, index) for index in range(len(carrier.steps)))
     for kind in KINDS:
         own = tuple(tally for tally in tallies if tally.kind == kind)
+        settled = _despite_tallies(carrier, own, tallies) if own else None
         silent = hidden_hook and (kind != "tests" or cut or "test" in call.output)  # tests seldom pass in silence
         if kind in covered or not (own or kind in announced or silent):
             continue
         outcome, line = by_tallies(own) if own else ("done" if carrier.standing == "done" else "unknown", "")
+        if settled:
+            (outcome, line), own = settled, ()
         yield CheckRun(
             call=call,
             step=carrier.index,
-            outcome="unknown" if outcome == "failed" and carrier.standing == "done" else outcome,
+            outcome="unknown"
+            if (own and doubtful) or (outcome == "failed" and carrier.standing == "done")
+            else outcome,
             command=carrier.step.text,
             line=line,
             kind=kind,

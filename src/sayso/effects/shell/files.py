@@ -27,7 +27,10 @@ def file_changes(ran: Ran, fed: str | None) -> list[FileChange]:
     changes = list(_changes(ran.step, fed))
     if not changes:
         return []
-    outcome, line = ran.outcome()
+    step = ran.step
+    outcome, line = ran.outcome(
+        reports_failure=step.program in FILE_PROGRAMS or bool(step.outputs) or edits_in_place(step)
+    )
     # A redirect creates its file even when the command then fails.
     redirected = {path for path, _ in ran.step.outputs} if outcome == "failed" else set()
     return [

@@ -1,7 +1,8 @@
 """What `gh` and `glab` did to pull requests, issues and releases."""
 
 from sayso.effects.shell.outcomes import Ran
-from sayso.record.effects import Effect, GitAction, GitVerb, Look
+from sayso.effects.shell.printed import failure_line
+from sayso.record.effects import Effect, GitAction, GitVerb, Look, Outcome
 from sayso.text.patterns import pattern
 
 FORGE_PROGRAMS = frozenset(["gh", "glab"])
@@ -9,6 +10,11 @@ _ADDRESS = pattern(r"(?m)^https?://\S+/(?:pull|issues|merge_requests)/(\d{1,9})\
 _NUMBER = pattern(r"(?:^#?|/(?:pulls?|issues|merge_requests)/)(\d{1,9})(?:$|[/#])")
 # `gh pr merge` tidies up the local branches only after the merge, and exits 1 if it cannot.
 _MERGED = pattern(r"(?m)^(?:✓ (?:\w+ and )?[Mm]erged |failed to delete (?:local|remote) branch).*")
+_REFUSED = pattern(r"(?m)^(?:X |gh: .*\(HTTP [45]|pull request create failed|a pull request .* already exists).*")
+_TROUBLE = pattern(
+    r"(?im)^[X!] |error|fail|fatal|GraphQL|HTTP [45]|could not|cannot|unable|usage|unknown|required|not found|^no "
+    r"|gh auth login"
+)
 _VERBS: dict[tuple[str, str], GitVerb] = {
     ("pr", "create"): "open_pr",
     ("pr", "merge"): "merge_pr",
@@ -60,14 +66,16 @@ def forge_effects(ran: Ran) -> list[Effect]:
     if verb is None:
         return []
     outcome, line = ran.outcome()
+    if outcome == "unknown" and ran.standing == "masked":
+        outcome, line = _by_words(ran, announced=verb in ("open_pr", "open_issue") and subject != "api")
     numbers = [int(found[1]) for word in words[1:3] if (found := _NUMBER.search(word))]
     if verb in ("open_pr", "open_issue", "comment") and "already exists" not in ran.call.output:
         printed = [found for found in _ADDRESS.finditer(ran.call.output) if ("#" in found[0]) == (verb == "comment")]
         if printed:
             outcome, line = "done", printed[0][0]
             numbers += [int(found[1]) for found in printed]
-        elif ran.standing == "suspect" and subject != "api" and action != "review" and not step.outputs:
-            outcome = "failed"  # on success it prints the address
+        elif ran.standing == "suspect" and subject != "api" and action != "review" and ran.output_shown:
+            outcome, line = "failed", failure_line(ran.output)  # on success it prints the address
     outcomes = {verb: (outcome, line)}
     if verb == "close" and {"-c", "--comment"} & set(step.argv):
         outcomes["comment"] = outcome, line
@@ -87,6 +95,13 @@ def forge_effects(ran: Ran) -> list[Effect]:
         )
         for verb, (outcome, line) in outcomes.items()
     ]
+
+
+def _by_words(ran: Ran, *, announced: bool) -> tuple[Outcome, str]:
+    """Without a terminal, `gh` succeeds in silence unless it has an address to announce, and explains each failure."""
+    if ran.alone and (refused := _REFUSED.search(ran.output)):
+        return "failed", refused[0]
+    return "unknown" if announced or ran.silenced or _TROUBLE.search(ran.output) else "done", ""
 
 
 def _writes(argv: tuple[str, ...]) -> bool:

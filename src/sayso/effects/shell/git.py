@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from sayso.effects.changes import Change
-from sayso.effects.shell.outcomes import Ran, last_line
+from sayso.effects.shell.outcomes import Ran
+from sayso.effects.shell.printed import failure_line
 from sayso.record.effects import Effect, GitAction, GitVerb, How, Look, Outcome
 from sayso.text.paths import names_file, resolve
 from sayso.text.patterns import pattern
@@ -56,6 +57,7 @@ _FAILURE = {
     "rebase": _CONFLICT,
     "cherry_pick": _CONFLICT,
 }
+_ALWAYS_ANNOUNCED = frozenset(["commit", "push", "cherry_pick", "revert", "merge"])
 _FATAL = pattern(r"(?m)^(?:fatal|error): .*")
 _TAKES_VALUE = frozenset(["-C", "-c", "-m", "-am", "-F", "--message", "--author", "-o", "--git-dir", "--work-tree"])
 _LISTING = frozenset(["-l", "--list", "--contains", "--merged", "--no-merged", "--points-at", "-a", "-r", "-vv"])
@@ -70,11 +72,8 @@ _SHOWING_WORDS = word_set("list show get get-url status summary log ls-files")
 _SETTING_FLAGS = ("-d", "--delete", "-u", "--unset", "--set-upstream", "--remove-section")
 
 
-def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
-    """Empty for a command that may change something not known here, such as `git remote add`.
-
-    `beside_status`: the call also ran `git status`, which prints "nothing to commit" too.
-    """
+def git_effects(ran: Ran) -> Iterator[Effect]:
+    """Empty for a command that may change something not known here, such as `git remote add`."""
     argv = ran.step.argv
     flags = {word for word in argv if word.startswith("-")}
     if "switch" in argv or "checkout" in argv:
@@ -85,7 +84,7 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
     directory = resolve(argv[argv.index("-C") + 1], ran.directory) if "-C" in argv[:-1] else ran.directory
     verbs = [] if flags & {"--dry-run", "--help", "--abort"} else _verbs(subcommand, operands, flags, argv)
     for verb in verbs:
-        outcome, line = _outcome(ran, verb, beside_status)
+        outcome, line = _outcome(ran, verb, subcommand)
         shown = _SUCCESS.get(verb) if outcome == "done" and verb in ("commit", "push") else None
         yield GitAction(
             call=ran.call,
@@ -99,7 +98,8 @@ def git_effects(ran: Ran, *, beside_status: bool) -> Iterator[Effect]:
         )
     changes = list(_file_changes(subcommand, operands, flags))
     for change in changes:
-        yield change.made_by(ran.call, directory, step=ran.index, outcome=ran.outcome()[0], command=ran.step.text)
+        outcome, line = ran.outcome()
+        yield change.made_by(ran.call, directory, step=ran.index, outcome=outcome, command=ran.step.text, line=line)
     if not verbs and not changes and _only_shows(subcommand, operands, flags):
         yield Look(
             call=ran.call,
@@ -150,22 +150,49 @@ def _verbs(subcommand: str, operands: list[str], flags: set[str], argv: tuple[st
     return [_VERBS[subcommand]] if subcommand in _VERBS else []
 
 
-def _outcome(ran: Ran, verb: GitVerb, beside_status: bool) -> tuple[Outcome, str]:
-    output, standing = ran.call.output, ran.standing
-    success = _SUCCESS[verb].search(output) if verb in _SUCCESS else None
-    if success:
-        return "done", success[0].strip()
-    swallowed = standing == "done" and verb in _FAILURE and ran.step.typed[0] != "git"  # by a wrapper
-    if standing != "masked" and standing != "suspect" and not swallowed:
-        failure = _FAILURE.get(verb, _FATAL).search(output) if standing in ("failed", "unfinished") else None
-        return ("failed", failure[0].strip()) if failure else ran.outcome()
-    failure = _FAILURE.get(verb, _FATAL).search(output)
-    quiet = bool({"-q", "--quiet", "-qm", "-qam"} & set(ran.step.argv)) or bool(ran.step.outputs)
-    if failure and not (beside_status and " to commit" in failure[0]) and (verb in _FAILURE or ran.alone):
-        return "failed", failure[0].strip()
-    if standing == "suspect" and verb in _SUCCESS and not (quiet or ran.call.truncated or ran.step.typed[0] != "git"):
-        return "failed", last_line(output)
-    return ("done" if standing != "suspect" and not failure else "unknown"), ""
+def _outcome(ran: Ran, verb: GitVerb, subcommand: str) -> tuple[Outcome, str]:
+    output, standing = ran.output, ran.standing
+    if standing in ("denied", "not_run"):
+        return standing, ""
+    successes = list(_SUCCESS[verb].finditer(output)) if verb in _SUCCESS else []
+    failure = _failure(ran, verb)
+    twins = [
+        index
+        for index in ran.printed.section(ran.index)[0]
+        if ran.steps[index].program == "git" and subcommand in ran.steps[index].argv[1:4]
+    ]
+    if successes and len(successes) >= len(twins) and not (verb == "push" and failure and standing == "failed"):
+        own = twins.index(ran.index) if len(successes) == len(twins) and ran.index in twins else 0
+        return "done", successes[own][0].strip()
+    swallowed = standing == "done" and failure and verb in _FAILURE and ran.step.typed[0] != "git"  # by a wrapper
+    if failure and (standing == "failed" or swallowed):
+        return "failed", failure
+    if standing not in ("masked", "suspect", "unsure", "unfinished"):
+        return ran.outcome()
+    if successes:  # fewer than there are commands of this sort; in a chain, they are those of the first
+        chained = ran.index in twins[: len(successes)] and ran.step.then == "&&" and standing == "suspect"
+        return ("done", successes[0][0].strip()) if chained else ("unknown", "")
+    if failure and _is_own(ran, verb, failure) and (len(twins) < 2 or standing in ("masked", "suspect")):
+        return "failed", failure
+    quiet = not {"-q", "--quiet", "-qm", "-qam", "-qb"}.isdisjoint(ran.step.argv) or ran.step.typed[0] != "git"
+    if verb in _ALWAYS_ANNOUNCED and not quiet:
+        unannounced = standing == "suspect" and ran.output_shown
+        return ("failed", failure_line(output)) if unannounced else ("unknown", "")
+    return "done" if standing == "masked" and not failure and not ran.silenced else "unknown", ""
+
+
+def _failure(ran: Ran, verb: GitVerb) -> str:
+    """`git status` prints "nothing to commit" too."""
+    beside_status = ran.standing != "failed" and any(step.argv[:2] == ("git", "status") for step in ran.steps)
+    lines = _FAILURE.get(verb, _FATAL).findall(ran.output)
+    return next((line.strip() for line in lines if not (beside_status and " to commit" in line)), "")
+
+
+def _is_own(ran: Ran, verb: GitVerb, failure: str) -> bool:
+    """A bare "fatal:" or "error:" may be that of any command."""
+    if verb in _FAILURE and not (_FAILURE[verb] is _CONFLICT and failure.startswith("fatal: ")):
+        return ran.standing in ("masked", "suspect") or not failure.startswith("fatal: ")
+    return ran.alone or any(f"'{word}'" in failure for word in ran.step.operands[1:])
 
 
 def _file_changes(subcommand: str, operands: list[str], flags: set[str]) -> Iterator[Change]:

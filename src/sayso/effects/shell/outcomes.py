@@ -1,112 +1,105 @@
-"""What a call's one exit code says about each command in it."""
-
-from typing import Literal
+"""One command of a shell call, and how it ended as far as the call's exit code and output show."""
 
 from msgspec import Struct
 
+from sayso.effects.shell.chains import Standing
 from sayso.effects.shell.parse import Step
-from sayso.effects.shell.programs import INERT, READ_ONLY
+from sayso.effects.shell.printed import Printed, error_lines, failure_line
+from sayso.effects.shell.programs import REPORTS_FAILURE, SHOWS_CONTENT
 from sayso.record.effects import Outcome
 from sayso.record.transcript import Call
-from sayso.text.patterns import pattern
 
-Standing = (
-    Outcome
-    | Literal[
-        "masked",  # a pipe or a later command hid its exit code
-        "suspect",  # one of several that may have failed
-        "unfinished",  # the last link of a failed chain: it failed or never ran
-    ]
-)
-
-_ERROR_LINE = pattern(
-    r"(?im)^[ \t]*(?:(?:fatal|error|npm (?:err!|error)|ERR_\w+|E|GraphQL|HTTP [45]\d\d|\w+(?:Error|Exception))[: ]"
-    r"|curl: \(\d+\)|[\w./-]+: .{0,200}(?:command not found|permission denied|no such file|read-only file system"
-    r"|not permitted|no space left)).{0,300}"
-)
-_FILTERS = frozenset(["tail", "head", "tee", "cat"])
-_MAY_FIND_NOTHING = frozenset(
-    ["grep", "egrep", "rg", "test", "diff", "cmp", "ls", "which", "pgrep", "lsof", "command", "sed", "jq"]
-)
+_KEEPS_THE_END = frozenset(["tail", "tee", "cat"])
+_ENDING = 600  # characters; an error further up did not end the command
 
 
 class Ran(Struct, frozen=True):
-    """One command of a call, with all that is known about how it went."""
-
-    call: Call
+    printed: Printed
+    steps: list[Step]  # of the whole call
     index: int
     step: Step
     standing: Standing
     directory: str
-    alone: bool  # no other command of the call could have printed an error
 
-    def outcome(self) -> tuple[Outcome, str]:
-        """For a command that prints no sign of success: how it ended, and the line that shows a failure."""
-        standing, output = self.standing, self.call.output
-        if standing == "failed" or standing == "unfinished":
-            return "failed", error_line(output) or last_line(output)
-        if standing != "masked" and standing != "suspect":
+    @property
+    def call(self) -> Call:
+        return self.printed.call
+
+    @property
+    def output(self) -> str:
+        """The part of the call's output in which this command's must lie."""
+        return self.printed.section(self.index)[1]
+
+    @property
+    def filters(self) -> list[Step]:
+        """The commands that its output is piped through."""
+        end = self.index
+        while self.steps[end].then == "|" and end + 1 < len(self.steps):
+            end += 1
+        return self.steps[self.index + 1 : end + 1]
+
+    @property
+    def alone(self) -> bool:
+        """Whether no other command can have printed a result or an error into `output`."""
+        others = (index for index in self.printed.section(self.index)[0] if index != self.index)
+        return not any(self.steps[index].does_work or shows_a_file(self.steps, index) for index in others)
+
+    @property
+    def silenced(self) -> bool:
+        """Whether an error of this command could be missing from the record."""
+        step = self.step
+        if step.errors == "dropped" or self.call.truncated:
+            return True
+        return step.errors == "merged" and any(each.program not in _KEEPS_THE_END for each in self.filters)
+
+    @property
+    def output_shown(self) -> bool:
+        """Whether all that it printed is in the record."""
+        step = self.step
+        return not (self.silenced or step.muted or step.outputs or step.conditional or step.then == "|")
+
+    def outcome(self, *, reports_failure: bool = False) -> tuple[Outcome, str]:
+        """For a command that prints no sign of success: how it ended, and the line that shows a failure.
+
+        Where its exit code is hidden, silence means success only for a program that is known to report every failure.
+        """
+        standing = self.standing
+        if standing == "failed":
+            return "failed", self._own_error() or failure_line(self.output)
+        if standing not in ("masked", "suspect", "unsure", "unfinished"):
             return standing, ""
-        line = error_line(output)
-        if line.startswith(self.step.program + ":"):
+        if line := self._own_error():
             return "failed", line
-        if standing == "masked" and not line:
-            return "done", ""
-        if self.alone and line and line in output.rstrip()[-600:]:
-            return "failed", line
-        return "unknown", line
+        errors = error_lines(self.output) if self.printed.errors else []
+        if errors and self.step.does_work and self.alone and errors[-1] in self.output.rstrip()[-_ENDING:]:
+            return "failed", errors[0]
+        signs_its_errors = self.step.program in REPORTS_FAILURE and self.step.program != "git"
+        trusted = signs_its_errors or (not errors and (reports_failure or self.step.program == "git"))
+        return "done" if standing == "masked" and trusted and not self.silenced else "unknown", ""
+
+    def _own_error(self) -> str:
+        """An error that names this command: its program, or the file that it was redirected to."""
+        step = self.step
+        for line in self.printed.errors:
+            if any(f" {path}: " in line or line.endswith(f": {path}") for path, _ in step.outputs):
+                if line.partition(":")[0].endswith(("sh", "(eval)")):
+                    return line
+            elif line.startswith(f"{step.program}: ") or line.endswith(
+                (f" {step.program}: command not found", f"command not found: {step.program}")
+            ):
+                only = sum(other.program == step.program for other in self.steps) == 1
+                if only or any(word in line for word in step.operands if len(word) > 1):
+                    return line
+        return ""
 
 
-def error_line(output: str) -> str:
-    found = _ERROR_LINE.search(output[-20_000:])
-    return found[0].strip() if found else ""
-
-
-def last_line(output: str) -> str:
-    return output.rstrip().rpartition("\n")[2].strip()
-
-
-def standings(steps: list[Step], call: Call) -> list[Standing]:
-    status = call.status
-    if status != "ok" and status != "failed":
-        return [status] * len(steps)
-    deciding = _deciding(steps)
-    result: list[Standing] = ["running" if step.then == "&" else "masked" for step in steps]
-    if status == "ok":
-        for index in deciding:
-            result[index] = "done"
-        return result
-    suspects = [index for index in deciding if _can_fail(steps[index], call.output)] or deciding[-1:]
-    if any(step.program == "set" for step in steps):  # -e or pipefail: any command can have ended it
-        suspects = [index for index, step in enumerate(steps) if _can_fail(step, call.output)]
-        blame: Standing = "failed" if len(suspects) == 1 else "suspect"
-        return [blame if index in suspects else "masked" for index in range(len(steps))]
-    for index in deciding:
-        result[index] = "suspect"
-    for index in suspects[-1:]:
-        result[index] = "failed" if len(suspects) == 1 else "unfinished"
-        result[index + 1 :] = ["not_run"] * (len(steps) - index - 1)
-    return result
-
-
-def _deciding(steps: list[Step]) -> list[int]:
-    """The commands whose exit codes make up the call's: the ends of the pipelines in the last `&&` chain."""
-    chain: list[int] = []
-    for index, step in enumerate(steps):
-        if step.conditional or step.then == "|":
-            continue
-        if step.then == "&&" or (step.then == ";" and index == len(steps) - 1):
-            chain.append(index)
-        else:
-            chain = []
-    return chain
-
-
-def _can_fail(step: Step, output: str) -> bool:
-    """Commands that hardly ever fail are suspected only when the output names them."""
-    program = step.program
-    if program == "git":
-        return "fatal: " in output or next(iter(step.operands), "") not in ("status", "log", "rev-parse", "add")
-    if program in INERT or program == "mkdir" or (program in READ_ONLY | _FILTERS and program not in _MAY_FIND_NOTHING):
-        return bool(step.outputs) or f"{program}:" in output
-    return True
+def shows_a_file(steps: list[Step], index: int) -> bool:
+    """Whether the step prints a file that this call did not write, such as the log of an earlier run."""
+    step = steps[index]
+    if step.program not in SHOWS_CONTENT or step.outputs or step.stdin is not None or "-i" in step.argv[:2]:
+        return False
+    if index and steps[index - 1].then == "|":
+        return False
+    written = {path for other in steps[:index] for path, _ in other.outputs}
+    written.update(path for other in steps[:index] if other.program == "tee" for path in other.operands)
+    return written.isdisjoint(step.operands)

@@ -1,6 +1,7 @@
 """A shell command as a flat list of simple commands, each with the operator that follows it."""
 
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 from tree_sitter import Node, Parser
@@ -8,26 +9,40 @@ from tree_sitter import Node, Parser
 from sayso.effects.runners import strip_launchers
 from sayso.effects.shell.grammar import bash
 from sayso.effects.shell.heredocs import MARK, lift_heredocs
+from sayso.effects.shell.programs import INERT, READ_ONLY
 from sayso.text.paths import base_name
+from sayso.text.patterns import pattern
 
 _MOST_STEPS = 400  # loops are unrolled only this far
 _MOST_EXPANDED = 1_000_000  # characters that variables may add; `a=$a$a` doubles them each time
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&"}
 _BRANCHING = frozenset(["if_statement", "while_statement", "case_statement", "c_style_for_statement"])
 _SHELLS = frozenset(["sh", "bash", "zsh", "dash"])
+_GROUPS = frozenset(["subshell", "compound_statement", "for_statement", *_BRANCHING])
+_SETS_THE_ENVIRONMENT = pattern(r"env|activate|rc$|profile|nvm|conda|asdf|sdkman")
+# PowerShell's way to write `&&`.
+_EXIT_ON_FAILURE = pattern(r"[;\n]\s*if ?\(\$LASTEXITCODE(?: -ne 0)?\) ?\{ ?(?:exit|throw)[^{}]{0,200}\}[; \t]*\n?")
 
 
 class Step(Struct):
     argv: tuple[str, ...]  # unquoted, without launchers such as `sudo` or `uv run`
     typed: tuple[str, ...]  # unquoted, with them
-    then: str = ";"  # one of ; && || | &
-    conditional: bool = False  # inside a branch or substitution, so the call's exit code says nothing about it
+    then: str = ";"  # one of ; && || | &, or $ where its output is substituted into the next command
+    conditional: bool = False  # inside a block or substitution, so the call's exit code says nothing about it
+    optional: bool = False  # inside a branch, so it may not have run at all
     stdin: str | None = None
     outputs: tuple[tuple[str, bool], ...] = ()  # files that it is redirected to, and whether it appends
+    muted: bool = False  # its standard output is thrown away
+    errors: Literal["shown", "merged", "dropped"] = "shown"  # "merged" into its standard output, by 2>&1
+    program: str = ""
+    does_work: bool = False  # it is more than a look or the shell's own housekeeping
 
-    @property
-    def program(self) -> str:
-        return base_name(self.argv[0]) if self.argv else ""
+    def __post_init__(self) -> None:
+        self.program = program = base_name(self.argv[0]) if self.argv else ""
+        self.does_work = bool(program) and program not in READ_ONLY and program not in INERT
+        if program in ("source", "."):  # `source deploy.sh` does work, and `source .venv/bin/activate` does none
+            script = "".join(self.operands[:1])
+            self.does_work = script.endswith(".sh") and not _SETS_THE_ENVIRONMENT.search(script)
 
     @property
     def operands(self) -> list[str]:
@@ -47,6 +62,8 @@ class Script(Struct):
 def parse(command: str) -> Script:
     """Agents repeat their commands, so the result is shared: do not change it."""
     walk = _Walk()
+    if "$LASTEXITCODE" in command:
+        command = _EXIT_ON_FAILURE.sub(" && ", command).rstrip().removesuffix("&&")
     try:
         walk.source(command)
     except RecursionError:
@@ -56,6 +73,22 @@ def parse(command: str) -> Script:
 
 def _text(node: Node) -> str:
     return (node.text or b"").decode("utf-8", "replace")
+
+
+def _send(step: Step, target: str, operator: str, *, of_errors: bool) -> None:
+    if operator == ">&" and target.isdecimal():
+        if of_errors:
+            step.errors = "dropped" if step.muted or (step.outputs and step.does_work) else "merged"
+        return
+    if target in ("/dev/stdout", "/dev/stderr"):
+        return
+    thrown_away = target.startswith("/dev/") or target.lower() in ("$null", "nul", "-")
+    if of_errors or "&" in operator:
+        step.errors = "dropped"
+    if not thrown_away:
+        step.outputs += ((target, operator.endswith(">>")),)
+    elif not of_errors:
+        step.muted = True
 
 
 class _Walk:
@@ -68,6 +101,7 @@ class _Walk:
         self._bodies: list[str] = []
         self._rounds = 0
         self._expanded = 0
+        self._group = range(0)  # the steps of the block that ended last
 
     def source(self, command: str, conditional: bool = False) -> None:
         outer_bodies = self._bodies
@@ -83,7 +117,7 @@ class _Walk:
             self._command(node, conditional)
         elif kind in _OPERATORS:
             if self.steps:
-                self.steps[-1].then = _OPERATORS[kind]
+                self._join(_OPERATORS[kind])
         elif kind == "variable_assignment":
             name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
             if name is not None and value is not None:
@@ -92,14 +126,37 @@ class _Walk:
             if not self.steps:
                 self.steps.append(Step((), ()))
             self._redirect(node, self.steps[-1])
+            for step in self._just_closed():
+                step.muted, step.errors = self.steps[-1].muted, self.steps[-1].errors
         elif kind == "test_command":
             self.steps.append(Step(("test",), ("test",), conditional=conditional))
-        elif kind == "for_statement":
+        else:
+            self._block(node, kind, conditional)
+
+    def _block(self, node: Node, kind: str, conditional: bool) -> None:
+        start = len(self.steps)
+        branches = kind in _BRANCHING or kind == "function_definition"
+        if kind == "for_statement":
             self._loop(node)
         else:
-            inner = conditional or kind in _BRANCHING or kind in ("negated_command", "function_definition")
             for child in node.children:
-                self._visit(child, inner)
+                self._visit(child, conditional or branches or kind == "negated_command")
+        if branches:
+            for step in self.steps[start:]:
+                step.optional = True
+        if kind in _GROUPS:
+            self._group = range(start, len(self.steps))
+
+    def _just_closed(self) -> list[Step]:
+        return self.steps[self._group.start :] if self._group.stop == len(self.steps) else []
+
+    def _join(self, operator: str) -> None:
+        """`(a && b) | tail` hides the exit codes of both."""
+        self.steps[-1].then = operator
+        if operator != "&&" and len(group := self._just_closed()) > 1:
+            for previous, step in zip([None, *group], group, strict=False):
+                step.conditional = True
+                step.optional |= previous is not None and previous.does_work and previous.then in ("&&", "||")
 
     def _loop(self, node: Node) -> None:
         variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
@@ -122,7 +179,7 @@ class _Walk:
         return text
 
     def _command(self, node: Node, conditional: bool) -> None:
-        words, redirects = [], []
+        words, redirects, start = [], [], len(self.steps)
         for child in node.children:
             if (kind := child.type).endswith("_redirect"):
                 redirects.append(child)
@@ -132,9 +189,12 @@ class _Walk:
         step = Step(strip_launchers(typed) or typed, typed, conditional=conditional)
         for redirect in redirects:
             self._redirect(redirect, step)
-        argv = step.argv
+        if len(self.steps) > start:
+            self.steps[-1].then = "$"
+        argv, start = step.argv, len(self.steps)
         if step.program in _SHELLS and len(argv) > 2 and argv[1].startswith("-") and argv[1].endswith("c"):
             self.source(argv[2], conditional)
+            self._group = range(start, len(self.steps))
         else:
             self.steps.append(step)
 
@@ -148,8 +208,8 @@ class _Walk:
         elif targets[0].startswith(MARK):
             index = targets[0][len(MARK) :]
             step.stdin = self._bodies[int(index)] if index.isdecimal() and int(index) < len(self._bodies) else None
-        elif operator in (">", ">>", "&>", "&>>", ">|") and not targets[0].startswith("/dev/"):
-            step.outputs += ((targets[0], operator.endswith(">>")),)
+        elif operator in (">", ">>", "&>", "&>>", ">|", ">&"):
+            _send(step, targets[0], operator, of_errors=_text(node).startswith("2"))
         step.argv += tuple(targets[1:])  # the grammar hands later arguments to the redirect
 
     def _word(self, node: Node) -> str:

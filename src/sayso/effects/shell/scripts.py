@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from sayso.effects.changes import Change
+from sayso.effects.results import stated_outcome
 from sayso.effects.shell.outcomes import Ran
-from sayso.effects.shell.parse import Step
 from sayso.effects.shell.programs import INTERPRETERS, LEAVES_FILES_ALONE
-from sayso.record.effects import Action, Effect, Hidden, Unseen
+from sayso.record.effects import Action, Effect, Hidden, Outcome, Unseen
 from sayso.text.paths import names_file
 from sayso.text.patterns import pattern
 from sayso.text.words import split_words, word_set
@@ -38,7 +38,11 @@ _WRITES_AFTER_ALL = (
 _SENDS_DATA = pattern(
     r"-[fsSLkiv]{0,5}[dFT]|--(?:data|json|form|upload-file|post-|body-)|(?:-\w{0,5}X|--\w+=)?(?:POST|PUT|PATCH|DELETE)$"
 )
-_SETS_THE_ENVIRONMENT = pattern(r"env|activate|rc$|profile|nvm|conda|asdf|sdkman")
+# What package managers print once they have installed.
+_INSTALLED = pattern(
+    r"(?m)^ ?(?:(?:added|removed|changed) \d+ packages?|up to date(?:,| in)|Successfully (?:un)?installed |Done in \d"
+    r"|(?:Installed|Audited) \d+ packages? in |\d+ packages? installed|go: (?:added|upgraded) |Bundle complete!).*"
+)
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn bun uv poetry pip pip3 cargo go bundle composer dotnet deno")
 _MANIFESTS = {
     "uv": ("pyproject.toml", "uv.lock"),
@@ -56,8 +60,8 @@ _MANAGES_PACKAGES = word_set(
 
 def other_effects(ran: Ran) -> Iterator[Effect]:
     step, call = ran.step, ran.call
-    outcome, line = ran.outcome()
     code = _inline_code(ran)
+    outcome, line = _outcome(ran, inline=code is not None)
     leading = [word for word in step.operands[:3] if len(word) < 80 and " " not in word and "://" not in word]
     words = split_words(" ".join([step.program, *([] if code else leading)]))
     if step.program in _DATABASES:
@@ -89,11 +93,20 @@ def other_effects(ran: Ran) -> Iterator[Effect]:
         yield change.made_by(call, ran.directory, step=ran.index, outcome=outcome, command=step.text, line=line)
 
 
-def sources_a_script(step: Step) -> bool:
-    """`source deploy.sh` does work, and `source .venv/bin/activate` does none."""
-    return step.program in ("source", ".") and any(
-        word.endswith(".sh") and not _SETS_THE_ENVIRONMENT.search(word) for word in step.operands[:1]
-    )
+def _outcome(ran: Ran, *, inline: bool) -> tuple[Outcome, str]:
+    """An interpreter reports what ends its code. Any other program may fail without a word that is known here."""
+    outcome, line = ran.outcome(reports_failure=inline)
+    step = ran.step
+    if outcome == "unknown" and step.program in _PACKAGE_MANAGERS and not ran.printed.errors:
+        only = sum(other.program in _PACKAGE_MANAGERS for other in ran.steps) == 1
+        installs = not _MANAGES_PACKAGES.isdisjoint(step.operands[:2])
+        if installs and (only or ran.alone) and (installed := _INSTALLED.search(ran.output)):
+            return "done", installed[0].strip()
+    # Without --fail, curl exits 0 whatever the server answers.
+    answered = step.program == "curl" and outcome in ("done", "unknown") and ran.alone
+    if answered and (stated := stated_outcome(ran.output, "", step.text)):
+        return stated, ran.output.strip().partition("\n")[0][:300]
+    return outcome, line
 
 
 def _inline_code(ran: Ran) -> str | None:

@@ -17,6 +17,7 @@ _STEP_KINDS: dict[CheckKind, tuple[str, ...]] = {
 }
 _MAVEN_WITHOUT_TESTS = pattern(r"No tests to run\.$")
 _GRADLE_WITHOUT_TESTS = pattern(r"(?:> Task )?:test NO-SOURCE$")
+_GRADLE_TEST = pattern(r"(?m)^(\S.* > .*) (PASSED|FAILED)\r?$")
 
 
 def results(output: Output) -> Iterator[Found]:
@@ -34,6 +35,12 @@ def results(output: Output) -> Iterator[Found]:
         green = "SUCCESS" in match[0]
         if green or not steps:
             yield verdict(line, "mvn" if match["maven"] else "gradle", "build", green=green)
+
+
+def passed_on_retry(output: str) -> bool:
+    """Whether Gradle shows a later pass for each test that failed."""
+    last = dict(_GRADLE_TEST.findall(output))
+    return bool(last) and "FAILED" not in last.values()
 
 
 def _step_kind(name: str) -> CheckKind:

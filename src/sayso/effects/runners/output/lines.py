@@ -44,11 +44,16 @@ class Found(Struct, frozen=True):
 Hit = tuple[Line, re.Match[str]]
 
 
+def plain_text(text: str) -> str:
+    """Without colours, and with one kind of line ending."""
+    if "\x1b" in text or "^[" in text:
+        text = _ESCAPE.sub("", text)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 class Output:
     def __init__(self, text: str) -> None:
-        if "\x1b" in text or "^[" in text:
-            text = _ESCAPE.sub("", text)
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
+        self.text = plain_text(text) + "\n"
 
     def find(self, shape: re.Pattern[str], *needles: str) -> list[Hit]:
         """The lines that hold one of `needles` and start with `shape`, behind any prefixes, in order."""

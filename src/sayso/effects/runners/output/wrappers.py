@@ -39,7 +39,31 @@ _FAILURES = (
     ("is not recognized", r"'\S+' is not recognized as an internal or external command"),
 )
 _FAILURE = pattern("|".join(f"(?:{shape})" for _, shape in _FAILURES))
+# A check that never began: its script, target or program does not exist, or it was called in a wrong way.
+_NEVER_BEGAN = pattern(
+    r"\s*(?:npm (?:error|ERR!) (?:[Mm]issing script|could not determine executable"
+    r"|enoent Could not read package)"
+    r"|\[?ERR_PNPM_(?:\w*NO_SCRIPT|NO_IMPORTER_MANIFEST|NO_PKG_MANIFEST|\w+\W+Command \S+ not found)"
+    r"|No projects matched the filters|error: (?:Script not found|No packages matched)|error Command \S+ not found"
+    r"|Usage Error: |g?make: \*\*\* No (?:rule to make target [^,]*$|targets specified)"
+    r"|error: (?:Justfile does not contain recipe|Failed to spawn: `|no such (?:command|subcommand)"
+    r"|no test target named|unexpected argument|package ID specification|could not find `Cargo\.toml`|unknown (?:option|command))"
+    r"|(?:mise )?ERROR no task |task: Task \S+ does not exist|Task '\S+' not found in |Don't know how to build task"
+    r"|[×x] (?:Could not find task|No package found)|Volta error: Could not locate|MSBUILD : error MSB10(?:03|09|11)"
+    r"|(?:.{0,60}: )?(?:\S*sh|\(eval\))(?:: ?(?:line )?\d+)?: (?:\S+: (?:command )?not found$|command not found: "
+    r"|no such file or directory: |\S+: No such file or directory$)"
+    r"|\S*python[\d.]*(?:\.exe)?: (?:No module named |can't open file )"
+    r"|\S+: error: (?:unrecognized arguments|argument )|ERROR: (?:file or directory )?not found: "
+    r"|flag provided but not defined|(?:Error: )?[Uu]nknown (?:option|flag)\b"
+    r"|go: (?:cannot find main module|go\.mod file not)"
+    r"|(?:timeout|env|nice): (?:failed to run command |\S+: No such file)|.{0,60}' is not recognized as )"
+)
+_NEVER_BEGAN_NEEDLES = (
+    *("npm ", "ERR_PNPM", "rror", "ERROR", "make: ", "ot found", "No ", "no such", "not exist", "Could not find"),
+    *("know how", "can't open", "flag", "option", "go: ", "failed to run", "not recognized"),
+)
 
+_SCRIPT_HEADER = pattern(r"(?m)^> \S+@\S* (\S+)")
 _ECHO = pattern(r"(?:\$|nox >|task: \[[^\]]+\]|[\w.-]+: commands\[\d+\]>|cmd \[\d+\] \|) (\S.*)")
 _NPM_HEADER = pattern(r"> (?:\S+@\S* \S+(?: \S.*)?|[\w:.-]+)$")
 _NPM_ECHO = pattern(r"> (\S.*)")
@@ -50,6 +74,16 @@ def wrapper_failure(output: str) -> str:
     """The first line by which a wrapper or a shell says that a command failed, or ""."""
     hits = Output(output).find(_FAILURE, *dict.fromkeys(needle for needle, _ in _FAILURES))
     return hits[0][0].text if hits else ""
+
+
+def never_began(output: str) -> list[str]:
+    """The lines which say that a command could not be started."""
+    return [line.text for line, _ in Output(output).find(_NEVER_BEGAN, *_NEVER_BEGAN_NEEDLES)]
+
+
+def started_scripts(output: str) -> list[str]:
+    """The names of the package scripts that npm or pnpm began."""
+    return _SCRIPT_HEADER.findall(output) if "> " in output else []
 
 
 def announced_commands(output: str) -> tuple[str, ...]:
