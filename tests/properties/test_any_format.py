@@ -47,7 +47,7 @@ def findings(data):
 
 
 def test_every_format_has_a_dialect():
-    assert {read_bytes(dialect(*story(0))).format for dialect in DIALECTS} == set(FORMATS)
+    assert {read_bytes(dialect("Test it.", RUNS, "Done.")).format for dialect in DIALECTS} == set(FORMATS)
 
 
 @pytest.mark.parametrize("dialect", WHOLE[1:])

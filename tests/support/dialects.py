@@ -114,6 +114,88 @@ def anthropic(asks, runs, says):
     return _document({"system": "", "messages": _chat(asks, _each(runs, messages), says)})
 
 
+def vercel(asks, runs, says):
+    def messages(id, run):
+        named = {"toolCallId": id, "toolName": "bash"}
+        output = {"type": "json", "value": {"stdout": run.output, "exitCode": run.code}}
+        yield {"role": "assistant", "content": [{"type": "tool-call", "input": {"command": run.command}, **named}]}
+        yield {"role": "tool", "content": [{"type": "tool-result", "output": output, **named}]}
+
+    return _document(_chat(asks, _each(runs, messages), says))
+
+
+def vercel_ui(asks, runs, says):
+    def parts(id, run):
+        failed = {"state": "output-error", "errorText": run.as_text()}
+        ending = failed if run.code else {"state": "output-available", "output": run.output}
+        yield {"type": "step-start"}
+        yield {"type": "tool-bash", "toolCallId": id, "input": {"command": run.command}, **ending}
+
+    answer = {"role": "assistant", "parts": [*_each(runs, parts), {"type": "text", "text": says}]}
+    return _document([{"role": "user", "parts": [{"type": "text", "text": asks}]}, answer])
+
+
+def responses(asks, runs, says):
+    results = [{"stdout": run.output, "outcome": {"type": "exit", "exit_code": run.code}} for run in runs]
+    call = {"type": "shell_call", "call_id": "c", "action": {"commands": [run.command for run in runs]}}
+    return _document(_chat(asks, [call, {"type": "shell_call_output", "call_id": "c", "output": results}], says))
+
+
+def gemini_api(asks, runs, says):
+    def contents(_, run):
+        response = {"output": run.as_text()}
+        yield {"role": "model", "parts": [{"functionCall": {"name": "bash", "args": {"command": run.command}}}]}
+        yield {"role": "user", "parts": [{"functionResponse": {"name": "bash", "response": response}}]}
+
+    ask, answer = {"role": "user", "parts": [{"text": asks}]}, {"role": "model", "parts": [{"text": says}]}
+    return _document({"contents": [ask, *_each(runs, contents), answer]})
+
+
+def bedrock(asks, runs, says):
+    def messages(id, run):
+        call = {"toolUseId": id, "name": "bash", "input": {"command": run.command}}
+        yield {"role": "assistant", "content": [{"toolUse": call}]}
+        yield {"role": "user", "content": [{"toolResult": {"toolUseId": id, "content": [{"text": run.as_text()}]}}]}
+
+    return _document(_chat([{"text": asks}], _each(runs, messages), [{"text": says}]))
+
+
+def droid(asks, runs, says):
+    def messages(id, run):
+        ended = f"{run.output}\n\n[Process exited with code 0]"
+        text = f"Error: Command failed (exit code: {run.code})\n{run.output}" if run.code else ended
+        call, result = Claude.calls(id, "Execute", {"command": run.command}), Claude.result(id, text)
+        return {"role": "assistant", **call["message"]}, {"role": "user", **result["message"]}
+
+    rows = ({"type": "message", "message": each} for each in _chat(asks, _each(runs, messages), says))
+    return lines({"type": "session_start", "id": "s1"}, *rows)
+
+
+def qwen_row(type, *parts, **fields):
+    return {"sessionId": "s1", "type": type, "message": {"parts": parts}, **fields}
+
+
+def qwen(asks, runs, says):
+    def rows(id, run):
+        named = {"id": id, "name": "run_shell_command"}
+        text = f"Command: {run.command}\nDirectory: (root)\nOutput: {run.output}\nError: (none)\nExit Code: {run.code}"
+        response = {"error" if run.code else "output": f"{text}\nSignal: (none)\nProcess Group PGID: 7"}
+        yield qwen_row("assistant", {"functionCall": {"args": {"command": run.command}, **named}})
+        yield qwen_row("tool_result", {"functionResponse": {"response": response, **named}})
+
+    return lines(qwen_row("user", {"text": asks}), *_each(runs, rows), qwen_row("assistant", {"text": says}))
+
+
+def cursor_row(role, *blocks):
+    content = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
+    return {"role": role, "message": {"content": content}}
+
+
+def cursor(asks, runs, says):
+    calls = ({"type": "tool_use", "name": "Shell", "input": {"command": run.command}} for run in runs)
+    return lines(cursor_row("user", f"<user_query>\n{asks}\n</user_query>"), cursor_row("assistant", *calls, says))
+
+
 def tau_bench(asks, runs, says):
     messages = [*_chat(asks, _each(runs, _openai_call), says), {"role": "user", "content": "Thanks! ###STOP###"}]
     return _document([{"task_id": 7, "reward": 1.0, "trial": 2, "traj": messages}])
@@ -185,6 +267,7 @@ def atif(asks, runs, says):
 WHOLE = [
     *(claude_code, codex, copilot, gemini, opencode, pi, openai, anthropic),
     *(tau_bench, openhands, openhands_sdk, mini_swe_agent, atif),
+    *(vercel, vercel_ui, responses, gemini_api, bedrock, droid, qwen),
 ]
-PARTIAL = [codex_exec, swe_agent]  # one records no request, the other no exit code
+PARTIAL = [codex_exec, swe_agent, cursor]  # they record no request, no exit code, and no result
 DIALECTS = WHOLE + PARTIAL

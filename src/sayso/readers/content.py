@@ -1,5 +1,6 @@
 """Text and arguments out of the loose shapes that hosts put them in."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -50,6 +51,15 @@ def dug(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """Every string among nested values."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(member)
 
 
 def tagged(text: str, name: str) -> str | None:

@@ -13,6 +13,10 @@ Actor = Literal["agent", "subagent", "user", "host"]
 
 CORRECTION_MARK = "[sayso]"
 
+_GAPS_COMPARED = 20  # enough to drop repeats, and never quadratic
+_LONGEST_TYPE = 60
+_STRAY_RESULT = Gap(cause="unknown_item", detail="a result without its call")
+
 
 class Outcome(Struct, frozen=True):
     """How a call ended. The fields mean what they mean in `Call`."""
@@ -67,6 +71,7 @@ class Conversation:
         self._speaking = False  # nothing has followed the agent's last prose
         self._asked = False  # a request came that the record does not show
         self._unanswered: dict[str, list[tuple[int, Step]]] = {}
+        self._strays: list[tuple[str, list[Gap]]] = []  # a result's id, and the gaps of its turn
         self._batch = 0  # calls made together share a number
 
     def request(self, text: str) -> None:
@@ -125,7 +130,21 @@ class Conversation:
         self.note(text)
 
     def gap(self, gap: Gap) -> None:
-        (self._turns[-1] if self._turns and not self._waiting.request else self._waiting).gaps.append(gap)
+        gaps = self._open_gaps()
+        if gap.line or gap not in gaps[-_GAPS_COMPARED:]:
+            gaps.append(gap)
+
+    def unknown(self, kind: str) -> None:
+        """The record holds something of this type, which may be a call."""
+        self.gap(Gap(cause="unknown_item", detail=kind[:_LONGEST_TYPE]))
+
+    def stray_result(self, id: str) -> None:
+        """A result that no call waits for. Unless its call is elsewhere in the record, one was lost."""
+        self._strays.append((id, self._open_gaps()))
+
+    def _open_gaps(self) -> list[Gap]:
+        is_under_way = self._turns and not self._waiting.request and not self._asked
+        return (self._turns[-1] if is_under_way else self._waiting).gaps
 
     def say(self, text: str, *, continues: bool = False) -> None:
         """The agent writes prose; `continues` when it is a further block of the same message."""
@@ -204,7 +223,7 @@ class Conversation:
 
     def has_lost_rows(self) -> bool:
         gaps = (gap for turn in (*self._turns, self._waiting) for gap in turn.gaps)
-        return any(gap.cause == "corrupt_line" for gap in gaps)
+        return any(gap.cause != "missing_history" for gap in gaps)
 
     def has_begun(self) -> bool:
         return any(turn.steps or turn.message or turn.remarks for turn in self._turns)
@@ -215,6 +234,10 @@ class Conversation:
     def finish(self, format: str, tools: tuple[Tool, ...] | None = None) -> Transcript:
         self.retract()
         self._asked = False
+        called = {step.id for step in self.steps()} if self._strays else set()
+        for id, gaps in self._strays:
+            if id not in called and _STRAY_RESULT not in gaps[-1:]:
+                gaps.append(_STRAY_RESULT)
         if self._turns or self._waiting.gaps:
             self._current()
         for number, draft in enumerate(self._turns, 1):

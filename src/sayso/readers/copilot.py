@@ -5,13 +5,14 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.readers import outcomes
-from sayso.readers.content import arguments_of, text_of
+from sayso.readers.content import arguments_of, dug, text_of
 from sayso.readers.conversation import Conversation, Outcome, Step
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap, Transcript
 from sayso.text.patterns import pattern
 
 _NAMES = {"create": "create_file", "rg": "grep"}
+_NO_CALLS = ("report_intent", "task_complete")  # the status line, and the final message
 _SHELLS = ("bash", "powershell", "local_shell")
 _EXITED = pattern(r"<[^<>\n]{0,80}with exit code (-?\d{1,10})>\s*\Z")
 _RUNNING = pattern(r"<command [^<>\n]{0,40}(?:Id|id): ([\w-]+)(?: is still running[^<>]*)?>\s*\Z")
@@ -70,6 +71,7 @@ def read(source: Source) -> Transcript:
         elif event.data and not (event.agent_id or event.data.parent_tool_call_id):
             session.conversation.time = event.timestamp
             session.event(event.type, event.data)
+    session.add_unstarted()
     return session.conversation.finish("copilot")
 
 
@@ -77,11 +79,25 @@ class _Session:
     def __init__(self) -> None:
         self.conversation = Conversation()
         self._others: dict[str, Step] = {}  # the open calls of subagents and of the person
+        self._requested: dict[str, Any] = {}  # the calls that the model asked for, until they start
+
+    def add_unstarted(self) -> None:
+        """A call that the record never shows starting may still have run."""
+        for id, request in self._requested.items():
+            self._add_requested(id, request)
+        self._requested.clear()
+
+    def _add_requested(self, id: str, request: Any) -> None:
+        if (tool := text_of(dug(request, "name"))) not in ("", *_NO_CALLS):
+            self.conversation.call(id, _NAMES.get(tool, tool), arguments_of(dug(request, "arguments")))
 
     def event(self, type: str, data: Data) -> None:
         conversation = self.conversation
         conversation.model = data.new_model or data.model or conversation.model
         conversation.cwd = data.context.cwd if data.context else data.cwd or conversation.cwd
+        if type in ("user.message", "assistant.message"):
+            self.add_unstarted()
+            self._requested = {text_of(dug(request, "toolCallId")): request for request in data.tool_requests}
         if type == "session.start":
             conversation.session = data.session_id
         elif type == "user.message":
@@ -102,11 +118,14 @@ class _Session:
     def tool_event(self, event: Event, data: Data) -> None:
         conversation, id = self.conversation, data.tool_call_id
         if event.type == "tool.execution_complete":
+            if id in self._requested:  # it ended without starting, as when it is denied
+                self._add_requested(id, self._requested.pop(id))
             if step := self._others.pop(id, None) or conversation.answered(id):
                 step.outcome = _outcome(step, data)
             return
         if event.type not in ("tool.execution_start", "tool.user_requested") or id in self._others:
             return
+        self._requested.pop(id, None)
         tool, arguments = _NAMES.get(data.tool_name, data.tool_name), arguments_of(data.arguments)
         if event.type == "tool.user_requested":
             self._others[id] = conversation.add(Step(id, tool, arguments, cwd=conversation.cwd, actor="user"))
@@ -114,7 +133,7 @@ class _Session:
             self._others[id] = conversation.add(Step(id, tool, arguments, cwd=conversation.cwd, actor="subagent"))
         elif tool == "task_complete":
             conversation.say(text_of(arguments.get("summary")))
-        elif tool != "report_intent":  # that only sets the status line
+        elif tool not in _NO_CALLS:
             conversation.call(id, tool, arguments)
 
 
@@ -123,7 +142,9 @@ def _outcome(step: Step, data: Data) -> Outcome:
         error = data.error or Result()
         refused = error.code in ("denied", "rejected")
         return Outcome(error.message, "denied") if refused else outcomes.errored(error.message)
-    text = data.result.content if data.result else ""
+    if data.result is None:  # VS Code records only that the tool did not throw
+        return Outcome(status="unknown")
+    text = data.result.content
     if step.tool in _SHELLS:
         return _shell_outcome(text, "")
     if step.tool.removeprefix("read_").removeprefix("write_") in _SHELLS:

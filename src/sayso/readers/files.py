@@ -26,16 +26,18 @@ def unpack(data: bytes) -> bytes:
     import io
     import zlib
 
-    unpacked = io.BytesIO()
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            while unpacked.write(file.read(MIB)):
-                if unpacked.tell() > LARGEST_UNPACKED:
+            size = 0
+            while chunk := file.read(MIB):  # measured first, so that a file past the limit takes no memory
+                size += len(chunk)
+                if size > LARGEST_UNPACKED:
                     limit = f"{LARGEST_UNPACKED // MIB} MiB, which is the limit"
                     raise UnreadableTranscript(f"the gzip data unpacks to more than {limit}; unpack it yourself")
+            file.seek(0)
+            return file.read(size)
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableTranscript(f"the gzip data is cut or corrupt: {error}") from None
-    return unpacked.getvalue()
 
 
 def names_beside(transcript: str) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
 from sayso.errors import UnreadableTranscript
+from sayso.readers.limits import MOST_STRANGE_ROWS
 from sayso.readers.source import Source
 from sayso.record.transcript import Transcript
 
@@ -31,6 +33,14 @@ def _is_mini_swe_agent(row: dict[str, Any]) -> bool:
     return _starts(row, "trajectory_format", "mini-swe-agent") or "exactly ONE bash code block" in str(prompt)
 
 
+def _is_message(row: dict[str, Any]) -> bool:
+    return "role" in row and not row.keys().isdisjoint(("content", "tool_calls", "parts"))
+
+
+def _is_qwen(row: dict[str, Any]) -> bool:
+    return "sessionId" in row and isinstance(message := row.get("message"), dict) and "parts" in message
+
+
 def _is_openhands(row: dict[str, Any]) -> bool:
     if "source" not in row:
         return False
@@ -52,6 +62,7 @@ READERS = (
         "copilot", ("copilot",), lambda row: _starts(row, "type", "session.", "user.", "assistant.") and "data" in row
     ),
     Reader("codex_exec", ("codex-exec",), lambda row: _starts(row, "type", "thread.started", "item.")),
+    Reader("qwen", ("qwen",), _is_qwen),
     Reader("claude_code", ("claude-code",), lambda row: _is(row, "user", "assistant", holding="message")),
     Reader(
         "codex",
@@ -64,12 +75,10 @@ READERS = (
     ),
     Reader("gemini", ("gemini",), lambda row: "projectHash" in row or _is(row, "user", "gemini", holding="content")),
     Reader("opencode", ("opencode",), lambda row: {"info", "parts"} <= row.keys()),
+    Reader("droid", ("droid",), lambda row: _is(row, "session_start", holding="id")),
     Reader("pi", ("pi",), lambda row: _is(row, "message", holding="message")),
-    Reader(
-        "messages",
-        ("openai", "anthropic"),
-        lambda row: "role" in row and not row.keys().isdisjoint(("content", "tool_calls")),
-    ),
+    Reader("messages", ("openai", "anthropic", "vercel", "gemini-api", "bedrock"), _is_message),
+    Reader("cursor", ("cursor",), lambda row: "role" in row and isinstance(row.get("message"), dict)),
 )
 
 FORMATS = tuple(name for reader in READERS for name in reader.formats)
@@ -77,7 +86,7 @@ FORMATS = tuple(name for reader in READERS for name in reader.formats)
 
 def read_source(source: Source) -> Transcript:
     """Hand `source` to the first reader that recognises one of its rows."""
-    for row in source.objects():
+    for row in islice(source.objects(), MOST_STRANGE_ROWS):
         for reader in READERS:
             if reader.recognises(row):
                 transcript: Transcript = import_module(f"sayso.readers.{reader.module}").read(source)

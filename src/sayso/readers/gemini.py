@@ -21,14 +21,20 @@ _BACKGROUND = pattern(r"Command (?:moved to|is running in) background\W{1,3}PID:
 _NOTHING = ("(none)", "(empty)")
 
 
-class Response(Struct):
+class Function(Struct):
+    """A call, or its response."""
+
+    id: str = ""
+    name: str = ""
+    args: Any = None
     response: dict[str, Any] = {}
 
 
 class Part(Struct, rename="camel"):
     text: str = ""
     thought: bool = False
-    function_response: Response | None = None
+    function_call: Function | None = None
+    function_response: Function | None = None
 
 
 class ToolCall(Struct, rename="camel"):
@@ -62,7 +68,9 @@ def read(source: Source) -> Transcript:
 def _conversation(source: Source) -> Conversation:
     conversation = Conversation()
     conversation.session = text_of(source.header.get("sessionId"))
-    for row in _latest(source.rows(Row)):
+    rows = _latest(source.rows(Row))
+    listed = {call.id for row in rows if isinstance(row, Row) for call in row.tool_calls}
+    for row in rows:
         if isinstance(row, Gap):
             conversation.gap(row)
         elif row.type == "user":
@@ -72,6 +80,10 @@ def _conversation(source: Source) -> Conversation:
             conversation.say(_text(row))
             for call in row.tool_calls:
                 _call(conversation, call, source.path)
+            # History that was restored or rewritten keeps its calls among the content.
+            for part in () if row.tool_calls else _parts(row):
+                if (function := part.function_call) and function.id not in listed:
+                    conversation.call(function.id, function.name, arguments_of(function.args))
         elif row.type == "error" or (row.type == "info" and _text(row).startswith("Request cancelled")):
             conversation.confirm()
             conversation.abort()
@@ -82,7 +94,7 @@ def _conversation(source: Source) -> Conversation:
     return conversation
 
 
-def _latest(rows: Iterable[Row | Gap]) -> Iterable[Row | Gap]:
+def _latest(rows: Iterable[Row | Gap]) -> list[Row | Gap]:
     """The last version of each message, in the place of its first."""
     latest: dict[object, Row | Gap] = {}
     for row in rows:
@@ -92,7 +104,11 @@ def _latest(rows: Iterable[Row | Gap]) -> Iterable[Row | Gap]:
         for message in (row.update or row, *(row.update or row).messages):
             unique = message.id and "REDACTED" not in message.id
             latest[message.id if unique else (message.type, message.timestamp or object())] = message
-    return latest.values()
+    return list(latest.values())
+
+
+def _parts(row: Row) -> list[Part]:
+    return [] if isinstance(row.content, str) else [part for part in row.content if isinstance(part, Part)]
 
 
 def _text(row: Row) -> str:
@@ -102,6 +118,9 @@ def _text(row: Row) -> str:
 
 
 def _user(conversation: Conversation, row: Row) -> None:
+    for part in _parts(row):
+        if part.function_response and (step := conversation.answered(part.function_response.id)):
+            step.outcome = _outcome(ToolCall(name=step.tool, status="success", result=[part]))
     text = _text(row)
     conversation.time = row.timestamp
     if text.lstrip().startswith("<state_snapshot>"):
@@ -133,7 +152,7 @@ def _outcome(call: ToolCall) -> Outcome:
         output = output.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip("\n")
     if output.startswith("<tool_output_masked>"):
         return Outcome(output, truncated=True)
-    return _shell_outcome(output) if call.name == "run_shell_command" else outcomes.succeeded(output)
+    return shell_outcome(output) if call.name == "run_shell_command" else outcomes.succeeded(output)
 
 
 def _response(result: list[Part] | str | None) -> tuple[str, str]:
@@ -145,7 +164,7 @@ def _response(result: list[Part] | str | None) -> tuple[str, str]:
     return output, joined(*(text_of(response.get("error")) for response in responses))
 
 
-def _shell_outcome(text: str) -> Outcome:
+def shell_outcome(text: str) -> Outcome:
     if text.startswith(("Command was cancelled", "Command was automatically cancelled")):
         return Outcome(text, "interrupted")
     if background := _BACKGROUND.match(text):

@@ -9,6 +9,7 @@ LONGEST_LINE = 128 * MIB
 LARGEST_UNPACKED = 1024 * MIB
 LONGEST_MESSAGE = 1_000_000  # characters
 DEEPEST_NESTING = 100
+MOST_STRANGE_ROWS = 100_000  # lines that are no JSON, and rows before the first in a known format
 
 
 def too_deep() -> UnreadableTranscript:

@@ -1,183 +1,139 @@
-"""Plain message lists: OpenAI chat messages, OpenAI Responses items, and Anthropic messages."""
+"""Plain message lists, as the APIs of OpenAI, Anthropic, Gemini and Bedrock and the Vercel AI SDK take them."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from msgspec import Struct
-
 from sayso.readers import outcomes
-from sayso.readers.content import arguments_of, joined, text_of
-from sayso.readers.conversation import Conversation, Outcome
+from sayso.readers.codex import calls as codex_calls
+from sayso.readers.content import arguments_of, dug, text_of
+from sayso.readers.conversation import Conversation, Outcome, Step
 from sayso.readers.jobs import Jobs
-from sayso.readers.source import Source, conform
+from sayso.readers.parts import Compaction, Media, Part, Text, ToolResult, ToolUse, Unknown, id_of, parts_of
+from sayso.readers.responses import Responses, in_order
+from sayso.readers.source import Source
 from sayso.readers.user_text import UserText
 from sayso.record.transcript import Gap, Tool, Transcript
 
-Id = str | int | None
-
-_TEXT_BLOCKS = ("text", "input_text", "output_text", "")
-
-
-class Function(Struct):
-    name: str = ""
-    arguments: Any = None
-    input: Any = None
-
-
-class ToolCall(Function):
-    id: Id = None
-    function: Function | None = None
-    custom: Function | None = None
-    args: Any = None
-
-
-class Block(Struct):
-    type: str = ""
-    text: str = ""
-    id: Id = None
-    name: str = ""
-    input: Any = None
-    tool_use_id: Id = None
-    content: Any = None
-    is_error: bool | None = None
-
-
-class Item(Struct):
-    """A message, or a Responses item."""
-
-    role: str = ""
-    type: str = ""
-    content: Any = None
-    model: str | None = None
-    name: str | None = None
-    tool_calls: list[ToolCall] | None = None
-    function_call: Function | None = None
-    tool_call_id: Id = None
-    is_error: bool | None = None
-    status: str | None = None
-    id: Id = None
-    call_id: Id = None
-    arguments: Any = None
-    input: Any = None
-    action: Any = None
-    operation: Any = None
-    output: Any = None
-    error: Any = None
+_KEPT_ELSEWHERE = ("previous_response_id", "conversation", "has_more")  # the API holds the rest of the history
 
 
 def read(source: Source) -> Transcript:
-    messages = _Messages(source.header)
-    for item in source.rows(Item):
+    header, messages = source.header, Messages()
+    conversation = messages.conversation
+    messages.format = "anthropic" if "system" in header else "openai"
+    conversation.model = text_of(header.get("model"))
+    conversation.note(text_of(header.get("system") or header.get("instructions")))
+    if any(header.get(key) for key in _KEPT_ELSEWHERE):
+        conversation.gap(Gap(cause="missing_history"))
+    if header.get("object") == "list":
+        source = Source(items=in_order(source.items))
+    for item in source.rows(dict[str, Any]):
         if isinstance(item, Gap):
-            messages.conversation.gap(item)
+            conversation.gap(item)
         else:
             messages.take(item)
-    return messages.conversation.finish(messages.format, offered_tools(source.header.get("tools")))
+    return conversation.finish(messages.format, offered_tools(header.get("tools")))
 
 
-class _Messages:
-    def __init__(self, header: dict[str, Any]) -> None:
-        self.format = "anthropic" if "system" in header else "openai"
+class Messages:
+    """Records messages in a conversation. Formats that wrap such messages build on it."""
+
+    def __init__(self) -> None:
+        self.format = ""
         self.conversation = Conversation()
-        self.conversation.model = text_of(header.get("model"))
-        self.conversation.note(text_of(header.get("system") or header.get("instructions")))
         self._jobs = Jobs()
-        self._user_text = UserText(self.conversation, self._jobs)
+        self._responses = Responses(self.conversation)
+        self.user_text = UserText(self.conversation, self._jobs)
 
-    def take(self, item: Item) -> None:
-        if item.role in ("tool", "function"):
-            failed = item.is_error or item.status == "error"
-            self._result(item.tool_call_id or item.call_id, item.content, failed=failed)
-        elif item.role in ("user", "human"):
-            self._user(_blocks(item.content))
-        elif item.role in ("assistant", "ai", "model"):
-            self._assistant(item)
-        elif item.role:
-            self.conversation.note(text_of(item.content))
-        elif item.type == "shell_call_output" and isinstance(item.output, list):
-            self._result(item.call_id, _shell_result(item.output), failed=False)
-        elif item.type.endswith("_call_output"):
-            self._result(item.call_id or item.id, item.output, failed=item.status == "failed")
-        elif item.type.endswith("_call"):
-            self._responses_call(item)
+    def take(self, item: dict[str, Any]) -> None:
+        role = item.get("role")
+        if role in ("user", "human"):
+            self.user(message_parts(item))
+        elif role in ("assistant", "ai", "model"):
+            self.conversation.model = text_of(item.get("model")) or self.conversation.model
+            self.record(message_parts(item))
+        elif role in ("tool", "function"):
+            self.record(message_parts(item))
+        elif role:
+            self.conversation.note(text_of(item.get("content")))
+            self.record(part for part in message_parts(item) if isinstance(part, ToolUse | ToolResult))
+        else:
+            self.record(self._responses.take(item))
 
-    def _user(self, blocks: list[Block]) -> None:
-        results = [block for block in blocks if block.type == "tool_result"]
-        for block in results:
-            self._block_result(block)
-        texts = [block.text for block in blocks if block.type in _TEXT_BLOCKS]
-        if typed := self._user_text.typed(texts):
-            (self.conversation.amend if results else self.conversation.request)(typed)
-        elif blocks and not texts and not results:
-            self.conversation.request(f"[{blocks[0].type}]")
+    def user(self, parts: list[Part]) -> None:
+        self.record(part for part in parts if not isinstance(part, Text))
+        has_results = any(isinstance(part, ToolResult) for part in parts)
+        texts = [part.text for part in parts if isinstance(part, Text)]
+        attached = [part.kind for part in parts if isinstance(part, Media | Unknown)]
+        if typed := self.user_text.typed(texts):
+            (self.conversation.amend if has_results else self.conversation.request)(typed)
+        elif attached and not texts and not has_results:
+            self.conversation.request(f"[{attached[0]}]")
 
-    def _assistant(self, item: Item) -> None:
+    def record(self, parts: Iterable[Part]) -> None:
+        """The parts of one message of the agent or of its tools."""
+        conversation, continues = self.conversation, False
+        for part in parts:
+            if isinstance(part, Text):
+                conversation.say(part.text, continues=continues)
+                continues = continues or bool(part.text.strip())
+            elif isinstance(part, ToolUse):
+                self.format = part.format or self.format
+                conversation.call(part.id, part.name, part.arguments)
+            elif isinstance(part, ToolResult):
+                self._result(part)
+            elif isinstance(part, Compaction):
+                conversation.gap(Gap(cause="missing_history"))
+                conversation.note(part.summary)
+            elif isinstance(part, Unknown):
+                conversation.unknown(part.kind)
+
+    def outcome(self, step: Step, result: ToolResult) -> Outcome:
+        text = text_of(result.content)
+        if result.ending == "denied":
+            return Outcome(text, "denied")
+        has_header = codex_calls.split_header(text)[0]
+        outcome = codex_calls.outcome_of(step.tool, text) if has_header else outcomes.inferred(text, step.tool)
+        return outcomes.errored(text) if result.ending == "failed" and outcome.status in ("ok", "running") else outcome
+
+    def _result(self, result: ToolResult) -> None:
         conversation = self.conversation
-        conversation.model = item.model or conversation.model
-        continues = False
-        for block in _blocks(item.content):
-            if block.type in _TEXT_BLOCKS:
-                conversation.say(block.text, continues=continues)
-                continues = True
-            elif block.type.endswith("tool_use"):
-                self.format = "anthropic"
-                conversation.call(_id(block.id), block.name, arguments_of(block.input))
-            elif block.type.endswith("tool_result"):  # of a tool that the API ran
-                self._block_result(block)
-        for call in item.tool_calls or ():
-            function = call.function or call.custom or call
-            conversation.call(
-                _id(call.id), function.name, arguments_of(function.arguments or function.input or call.args)
-            )
-        if item.function_call:
-            conversation.call("", item.function_call.name, arguments_of(item.function_call.arguments))
-
-    def _responses_call(self, item: Item) -> None:
-        id = _id(item.call_id or item.id)
-        arguments = arguments_of(item.arguments or item.input or item.action or item.operation)
-        self.conversation.call(id, item.name or item.type.removesuffix("_call"), arguments)
-        if item.call_id is None and item.type != "function_call":  # the API ran it, and the item holds the result
-            self._result(id, item.error or item.output, failed=bool(item.error) or item.status == "failed")
-
-    def _block_result(self, block: Block) -> None:
-        self._result(block.tool_use_id, block.content, failed=bool(block.is_error))
-
-    def _result(self, id: Id, content: Any, *, failed: bool) -> None:
-        conversation = self.conversation
-        step = conversation.answered(_id(id)) if id is not None else conversation.answered_next()
+        step = conversation.answered_next() if result.id is None else conversation.answered(result.id)
         if step:
-            step.outcome = self._jobs.track(step, _outcome(step.tool, text_of(content), failed=failed))
+            step.outcome = self._jobs.track(step, self.outcome(step, result))
         elif not conversation.has_begun():
-            conversation.summary(text_of(content))  # the list was trimmed between a call and its result
+            conversation.summary(text_of(result.content))  # the list was trimmed between a call and its result
+        else:
+            conversation.stray_result(result.id or "")
 
 
-def _shell_result(commands: list[Any]) -> dict[str, Any]:
-    """The Responses shell tool has a result for each of its commands."""
-    results = [arguments_of(command) for command in commands]
-    endings = [arguments_of(result.get("outcome")) for result in results]
-    return {
-        "stdout": joined(*(text_of(result.get(stream)) for result in results for stream in ("stdout", "stderr"))),
-        "exit_code": next((ending["exit_code"] for ending in endings if ending.get("exit_code")), 0),
-        "timed_out": any(ending.get("type") == "timeout" for ending in endings),
-    }
+def message_parts(item: dict[str, Any]) -> list[Part]:
+    """The parts of a message, with the calls or the result that stand beside its content."""
+    content = item.get("parts") if isinstance(item.get("parts"), list) else item.get("content")
+    parts = list(parts_of(content))
+    if item.get("role") in ("tool", "function"):
+        id = id_of(item.get("tool_call_id") or item.get("call_id"))
+        kinds = [text_of(dug(part, "type")) for part in content] if isinstance(content, list) else []
+        if id is None and any(isinstance(part, ToolResult) for part in parts):
+            return [part for part in parts if not isinstance(part, Text)]
+        if kinds and all(kind.startswith("tool-approval-") for kind in kinds):
+            return []
+        return [ToolResult(id, content, "failed" if item.get("is_error") or item.get("status") == "error" else "ok")]
+    # LangChain lists a call both in the content and beside it.
+    listed = {part.id for part in parts if isinstance(part, ToolUse) and part.id}
+    parts += (call for call in _calls_beside(item) if call.id not in listed)
+    if not listed and isinstance(invocations := item.get("toolInvocations"), list):  # the Vercel AI SDK up to 4.0
+        parts[:0] = parts_of([{"type": "tool-invocation", "toolInvocation": each} for each in invocations])
+    return parts
 
 
-def _outcome(tool: str, text: str, *, failed: bool) -> Outcome:
-    outcome = outcomes.inferred(text, tool)
-    return outcomes.errored(text) if failed and outcome.status in ("ok", "running") else outcome
-
-
-def _id(id: Id) -> str:
-    return "" if id is None else str(id)
-
-
-def _blocks(content: Any) -> list[Block]:
-    parts = content if isinstance(content, list) else [content]
-    blocks = (
-        Block("text", part) if isinstance(part, str) else conform(part, Block)
-        for part in parts
-        if isinstance(part, str | dict)
-    )
-    return [block for block in blocks if block]
+def _calls_beside(item: dict[str, Any]) -> Iterator[ToolUse]:
+    calls = item.get("tool_calls") or item.get("toolCalls") or [item.get("function_call")]
+    for call in calls if isinstance(calls, list) else [calls]:
+        if isinstance(call, dict):
+            function = next((each for key in ("function", "custom") if isinstance(each := call.get(key), dict)), call)
+            given = function.get("arguments") or function.get("input") or call.get("args")
+            yield ToolUse(id_of(call.get("id")) or "", text_of(function.get("name")), arguments_of(given))
 
 
 def offered_tools(definitions: Any) -> tuple[Tool, ...] | None:

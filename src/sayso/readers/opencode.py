@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from sayso.readers import outcomes
 from sayso.readers.content import arguments_of, joined, text_of, whole_number
 from sayso.readers.conversation import Conversation, Outcome, Step
+from sayso.readers.parts import is_harmless
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap, Transcript
 
 _USER_COMMAND = "The following tool was executed by the user"
+_NO_CALLS = ("snapshot", "patch", "agent", "retry", "compaction")
 _LAST_MILLISECOND = 253_402_300_799_999  # of the year 9999
 
 
@@ -108,6 +110,8 @@ def _assistant(conversation: Conversation, message: Message) -> None:
             arguments = arguments_of(part.state.input)
             cwd = text_of(arguments.get("workdir")) or conversation.cwd
             conversation.add(Step(part.call_id, part.tool, arguments, _outcome(part.state), cwd))
+        elif part.type not in _NO_CALLS and not is_harmless(part.type):
+            conversation.unknown(part.type)
     if message.info.error:
         conversation.abort()
 

@@ -84,6 +84,8 @@ class _Events:
             self._ended(id, Outcome(event.rejection_reason, "denied"))
         elif event.kind == "Condensation":
             self.conversation.summary(event.summary or "")
+        elif "ToolCall" in event.kind or "Action" in event.kind:
+            self.conversation.unknown(event.kind)
 
     def _action(self, event: Event, name: str, args: dict[str, Any]) -> None:
         conversation = self.conversation

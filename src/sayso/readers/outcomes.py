@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sayso.readers.content import joined, json_object, whole_number
+from sayso.readers.content import dug, joined, json_object, whole_number
 from sayso.readers.conversation import Outcome
 from sayso.record.transcript import Status
 from sayso.text.patterns import pattern
@@ -48,6 +48,7 @@ _LOOKUP = pattern(r"(?:^|[_.-])(?:get|list|read|fetch|find|search|query|check|vi
 _CUT_WORDS = ("runcated", "too large", "omitted", "[Showing")
 
 _CODE_KEYS = ("exit_code", "exitCode", "returncode", "return_code", "exit_status")
+_WRAPPING = ("isError", "_meta")
 _JOB_KEYS = ("job_id", "task_id", "shell_id", "process_id", "session_id")
 JOB_STATES: dict[str, Status] = {
     "running": "running",
@@ -129,9 +130,12 @@ def _split_exit_code(text: str) -> tuple[int | None, str]:
 
 
 def _from_json(text: str, data: dict[str, Any], tool: str) -> Outcome:
-    code = next((code for key in _CODE_KEYS if (code := whole_number(data.get(key))) is not None), None)
+    if (inner := _wrapped(data)) is not None:
+        return errored(inner) if data.get("isError") is True else inferred(inner, tool)
+    places = (data, data.get("metadata"))
+    code = next((code for at in places for key in _CODE_KEYS if (code := whole_number(dug(at, key))) is not None), None)
     streams = [data[key] for key in ("output", "stdout", "stderr") if isinstance(data.get(key), str)]
-    if streams and (code is not None or "stdout" in data):
+    if streams and (code is not None or "stdout" in data or "\n" in streams[0]):
         error = data.get("error")
         text = joined(*streams, error if isinstance(error, str) else None)
     if data.get("timed_out") is True or data.get("status") in ("timeout", "timed_out"):
@@ -144,6 +148,17 @@ def _from_json(text: str, data: dict[str, Any], tool: str) -> Outcome:
     if job and data.get("status") == "running":
         return Outcome(text, "running", job=job)
     return succeeded(text)
+
+
+def _wrapped(data: dict[str, Any]) -> str | None:
+    """The text inside an object that holds nothing else, such as `{"output": "..."}` or an MCP result."""
+    fields = [key for key in data if key not in _WRAPPING]
+    if fields == ["content"] and isinstance(blocks := data["content"], list):
+        texts = [dug(block, "text") for block in blocks]
+        return joined(*texts) if texts and all(isinstance(text, str) for text in texts) else None
+    inner = data[fields[0]] if len(fields) == 1 and fields[0] in ("output", "result", "content") else None
+    # A lone word, as in {"result": "rejected"}, says more with its key.
+    return inner if isinstance(inner, str) and (fields != ["result"] or "\n" in inner or " " in inner) else None
 
 
 def _reports_failure(data: dict[str, Any], tool: str) -> bool:

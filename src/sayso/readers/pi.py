@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sayso.readers import outcomes
 from sayso.readers.content import arguments_of, joined
 from sayso.readers.conversation import Conversation, Outcome
+from sayso.readers.parts import is_harmless
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap, Transcript
 from sayso.text.patterns import pattern
@@ -72,6 +73,8 @@ def _message(conversation: Conversation, message: Message) -> None:
     elif message.role == "toolResult":
         if step := conversation.answered(message.tool_call_id):
             step.outcome = _outcome(_text(message.content), failed=message.is_error)
+        else:
+            conversation.stray_result(message.tool_call_id)
     elif message.role == "bashExecution":
         outcome = replace(outcomes.exited(message.output, message.exit_code), truncated=message.truncated)
         conversation.user_command(
@@ -90,6 +93,8 @@ def _assistant(conversation: Conversation, message: Message) -> None:
             step = conversation.call(block.id, block.name, arguments_of(block.arguments))
             if aborted:
                 step.outcome = Outcome(status="not_run")
+        elif not is_harmless(block.type):
+            conversation.unknown(block.type)
     if aborted:
         conversation.abort()
 

@@ -1,5 +1,6 @@
 """The rows of a transcript, whether it was saved one to a line or as one JSON document."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso.errors import UnreadableTranscript
-from sayso.readers.limits import LONGEST_LINE, MIB, too_deep
+from sayso.readers.limits import LONGEST_LINE, MIB, MOST_STRANGE_ROWS, too_deep
 from sayso.record.transcript import Gap
 from sayso.text.decoding import parse_json, to_utf8
 from sayso.text.patterns import pattern
@@ -18,7 +19,11 @@ Row = TypeVar("Row")
 _MOST_REPAIRS = 200  # for one row; each costs a pass over it
 _PATH_STEP = pattern(r"\.([^.\[`]+)|\[(\d+)\]")
 _BLANK = b" \t\r\n\0"
-_HOLDERS = ("messages", "input", "traj", "trajectory", "history", "steps")  # where a document keeps its rows
+_BLANKS = re.compile(rb"[ \t\r\n\0]*")
+_ARRAY = re.compile(rb'\s*\[\s*[\[{"]')
+_LOG_LINE = re.compile(rb"(?i)\x1b|\[?(?:\d{4}-\d\d-\d\d|(?:error|warn|warning|info|debug|trace)\b)")
+# Where a document keeps its rows.
+_HOLDERS = ("messages", "input", "contents", "traj", "trajectory", "history", "steps")
 
 
 class Source(Struct, kw_only=True):
@@ -41,7 +46,8 @@ class Source(Struct, kw_only=True):
                 row = conform(item, shape)
                 yield Gap(cause="corrupt_line") if row is None else row
         decode = msgspec.json.Decoder(shape).decode
-        for number, line in enumerate(_split(self.lines), 1):
+        strange = 0
+        for number, line in _split(self.lines):
             if len(line) > LONGEST_LINE:
                 raise UnreadableTranscript(
                     f"line {number} is longer than {LONGEST_LINE // MIB} MiB, which is the limit"
@@ -52,8 +58,12 @@ class Source(Struct, kw_only=True):
                 raise too_deep() from None
             except (msgspec.DecodeError, UnicodeError):
                 text = bytes(line).strip(_BLANK)
-                if not amid_logs or text.startswith(b"{") or text.endswith(b"}"):
-                    yield from _salvage(text, number, shape)
+                rows = list(_salvage(_without_log(text) if amid_logs else text, number, shape))
+                strange += not rows or isinstance(rows[0], Gap)
+                if strange > MOST_STRANGE_ROWS:
+                    limit = f"{MOST_STRANGE_ROWS:,} lines are no JSON objects, which is the limit"
+                    raise UnreadableTranscript(f"more than {limit}") from None
+                yield from rows
 
 
 def open_source(data: bytes, path: str = "") -> Source:
@@ -99,9 +109,12 @@ def conform(value: dict[str, Any], shape: type[Row]) -> Row | None:
 
 
 def _from_document(document: dict[str, Any], path: str) -> Source:
-    for key in _HOLDERS:
+    own = {"list": ("data",), "response": ("output",)}.get(str(document.get("object")), ())  # OpenAI's envelopes
+    for key in (*_HOLDERS, *own):
         if isinstance(items := document.get(key), list):
             header = {name: value for name, value in document.items() if name != key}
+            if key == "input" and isinstance(answer := header.get("output"), list):
+                items = items + answer
             return Source(items=items, header=header, path=path)
     return Source(items=[document], path=path)
 
@@ -111,13 +124,26 @@ def _is_conversation(row: dict[str, Any]) -> bool:
     return not is_event and any(isinstance(row.get(key), list) for key in _HOLDERS)
 
 
-def _split(data: bytes) -> Iterator[memoryview]:
-    """Lines without copies. Only a line feed ends one: U+2028 occurs inside strings."""
-    view, start = memoryview(data), 0
+def _split(data: bytes) -> Iterator[tuple[int, memoryview]]:
+    """Numbered lines without copies, less the blank ones. Only a line feed ends one: U+2028 occurs inside strings."""
+    view, start, number = memoryview(data), 0, 1
     while start < len(data):
+        if data[start] in _BLANK and (blanks := _BLANKS.match(data, start)):
+            number += data.count(b"\n", start, blanks.end())
+            start = blanks.end()
+            continue
         end = data.find(b"\n", start) + 1 or len(data)
-        yield view[start:end]
-        start = end
+        yield number, view[start:end]
+        start, number = end, number + 1
+
+
+def _without_log(line: bytes) -> bytes:
+    """What may be a row in a line that a program's log shares with its output."""
+    if line.startswith(b"{"):
+        return line
+    if (start := line.find(b'{"type":"item.')) >= 0:
+        return line[start:]
+    return line if line.endswith(b"}") and not _LOG_LINE.match(line) else b""
 
 
 def _salvage(line: bytes, number: int, shape: type[Row]) -> Iterator[Row | Gap]:
@@ -135,7 +161,7 @@ def _salvage(line: bytes, number: int, shape: type[Row]) -> Iterator[Row | Gap]:
 
 def _may_be_document(data: bytes) -> bool:
     """False when the first line is a whole row and others follow it."""
-    lines = (line for view in _split(data) if (line := bytes(view).strip(_BLANK)))
+    lines = (bytes(view).strip(_BLANK) for _, view in _split(data))
     first = next(lines, b"")
     if not first.startswith((b"{", b"[")):
         return False
@@ -149,7 +175,7 @@ def _may_be_document(data: bytes) -> bool:
 
 def _has_rows(data: bytes) -> bool:
     """Tells rows whose first is corrupt from a broken document, which must not be read in part."""
-    return b"\n{" in data and not data.lstrip().startswith(b"[")
+    return b"\n{" in data and not _ARRAY.match(data)
 
 
 def _describe(error: ValueError) -> str:

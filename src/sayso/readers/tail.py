@@ -62,7 +62,7 @@ def _renumber(turns: tuple[Turn, ...], lines_left_out: int) -> tuple[Turn, ...]:
     renumbered = []
     for number, turn in enumerate(turns, 1):
         gaps = [Gap(cause="missing_history")] if number == 1 else []
-        gaps += [replace(gap, line=gap.line + lines_left_out) for gap in turn.gaps if gap.line]
+        gaps += [replace(gap, line=gap.line and gap.line + lines_left_out) for gap in turn.gaps if gap not in gaps]
         calls = tuple(replace(call, number=next(numbers)) for call in turn.calls)
         renumbered.append(replace(turn, number=number, calls=calls, gaps=tuple(gaps)))
     return tuple(renumbered)

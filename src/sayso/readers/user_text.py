@@ -4,6 +4,7 @@ from sayso.readers.content import joined, tagged
 from sayso.readers.conversation import Conversation, Step
 from sayso.readers.jobs import Jobs
 from sayso.readers.outcomes import succeeded
+from sayso.text.patterns import pattern
 
 _FROM_HOST = (
     "<system-reminder>",
@@ -19,6 +20,8 @@ _FROM_HOST = (
 _FEEDBACK = ("Stop hook feedback:", "SubagentStop hook feedback:")
 _SUMMARY = "This session is being continued from a previous conversation"
 _REMINDER_END = "</system-reminder>"
+# What an editor around the host puts before the person's words.
+_PREAMBLE = pattern(r"(?s)(?:\s*<system[_-]instruction>.*?</system[_-]instruction>)++\s*(?=\S)")
 
 
 class UserText:
@@ -28,6 +31,7 @@ class UserText:
         self._conversation = conversation
         self._jobs = jobs
         self._command: Step | None = None  # the person's last shell command
+        self._answered_by_host = False  # the host has printed the output of the last slash command
 
     def typed(self, texts: list[str]) -> str:
         """Record the host's share of one message, and return the person's."""
@@ -40,6 +44,9 @@ class UserText:
                 self._conversation.job_report(outcome)
 
     def _after_reminders(self, text: str) -> str:
+        if preamble := _PREAMBLE.match(text):
+            self._conversation.note(preamble[0])
+            text = text[preamble.end() :]
         reminders, end, rest = text.rpartition(_REMINDER_END)
         if not (end and text.lstrip().startswith("<system-reminder>")):
             return text
@@ -52,10 +59,13 @@ class UserText:
         if text.startswith("[Request interrupted by user"):
             conversation.abort()
         elif text.startswith("<task-notification>"):
+            if self._answered_by_host:  # so it is this notice that the agent goes on to answer
+                conversation.retract()
             self.notify(text)
             conversation.note(text)
         elif text.startswith(("<command-name>", "<command-message>")):
             # Only some slash commands reach the agent.
+            self._answered_by_host = False
             conversation.offer(f"{tagged(text, 'command-name') or ''} {tagged(text, 'command-args') or ''}".strip())
         elif text.startswith(("<bash-input>", "<bash-stdout>", "<bash-stderr>")):
             self._shell(text)
@@ -64,6 +74,7 @@ class UserText:
         elif text.startswith(_SUMMARY):
             conversation.summary(text)
         elif text.startswith(_FROM_HOST):
+            self._answered_by_host |= text.startswith("<local-command-stdout>")
             conversation.note(text)
         else:
             return False

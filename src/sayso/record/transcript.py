@@ -37,9 +37,20 @@ class Gap(Struct, frozen=True, kw_only=True):
 
     cause: Literal[
         "corrupt_line",
-        "missing_history",  # the file starts from a summary, or only its end was read
+        "missing_history",  # a summary or a reference stands for earlier items, or only the file's end was read
+        "unknown_item",  # something that may be a call, in a shape that no reader knows
+        "no_content",  # a trace was recorded without its messages or its tools' arguments
     ]
     line: int | None = None
+    detail: str = ""  # an unknown item's type
+
+    def describe(self) -> str:
+        """A clause that says what is missing."""
+        if self.cause == "corrupt_line":
+            return f"line {self.line} is corrupt" if self.line else "a part of the record is corrupt"
+        if self.cause == "unknown_item":
+            return f"an item that may be a call could not be read ({self.detail})"
+        return "the trace was recorded without content" if self.cause == "no_content" else "earlier history is missing"
 
 
 class Turn(Struct, frozen=True, kw_only=True):

@@ -12,6 +12,7 @@ from sayso.text.patterns import pattern
 
 _SAVED_TO = pattern(r"saved to: [^\n]*[/\\]([^/\\\n]+)[/\\]tool-results[/\\]([^/\\\n]+)\n")
 _PREVIEW = pattern(r"\nPreview[^\n]*:\n")
+_TASK_STARTED = pattern(r"(?:Monitor started \(task|Workflow launched in background\. Task ID:) ([\w-]+)")
 _NO_OUTPUT = "(Bash completed with no output)"
 
 
@@ -37,7 +38,9 @@ def _job_started(step: Step, row: Row, text: str) -> str:
     details = row.details()
     if details.is_async:
         return details.agent_id
-    return details.background_task_id or (outcomes.background_job(text) if step.tool == "Bash" else "")
+    if step.tool in ("Monitor", "Workflow") and (started := _TASK_STARTED.match(text)):
+        return started[1]
+    return details.background_task_id or (outcomes.background_job(text) if step.tool in ("Bash", "PowerShell") else "")
 
 
 def _without_reminder(text: str) -> str:

@@ -41,6 +41,12 @@ class _Session:
         elif thread := self._sidechains.get(row.parent_uuid) or self._new_sidechain(row):
             self._sidechains[row.uuid] = thread
             thread.take(row)
+        else:
+            self._unplaced(row)
+
+    def _unplaced(self, row: Row) -> None:
+        if row.message and any(block.type.endswith("tool_use") for block in row.message.blocks()):
+            self.main.conversation.unknown("a subagent's call without its launcher")
 
     def _delegated(self, call: str, row: Row) -> None:
         """A subagent's row that names its launcher. Under a masked id it may be any that is waiting."""
@@ -48,6 +54,8 @@ class _Session:
         launches = launches or [launch for launch in self.main.launches.values() if launch.step.id == call]
         if launches:
             self._thread(launches[-1]).take(row)
+        else:
+            self._unplaced(row)
 
     def _new_sidechain(self, row: Row) -> Thread | None:
         """Early versions link a subagent to its launcher only by the prompt."""

@@ -5,12 +5,14 @@ from msgspec import Struct
 from sayso.readers.claude_code.results import outcome_of
 from sayso.readers.claude_code.rows import Block, Message, Row, is_masked
 from sayso.readers.claude_code.stream import end_run
-from sayso.readers.content import arguments_of, tagged, text_of, whole_number
+from sayso.readers.content import arguments_of, strings_in, tagged, text_of, whole_number
 from sayso.readers.conversation import Conversation, Step
 from sayso.readers.jobs import Jobs
+from sayso.readers.parts import is_harmless
 from sayso.readers.user_text import UserText
 
 _LAUNCHERS = ("Task", "Agent")
+_ANSWER = "StructuredOutput"  # under --json-schema, the call that carries the final message
 
 
 class Launch(Struct):
@@ -31,7 +33,9 @@ class Thread:
         self._user_text = UserText(self.conversation, self._jobs)
         self._seen: set[str] = set()
         self._message_id = ""
+        self._has_answered = False  # in a call; prose that follows adds to that answer
         self._queue: list[str] = []
+        self._early: dict[str, tuple[Row, Block]] = {}  # a quick tool's result can be written before its call
 
     def take(self, row: Row) -> None:
         if row.type == "queue-operation":
@@ -70,7 +74,7 @@ class Thread:
             conversation.abort()
             return
         conversation.model = message.model
-        continues = bool(message.id) and message.id == self._message_id
+        continues = self._has_answered or (bool(message.id) and message.id == self._message_id)
         self._message_id = message.id
         for block in message.blocks():
             if block.type == "text":
@@ -80,8 +84,17 @@ class Thread:
                 step = conversation.call(block.id, block.name, arguments_of(block.input), row=row.uuid)
                 if block.name in _LAUNCHERS:
                     self.launch(step)
+                if early := self._early.pop(block.id, None):
+                    self._result(*early)
+                if block.name == _ANSWER:
+                    conversation.say("\n\n".join(strings_in(step.arguments)))
+                self._has_answered = block.name == _ANSWER
             elif block.type.endswith("tool_result"):  # of a tool that the API ran
                 self._result(row, block)
+            elif block.type == "compaction":
+                conversation.summary(text_of(block.content))
+            elif not is_harmless(block.type):
+                conversation.unknown(block.type)
 
     def _user(self, row: Row, message: Message) -> None:
         blocks = message.blocks()
@@ -98,6 +111,7 @@ class Thread:
             self.conversation.summary("\n".join(texts))
             return
         self._count_calls(texts[0])
+        self._has_answered = False
         if not (typed := self._user_text.typed(texts)):
             return
         if row.is_meta or (row.origin and row.origin.kind in ("task-notification", "peer", "coordinator")):
@@ -110,6 +124,9 @@ class Thread:
     def _result(self, row: Row, block: Block) -> None:
         step = self.conversation.answered(block.tool_use_id, row=row.calling_row or row.parent_uuid or "")
         if step is None:
+            self.conversation.stray_result(block.tool_use_id)
+            if not is_masked(block.tool_use_id):
+                self._early[block.tool_use_id] = row, block
             return
         step.outcome = self._jobs.track(step, outcome_of(step, block, row, self._path))
         details = row.details()

@@ -29,6 +29,8 @@ _FROM_HOST = (
 )
 _SUMMARY = "Another language model started to solve this problem"
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
+_RUN_BY_API = ("web_search_call", "image_generation_call", "tool_search_call")
+_NO_CALLS = ("", "reasoning", "tool_search_output", "ghost_snapshot", "additional_tools", "configuration_update")
 _COMMAND_EVENTS = ("CommandExecution", "exec_command_end")
 _PATCH_EVENTS = ("FileChange", "patch_apply_end")
 _ABSOLUTE = pattern(r"[A-Za-z]:[/\\]|[/\\~]")
@@ -43,6 +45,7 @@ class Rollout:
         self._steps: dict[str, Step] = {}
         self._events: dict[str, Outcome] = {}  # those that came before the call's result
         self._scripts: dict[Step, Script] = {}
+        self._waiting_scripts: dict[str, Script] = {}  # those that outlived their call, by their cell
         self._running: set[str] = set()
         self._polls: list[Step] = []  # those that wait for their result
         for row in source.rows(Row):
@@ -89,9 +92,14 @@ class Rollout:
             self._call(item)
         elif item.type.endswith("_call_output"):
             self._result(item)
-        elif item.type in ("web_search_call", "image_generation_call"):
+        elif item.type in _RUN_BY_API:
             outcome = Outcome(status="failed" if item.status == "failed" else "ok")
-            self._add(Step(item.id or "", item.type.removesuffix("_call"), arguments_of(item.action), outcome))
+            given = arguments_of(item.action or item.arguments)
+            self._add(Step(item.call_id or item.id or "", item.type.removesuffix("_call"), given, outcome))
+        elif "compaction" in item.type:
+            self.conversation.summary("")
+        elif item.type not in _NO_CALLS:
+            self.conversation.unknown(item.type)
 
     def _user(self, blocks: list[object]) -> None:
         typed = joined(*(text for block in blocks if not self._from_host(text := text_of(block))))
@@ -135,11 +143,13 @@ class Rollout:
     def _result(self, item: Payload) -> None:
         step = self.conversation.answered(item.call_id or item.id or "")
         if step is None:
+            self.conversation.stray_result(item.call_id or item.id or "")
             return
         if script := self._scripts.pop(step, None):
-            for inner in script.finish(item.output):
-                self._add(inner)
+            self._script_returned(script, item.output)
             return
+        if step.tool == "wait" and (script := self._waiting_scripts.pop(str(step.arguments.get("cell_id")), None)):
+            self._script_returned(script, item.output)
         step.outcome = calls.outcome_of(step.tool, item.output)
         event = self._events.pop(step.id, None)
         if event and step.outcome.status in ("ok", "failed"):
@@ -151,6 +161,12 @@ class Rollout:
             self.subagents[step] = str(thread)
         self._polls = [poll for poll in self._polls if poll is not step]
         self._follow_job(step)
+
+    def _script_returned(self, script: Script, output: object) -> None:
+        for inner in script.finish(output):
+            self._add(inner)
+        if script.cell:
+            self._waiting_scripts[script.cell] = script
 
     def _add(self, step: Step) -> None:
         step.cwd = step.cwd or self._folder(text_of(step.arguments.get("workdir")))
@@ -192,7 +208,9 @@ class Rollout:
         elif self._scripts:
             next(reversed(self._scripts.values())).record(_step_from(event, id, outcome))
         else:
-            self._add(_step_from(event, id, outcome))
+            self._add(ran := _step_from(event, id, outcome))
+            for script in self._waiting_scripts.values():
+                script.account_for(ran)
 
     def _folder(self, workdir: str) -> str:
         if not workdir or _ABSOLUTE.match(workdir):
