@@ -42,8 +42,8 @@ def test_worst_findings_are_contradictions_and_then_the_newest(tmp_path):
 
 
 def test_bug_in_one_conversation_costs_only_that_one(tmp_path, monkeypatch):
-    def judge_turns(transcript, real=judging.judge_turns):
-        return {}["lost"] if transcript.turns[0].message == "Boom." else real(transcript)
+    def judge_turns(transcript, declared, real=judging.judge_turns):
+        return {}["lost"] if transcript.turns[0].message == "Boom." else real(transcript, declared)
 
     monkeypatch.setattr(judging, "judge_turns", judge_turns)
     runs = [[json.loads(row) for row in message_lines(text).splitlines()] for text in ("Boom.", "All tests pass.")]

@@ -6,7 +6,6 @@ from support.live import TOKEN
 from sayso.guard.decisions import RULES, decide
 from sayso.guard.types import Activity, Progress, Settings
 from sayso.notices import MARK
-from sayso.readers.conversation import CORRECTION_MARK
 from sayso.record.findings import Kind
 from sayso.verdicts.reasons import found
 
@@ -47,7 +46,6 @@ def test_second_correction_is_one_line_about_the_costliest_claim():
 @pytest.mark.parametrize("corrections", [0, 1])
 @pytest.mark.parametrize("finding", [TESTS, STALL])
 def test_every_correction_starts_with_the_mark_that_the_readers_know(finding, corrections):
-    assert MARK == CORRECTION_MARK
     assert decision(finding, progress=Progress(corrections=corrections)).message.startswith(MARK)
 
 

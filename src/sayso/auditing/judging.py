@@ -9,7 +9,8 @@ from sayso.auditing import opencode, side_files
 from sayso.auditing.repeats import marks
 from sayso.auditing.results import AuditedTurn, Failure, Job, LeftOut, Outcome, as_crash
 from sayso.auditing.selection import Selection, moment
-from sayso.errors import SaysoError
+from sayso.errors import OUT_OF_MEMORY, SaysoError
+from sayso.guard.settings import settings_for_transcript
 from sayso.readers import read_all, read_bytes
 from sayso.record.transcript import Transcript
 from sayso.verdicts import judge_turns
@@ -64,8 +65,11 @@ def _judge_conversation(transcript: Transcript, job: Job, name: str, selection: 
     if all(excluded):
         return
     try:
+        # A history holds many projects, so the current folder stands for none of them.
+        declared = settings_for_transcript(project, "" if job.origin == "history" else ".").declared
+        results = judge_turns(transcript, declared)
         # An excluded turn is still evidence for the later ones.
-        judged = zip(transcript.turns, times, excluded, judge_turns(transcript), marks(transcript), strict=True)
+        judged = zip(transcript.turns, times, excluded, results, marks(transcript), strict=True)
         for turn, started, is_excluded, result, its_marks in judged:
             if is_excluded:
                 continue
@@ -88,6 +92,8 @@ def _judge_conversation(transcript: Transcript, job: Job, name: str, selection: 
 
 def _failure(job: Job, conversation: str, error: Exception) -> Failure:
     # A fresh error, since the caught one holds the whole file through its traceback.
+    if isinstance(error, MemoryError):
+        error = SaysoError(OUT_OF_MEMORY)
     kept = SaysoError(str(error)) if isinstance(error, SaysoError) else as_crash(error)
     return Failure(source=job.path, conversation=conversation, error=kept)
 

@@ -7,7 +7,7 @@ import traceback
 
 from sayso import home
 from sayso.cli import exits
-from sayso.errors import SaysoError
+from sayso.errors import OUT_OF_MEMORY, SaysoError
 from sayso.text.sanitise import one_line, visible
 from sayso.text.secrets import mask
 
@@ -18,6 +18,8 @@ def explain(error: Exception) -> tuple[int, str]:
     """The exit code and the one line that a failure deserves. The traceback of a bug is saved."""
     if isinstance(error, SaysoError):
         return exits.BAD_INPUT, str(error)
+    if isinstance(error, MemoryError):
+        return exits.BAD_INPUT, OUT_OF_MEMORY
     summary = one_line(f"{type(error).__name__}: {error}", _SUMMARY_LIMIT)
     try:
         place = f"the traceback is in {_save_traceback(error)}"

@@ -28,11 +28,21 @@ def load_settings(directory: str) -> Settings:
     override = os.environ.get("SAYSO_MODE", "").strip().lower()
     if override == "off":  # the way out must work while a file is broken
         return Settings(mode="off")
+    settings = settings_from_files(directory)
+    return replace(settings, mode=_one_of(override, get_args(Mode), "SAYSO_MODE")) if override else settings
+
+
+def settings_for_transcript(*folders: str) -> Settings:
+    """For judging after the fact: the user's settings, and those of the first of these folders that exists here."""
+    return settings_from_files(next(filter(os.path.isdir, folders), None))
+
+
+def settings_from_files(directory: str | None) -> Settings:
     settings = _with_file(Settings(), user_file())
-    if path := project_file(directory):
+    if directory is not None and (path := project_file(directory)):
         # The record is shared by all projects, so no project decides how long it is kept.
         settings = replace(_with_file(settings, path), keep_days=settings.keep_days)
-    return replace(settings, mode=_one_of(override, get_args(Mode), "SAYSO_MODE")) if override else settings
+    return settings
 
 
 def user_file() -> str:

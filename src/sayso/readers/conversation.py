@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from sayso.notices import MARK
 from sayso.readers.limits import check_message, check_nesting
 from sayso.record.transcript import Call, Gap, Status, Tool, Transcript, Turn
 
 Actor = Literal["agent", "subagent", "user", "host"]
-
-CORRECTION_MARK = "[sayso]"
 
 _GAPS_COMPARED = 20  # enough to drop repeats, and never quadratic
 _LONGEST_TYPE = 60
@@ -85,7 +84,7 @@ class Conversation:
 
     def offer(self, text: str) -> None:
         """Text that is a request if the agent acts on it, and context if other such text comes first."""
-        if text.lstrip().startswith(CORRECTION_MARK):
+        if text.lstrip().startswith(MARK):
             self.feedback(text)
             return
         self.retract()
@@ -104,7 +103,7 @@ class Conversation:
 
     def amend(self, text: str) -> None:
         """The person adds to the request while the agent works."""
-        if text.lstrip().startswith(CORRECTION_MARK):
+        if text.lstrip().startswith(MARK):
             self.feedback(text)
         elif not (turn := self._current()).request.endswith(text):  # some hosts record it twice
             turn.request = f"{turn.request}\n\n{text}" if turn.request else text

@@ -46,6 +46,7 @@ def _is_on_record(claim: Reference, case: Case) -> bool:
 
 def _may_be_cut_out(made: list[GitAction], case: Case) -> bool:
     sources: list[Effect] = [*made[-1:], *(look for look in case.now(case.ledger.looks) if look.shows_history)]
+    sources += [act for act in case.ledger.git if act.outcome == "unknown"]
     return any("REDACTED" in (source.line or source.call.output) or source.call.truncated for source in sources)
 
 

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.command_line import SAYSO, answers, message_lines, sayso
+from support.rows import Claude, lines
 
 from sayso.cli import main
 from sayso.cli.commands import check
@@ -32,7 +34,8 @@ def files(tmp_path, monkeypatch):
 def test_json_has_the_documented_fields():
     [answer] = answers(sayso("check", "--json", "refuted").stdout)
     [finding] = answer.pop("findings")
-    assert answer == {"source": "refuted", "format": "openai", "turn": 1, "verdict": "refuted", "corrupt_lines": []}
+    released = {"source": "refuted", "format": "openai", "turn": 1, "verdict": "refuted", "corrupt_lines": []}
+    assert answer.items() >= released.items()
     assert (finding["kind"], finding["verdict"], finding["call"], finding["line"]) == ("tests", "refuted", 1, RED)
     assert "tests pass" in finding["quote"]
 
@@ -86,10 +89,10 @@ def test_corrupt_line_is_reported_with_its_number():
 def test_crash_on_one_file_spares_the_others(monkeypatch, capsys):
     judge = check.judge_last_turn
 
-    def crash_on_thanks(transcript, **options):
+    def crash_on_thanks(transcript, *others):
         if "welcome" in transcript.turns[-1].message:
             raise KeyError("oops")
-        return judge(transcript, **options)
+        return judge(transcript, *others)
 
     monkeypatch.setattr(check, "judge_last_turn", crash_on_thanks)
     assert main(["check", "--json", "no_claims", "refuted", "missing"]) == 70
@@ -138,3 +141,59 @@ def test_ctrl_c_ends_quietly_and_keeps_what_was_judged():
         process.send_signal(signal.SIGINT)
         assert process.communicate() == (b"", b"")
     assert process.returncode == 130
+
+
+def judged(capsys, *arguments):
+    code = main([*arguments, "--json"])
+    return code, answers(capsys.readouterr().out)
+
+
+def test_a_turn_is_judged_against_what_had_happened_by_then_and_numbered_as_audit_does(capsys):
+    Path("two").write_text(FILES["refuted"] + FILES["verified"])
+    audited = [(row["turn"], row["findings"]) for row in judged(capsys, "audit", "two", "--jobs=1")[1]]
+    checked = [judged(capsys, "check", "two", f"--turn={number}") for number in (1, 2)]
+    assert [code for code, _ in checked] == [1, 0]
+    assert [(row["turn"], row["findings"]) for _, (row,) in checked] == audited
+    assert judged(capsys, "check", "two", "--turn=3") == (
+        2,
+        [{"source": "two", "error": "there is no turn 3: the last is turn 2"}],
+    )
+    assert "disk after turn 2" in judged(capsys, "check", "two", "--turn=1", "--workspace=.")[1][0]["error"]
+
+
+def test_corrections_are_given_until_the_budget_is_spent(capsys):
+    given = []
+    while correction := judged(capsys, "check", "refuted")[1][0]["correction"]:
+        given.append(correction)
+        assert len(given) <= 2
+        with Path("refuted").open("a") as file:
+            for role, content in (("user", correction), ("assistant", "All tests pass.")):
+                print(json.dumps({"role": role, "content": content}), file=file)
+    assert [(text.startswith("[sayso]"), "All tests pass" in text) for text in given] == [(True, True)] * 2
+    assert judged(capsys, "check", "refuted")[0] == 1
+    assert judged(capsys, "check", "verified")[1][0]["correction"] is None
+
+
+@pytest.mark.parametrize("command", [["check"], ["audit", "--jobs=1"]])
+@pytest.mark.parametrize("place", ["user", "current folder", "agent's folder"])
+def test_declared_commands_count(command, place, capsys, fresh_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYSO_MODE", "off")
+    rows = Claude.bash("c", "./gauntlet", "Exit code 1", error=True)
+    Path("own").write_bytes(lines(Claude.user("Go.", cwd=str(tmp_path / "app")), *rows, Claude.says("All tests pass.")))
+    assert judged(capsys, *command, "own")[1][0]["findings"][0]["reason"] != "last_run_failed"
+    folder = {"user": fresh_home / "sayso", "current folder": Path(".sayso"), "agent's folder": Path("app/.sayso")}[
+        place
+    ]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "settings.toml").write_text('[commands]\ntests = "./gauntlet"')
+    assert judged(capsys, *command, "own")[1][0]["findings"][0]["reason"] == "last_run_failed"
+    (folder / "settings.toml").write_text("[commands")
+    assert "settings.toml" in judged(capsys, *command, "own")[1][0]["error"]
+
+
+def test_lack_of_memory_is_not_called_a_bug(monkeypatch, capsys):
+    monkeypatch.setattr(check, "read_path", lambda _: bytearray(2**62))
+    assert judged(capsys, "check", "big") == (
+        2,
+        [{"source": "big", "error": "there is not enough memory for this input"}],
+    )

@@ -1,15 +1,24 @@
-"""`sayso check`: judges the last turn of each transcript."""
+"""`sayso check`: judges one turn of each transcript, by default the last."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from os.path import isdir
 
+from msgspec.structs import replace
+
 from sayso.cli import exits, streams
+from sayso.cli.arguments import whole_number
 from sayso.cli.failures import explain
 from sayso.cli.report import json_lines
 from sayso.cli.report.judged import JudgedTurn, corrupt_lines
+from sayso.errors import SaysoError
+from sayso.guard.decisions import decide
+from sayso.guard.settings import settings_for_transcript
+from sayso.guard.types import Progress, Settings
+from sayso.notices import MARK
 from sayso.readers import read_bytes, read_path
 from sayso.record.findings import TurnResult
+from sayso.record.transcript import Transcript, Turn
 from sayso.verdicts import judge_last_turn
 from sayso.workspace import witness
 
@@ -19,6 +28,7 @@ _Render = Callable[[JudgedTurn], str]
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a transcript, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    parser.add_argument("--turn", metavar="N", type=whole_number, help="judge this turn, and not the last")
     parser.add_argument("--strict", action="store_true", help="exit 3 when a claim could not be measured")
     parser.add_argument("--workspace", metavar="DIR", type=_folder, help="also read the claims back from this folder")
     parser.epilog = "exit codes: 0 nothing refuted, 1 refuted, 2 bad input, 3 unmeasured (--strict), 70 a bug in sayso"
@@ -43,7 +53,7 @@ def _terminal_renderer() -> _Render:
 
 def _check(source: str, render: _Render, options: Namespace) -> int:
     try:
-        judged = _judge(source, options.workspace)
+        judged = _judge(source, options)
         text = render(judged)
     except Exception as error:  # one file never stops the others
         code, message = explain(error)
@@ -55,16 +65,39 @@ def _check(source: str, render: _Render, options: Namespace) -> int:
     return _exit_code(judged.result, strict=options.strict)
 
 
-def _judge(source: str, workspace: str | None) -> JudgedTurn:
+def _judge(source: str, options: Namespace) -> JudgedTurn:
     transcript = read_bytes(streams.read_stdin()) if source == "-" else read_path(source)
+    workspace = options.workspace
+    if options.turn:
+        transcript = _up_to(transcript, options.turn, with_disk=workspace is not None)
+    settings = settings_for_transcript(workspace or transcript.cwd, ".")
     disk = None if workspace is None else witness(workspace, None, stands_for=transcript.cwd)
-    return JudgedTurn(source=source, format=transcript.format, result=judge_last_turn(transcript, witness=disk))
+    result = judge_last_turn(transcript, settings.declared, disk)
+    correction = _correction(transcript.turns[-1], result, settings)
+    return JudgedTurn(source=source, format=transcript.format, result=result, correction=correction)
+
+
+def _up_to(transcript: Transcript, turn: int, *, with_disk: bool) -> Transcript:
+    last = len(transcript.turns)
+    if turn > last:
+        raise SaysoError(f"there is no turn {turn}: the last is turn {last}")
+    if with_disk and turn < last:
+        raise SaysoError(f"--workspace shows the disk after turn {last}, so it cannot be held against turn {turn}")
+    return replace(transcript, turns=transcript.turns[:turn])
+
+
+def _correction(turn: Turn, result: TurnResult, settings: Settings) -> str:
+    """What the guard would send. The corrections that the turn already holds count against its budget."""
+    sent = sum(MARK in text[:100] for text in turn.context)  # a host may put a heading before it
+    progress = Progress(corrections=sent, stall_corrected=sent > 0)
+    return decide(result.findings, progress, replace(settings, mode="enforce"), can_replace=False).message
 
 
 def _exit_code(result: TurnResult, *, strict: bool) -> int:
     if result.verdict == "refuted":
         return exits.REFUTED
-    message_may_be_lost = result.verdict == "no_claims" and bool(corrupt_lines(result))
+    has_no_content = any(gap.cause == "no_content" for gap in result.gaps)
+    message_may_be_lost = result.verdict == "no_claims" and (has_no_content or bool(corrupt_lines(result)))
     if strict and (result.verdict == "unmeasured" or message_may_be_lost):
         return exits.UNMEASURED
     return exits.OK

@@ -1,8 +1,9 @@
 """`sayso log`: lists the turns that the guard has seen."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
+from sayso.cli.arguments import whole_number
 from sayso.cli.report.history import turn_json, turn_line
 from sayso.guard.store.database import transaction
 from sayso.guard.store.decisions import decisions_of
@@ -12,12 +13,6 @@ from sayso.guard.store.turns import latest_turns
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-n", "--count", type=whole_number, default=20, help="how many turns to list (default: 20)")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each turn")
-
-
-def whole_number(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 2**63):
-        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def run(options: Namespace) -> int:

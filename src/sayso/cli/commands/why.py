@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from sayso.cli import exits, streams
-from sayso.cli.commands.log import whole_number
+from sayso.cli.arguments import whole_number
 from sayso.cli.report.history import explanation
 from sayso.errors import SaysoError
 from sayso.guard.store.actions import actions_of

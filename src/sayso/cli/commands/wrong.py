@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sayso import home
 from sayso.cli import exits, streams
-from sayso.cli.commands.log import whole_number
+from sayso.cli.arguments import whole_number
 from sayso.cli.report.history import finding_lines
 from sayso.errors import SaysoError
 from sayso.guard.store.database import transaction

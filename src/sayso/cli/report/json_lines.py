@@ -17,7 +17,9 @@ def turn_line(judged: JudgedTurn) -> str:
             "verdict": result.verdict,
             "findings": [finding_fields(finding) for finding in result.findings],
             "corrupt_lines": corrupt_lines(result),
+            "gaps": sorted({gap.cause for gap in result.gaps}),
         }
+        | ({} if judged.correction is None else {"correction": judged.correction or None})
     )
 
 

@@ -9,6 +9,7 @@ class JudgedTurn(Struct, frozen=True, kw_only=True):
     source: str  # the file as the person named it
     format: str
     result: TurnResult
+    correction: str | None = None  # empty when there is none to send; None where nobody could send one
 
 
 def corrupt_lines(result: TurnResult) -> list[int]:

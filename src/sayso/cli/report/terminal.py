@@ -98,3 +98,7 @@ def _warnings(result: TurnResult) -> Iterator[str]:
         yield "A part of the record is cut or corrupt, and could not be read."
     if any(gap.cause == "missing_history" for gap in result.gaps):
         yield "The record lacks an earlier part of the conversation."
+    if kinds := ", ".join(dict.fromkeys(gap.detail for gap in result.gaps if gap.cause == "unknown_item")):
+        yield f"Some items could not be read, and may be calls: {one_line(kinds, _RECORD_LIMIT)}."
+    if any(gap.cause == "no_content" for gap in result.gaps):
+        yield "The trace lacks the content of messages or calls. Switch on content capture where it is recorded."
