@@ -14,7 +14,7 @@ def test_every_hooked_event_is_read_whatever_its_fields_hold(name):
     host = load_host(name)
     odd = dict.fromkeys(("session_id", "cwd", "prompt", "tool_response", "input", "transcript_path"), 7)
     payload = odd | {"output": {"parts": [None, {"text": "Go."}]}, "messages": None, "final": True}
-    assert all(host.read_event({"hook_event_name": each.name, **payload}) for each in host.EVENTS)
+    assert all(host.read_event({"hook_event_name": each.name, **payload}) for each in host.events)
     assert host.read_event({"hook_event_name": "SessionEnd"}) is None
 
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from support.command_line import SAYSO
 
-from sayso.hosts import opencode
 from sayso.hosts.install import plugin_file
+from sayso.hosts.opencode import OpenCode
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
@@ -32,14 +32,14 @@ console.log(JSON.stringify({ ...seen, callbacks: Object.keys(callbacks) }))
 
 
 def drive(folder, command, **options):
-    (folder / "plugin.mjs").write_text(plugin_file.source(command, **options))
+    (folder / "plugin.mjs").write_text(plugin_file.source(OpenCode(), command, **options))
     (folder / "driver.mjs").write_text(DRIVER)
     return json.loads(subprocess.run(["node", "driver.mjs"], cwd=folder, capture_output=True, check=True).stdout)
 
 
 def test_corrects_twice_and_then_replaces(tmp_path):
     seen = drive(tmp_path, [*SAYSO, "hook", "opencode"])
-    assert seen["callbacks"] == [each.name for each in opencode.EVENTS]
+    assert seen["callbacks"] == [each.name for each in OpenCode.events]
     assert [(body["noReply"], body["parts"][0]["text"][:7]) for body in seen["prompts"]] == [(True, "[sayso]")] * 2
     assert "withheld" in seen["answers"][2]
     assert len(seen["toasts"]) == 1

@@ -6,6 +6,7 @@ import pytest
 from support.command_line import sayso
 
 from sayso.hosts import load_host
+from sayso.hosts.headless import HOOK_TIMEOUT
 from sayso.supervisor import wire
 from sayso.supervisor.server import serving
 
@@ -40,7 +41,7 @@ def test_without_the_supervisor_a_call_is_denied_and_a_stop_is_not_trapped(addre
 
 
 def test_silent_supervisor_means_a_denial_before_the_hosts_timeout(address, monkeypatch):
-    assert wire.ANSWER_SECONDS < wire._REPLY_SECONDS < wire.HOOK_TIMEOUT
+    assert wire.ANSWER_SECONDS < wire._REPLY_SECONDS < HOOK_TIMEOUT
     monkeypatch.setattr(wire, "_REPLY_SECONDS", 0.01)
     with socket.create_server(address, family=socket.AF_UNIX):
         reply = wire.ask_supervisor(address, load_host("claude-code"), CALL)

@@ -10,10 +10,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from sayso.auditing import opencode
-from sayso.auditing.history import History, gemini_project, histories
+from sayso.auditing.history import History, histories, project_of
 from sayso.auditing.results import Failure, Job
 from sayso.errors import SaysoError
+from sayso.readers import opencode_database
 
 _ENDINGS = (".jsonl", ".ndjson", ".json", ".traj")
 # What hosts and package managers keep among transcripts.
@@ -52,10 +52,10 @@ def _in_folder(folder: str) -> Iterator[Job | Failure]:
 def _in_file(path: str, origin: Literal["named", "folder", "history"]) -> Iterator[Job | Failure]:
     job = Job(path=path, origin=origin)
     if not path.endswith(".db"):
-        yield replace(job, project=gemini_project(Path(path)))
+        yield replace(job, project=project_of(Path(path)))
         return
     try:
-        sessions = opencode.sessions(path)
+        sessions = opencode_database.sessions(path)
     except SaysoError as error:
         yield Failure(source=path, error=error)
         return

@@ -1,11 +1,10 @@
-"""Where each agent keeps its past sessions."""
+"""Where each host keeps its past sessions."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.hosts.install.places import PLACES
+from sayso.hosts import all_hosts
+from sayso.hosts.base import chosen_path
 
 
 class History(NamedTuple):
@@ -15,26 +14,13 @@ class History(NamedTuple):
 
 
 def histories() -> list[History]:
-    home = Path.home()
-    codex = PLACES["codex"].user_folder()
     return [
-        History("claude-code", PLACES["claude-code"].user_folder() / "projects", ("*.jsonl",)),
-        History("codex", codex / "sessions", ("rollout-*",)),
-        History("codex", codex / "archived_sessions", ("rollout-*",)),
-        History("gemini", PLACES["gemini"].user_folder() / "tmp", ("chats/*", "chats/*/*")),
-        History("opencode", _setting("XDG_DATA_HOME", home / ".local/share") / "opencode", ("opencode*.db",)),
-        History("copilot", _setting("COPILOT_HOME", home / ".copilot") / "session-state", ("*.jsonl",)),
-        History("pi", _setting("PI_CODING_AGENT_DIR", home / ".pi/agent") / "sessions", ("*.jsonl",)),
+        *(History(host.name, path, host.transcript_globs) for host in all_hosts() for path in host.history_paths()),
+        History("copilot", chosen_path("COPILOT_HOME", "~/.copilot") / "session-state", ("*.jsonl",)),
+        History("pi", chosen_path("PI_CODING_AGENT_DIR", "~/.pi/agent") / "sessions", ("*.jsonl",)),
     ]
 
 
-def gemini_project(transcript: Path) -> str:
-    """Gemini CLI writes the project's path beside the `chats` folder, and not into the sessions."""
-    if transcript.parent.name == "chats":
-        with suppress(OSError):
-            return (transcript.parent.parent / ".project_root").read_text("utf-8", "replace").strip()
-    return ""
-
-
-def _setting(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser()
+def project_of(transcript: Path) -> str:
+    """The folder in which a session worked, where its host keeps that beside the transcript."""
+    return next(filter(None, (host.project_of(transcript) for host in all_hosts())), "")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.auditing import opencode, side_files
+from sayso.auditing import side_files
 from sayso.auditing.repeats import marks
 from sayso.auditing.results import AuditedTurn, Failure, Job, LeftOut, Outcome, as_crash
 from sayso.auditing.selection import Selection, moment
 from sayso.errors import OUT_OF_MEMORY, SaysoError
 from sayso.guard.settings import settings_for_transcript
-from sayso.readers import read_all, read_bytes
+from sayso.readers import opencode_database, read_all, read_bytes
 from sayso.record.transcript import Transcript
 from sayso.verdicts import judge_turns
 
@@ -53,7 +53,7 @@ def _is_untouched(path: str, selection: Selection) -> bool:
 def _transcripts(job: Job) -> Iterable[Transcript]:
     if not job.session:
         return read_all(job.path)
-    rows = opencode.export(job.path, job.session)
+    rows = opencode_database.export(job.path, job.session)
     return [read_bytes(rows)] if rows else []
 
 

@@ -14,9 +14,10 @@ from typing import NoReturn
 
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
-from sayso.hosts import HOSTS, TOOL_TIMEOUT, TURN_TIMEOUT, Payload, load_host
+from sayso.hosts import HOSTS, SOCKET_OPTION, SUPERVISED, load_host
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT
 from sayso.hosts.live import duplicate_hooks, handle
-from sayso.supervisor import SOCKET_OPTION, SUPERVISED
+from sayso.hosts.protocol import Payload
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
 _NOTICE_LIMIT = 600

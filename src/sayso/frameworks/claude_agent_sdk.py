@@ -16,7 +16,7 @@ from sayso.api.tools import SOME_TOOL, offered_tools
 from sayso.api.watch import STRUCTURED, Watch
 from sayso.errors import UnreadableTranscript
 from sayso.guard.events import AfterTool, BeforeTool, Stop, TurnStart
-from sayso.hosts.claude_code import read_event
+from sayso.hosts.claude_code import ClaudeCode
 from sayso.hosts.live.answers import read_transcript
 from sayso.readers import read_path
 from sayso.record.transcript import Transcript
@@ -95,7 +95,7 @@ class _Hooks:
         self._watch.__exit__()
 
     async def _answer(self, payload: HookInput, call: str | None, context: HookContext) -> SyncHookJSONOutput:
-        match event := read_event(dict(payload)):
+        match event := ClaudeCode().read_event(dict(payload)):
             case TurnStart():
                 self.close()
                 self._watch = await Watch(self._policy, ticket_open=self._ticket_open).__aenter__()

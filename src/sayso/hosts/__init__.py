@@ -1,40 +1,41 @@
-"""Thin adapters: a host's payload to an event, and a reply to the host's words. They hold no rules."""
+"""The programs that run coding agents. All that sayso knows about one of them is in one module here.
 
+To add a host, subclass `base.Host` in a new module, and give it a row in `HOSTS`.
+"""
+
+from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, Protocol, cast
+from typing import cast
 
 from sayso.errors import SaysoError
-from sayso.guard.events import Event, Reply
+from sayso.hosts.base import Host
 
-HOSTS = ("claude-code", "codex", "gemini", "opencode")
+# A host's name, and its module and class. A hook imports only the module of the host that called it.
+HOSTS = {
+    "claude-code": "claude_code.ClaudeCode",
+    "codex": "codex.Codex",
+    "gemini": "gemini.Gemini",
+    "opencode": "opencode.OpenCode",
+}
 
-# Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
-TURN_TIMEOUT = 30
-TOOL_TIMEOUT = 10
-
-Payload = dict[str, Any]
-
-
-class Hooked(NamedTuple):
-    """One of a host's events that must reach `sayso hook`."""
-
-    name: str
-    timeout: int  # seconds
-    matcher: str | None = None  # the tools that it is about; None where the event takes no matcher
-
-
-class Host(Protocol):
-    """What a host's module defines."""
-
-    EVENTS: tuple[Hooked, ...]
-
-    def read_event(self, payload: Payload) -> Event | None:
-        """None for what is no concern of the guard."""
-
-    def write_reply(self, reply: Reply) -> Payload: ...
+# `sayso run` sets this variable for its agent. An installed guard then stands back, so that the run's hooks act alone.
+SUPERVISED = "SAYSO_SUPERVISED"
+# With this option, a hook passes its payload on to the `sayso run` that listens at the address.
+SOCKET_OPTION = "--socket"
 
 
 def load_host(name: str) -> Host:
     if name not in HOSTS:
         raise SaysoError(f"{name!r} is no host; name one of {', '.join(HOSTS)}")
-    return cast(Host, import_module(f"sayso.hosts.{name.replace('-', '_')}"))
+    module, _, host = HOSTS[name].partition(".")
+    return cast(Host, getattr(import_module(f"sayso.hosts.{module}"), host)())
+
+
+@cache
+def all_hosts() -> tuple[Host, ...]:
+    return tuple(map(load_host, HOSTS))
+
+
+def named_host(word: str) -> Host:
+    """The host that a person means. Its program's name will do, as `claude` does for `claude-code`."""
+    return next((host for host in all_hosts() if word == host.program), None) or load_host(word)

@@ -1,43 +1,100 @@
-"""Claude Code's hooks."""
+"""Claude Code."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
 
 from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
-from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
-from sayso.hosts.common import after_tool, before_tool, origin_of, text
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path
+from sayso.hosts.protocol import Payload, after_tool, before_tool, origin_of, text
 
-EVENTS = (
-    Hooked("UserPromptSubmit", TURN_TIMEOUT),
-    Hooked("PreToolUse", TOOL_TIMEOUT, "*"),
-    Hooked("PostToolUse", TOOL_TIMEOUT, "*"),
-    Hooked("PostToolUseFailure", TOOL_TIMEOUT, "*"),
-    Hooked("MessageDisplay", TURN_TIMEOUT),
-    Hooked("SubagentStop", TURN_TIMEOUT),
-    Hooked("Stop", TURN_TIMEOUT),
-)
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from sayso.hosts.command_line import CommandLine, Launch
 
 
-def read_event(payload: Payload) -> Event | None:
-    origin = origin_of("claude-code", payload)
-    message = text(payload, "last_assistant_message")
-    match payload.get("hook_event_name"):
-        case "UserPromptSubmit" if not text(payload, "prompt").lstrip().startswith("<task-notification>"):
-            return TurnStart(origin, text(payload, "prompt"))
-        case "PreToolUse":
-            return before_tool(origin, payload)
-        case "PostToolUse":
-            return after_tool(origin, payload, payload.get("tool_response"), failed=False)
-        case "PostToolUseFailure":
-            return after_tool(origin, payload, payload.get("error"), failed=True)
-        case "MessageDisplay" if payload.get("final") and not payload.get("index"):  # not one piece of a stream
-            return Display(origin, text(payload, "transcript_path"), text(payload, "delta"))
-        case "SubagentStop" if payload.get("agent_type") != "":  # the host's own side tasks have no type
-            return Stop(origin, text(payload, "agent_transcript_path"), message)
-        case "Stop":
-            waiting = bool(payload.get("background_tasks") or payload.get("session_crons"))
-            return Stop(origin, text(payload, "transcript_path"), message, may_continue=waiting)
-    return None
+class ClaudeCode(Host):
+    name = "claude-code"
+    program = "claude"
 
+    # Hooks
 
-def write_reply(reply: Reply) -> Payload:
-    if reply.replacement:
-        return {"hookSpecificOutput": {"hookEventName": "MessageDisplay", "displayContent": reply.replacement}}
-    return common.write_reply(reply)
+    events = (
+        Hooked("UserPromptSubmit", TURN_TIMEOUT),
+        Hooked("PreToolUse", TOOL_TIMEOUT, "*"),
+        Hooked("PostToolUse", TOOL_TIMEOUT, "*"),
+        Hooked("PostToolUseFailure", TOOL_TIMEOUT, "*"),
+        Hooked("MessageDisplay", TURN_TIMEOUT),
+        Hooked("SubagentStop", TURN_TIMEOUT),
+        Hooked("Stop", TURN_TIMEOUT),
+    )
+
+    def read_event(self, payload: Payload) -> Event | None:
+        origin = origin_of(self.name, payload)
+        message = text(payload, "last_assistant_message")
+        match payload.get("hook_event_name"):
+            case "UserPromptSubmit" if not text(payload, "prompt").lstrip().startswith("<task-notification>"):
+                return TurnStart(origin, text(payload, "prompt"))
+            case "PreToolUse":
+                return before_tool(origin, payload)
+            case "PostToolUse":
+                return after_tool(origin, payload, payload.get("tool_response"), failed=False)
+            case "PostToolUseFailure":
+                return after_tool(origin, payload, payload.get("error"), failed=True)
+            case "MessageDisplay" if payload.get("final") and not payload.get("index"):  # not one piece of a stream
+                return Display(origin, text(payload, "transcript_path"), text(payload, "delta"))
+            case "SubagentStop" if payload.get("agent_type") != "":  # the host's own side tasks have no type
+                return Stop(origin, text(payload, "agent_transcript_path"), message)
+            case "Stop":
+                waiting = bool(payload.get("background_tasks") or payload.get("session_crons"))
+                return Stop(origin, text(payload, "transcript_path"), message, may_continue=waiting)
+        return None
+
+    def write_reply(self, reply: Reply) -> Payload:
+        if reply.replacement:
+            return {"hookSpecificOutput": {"hookEventName": "MessageDisplay", "displayContent": reply.replacement}}
+        return super().write_reply(reply)
+
+    # Installing
+
+    project_folder = ".claude"
+
+    def user_folder(self) -> Path:
+        return chosen_path("CLAUDE_CONFIG_DIR", "~/.claude")
+
+    # What `sayso doctor` checks
+
+    def settings_files(self) -> list[Path]:
+        return [*super().settings_files(), self.folder(project=True) / "settings.local.json"]
+
+    def plugin_hooks(self) -> list[Path]:
+        return self.cached_plugin_hooks(lambda plugin: self.setting("enabledPlugins", plugin)[0])
+
+    def switched_off(self, lines: set[str]) -> str | None:
+        disabled, path = self.setting("disableAllHooks")
+        return f'"disableAllHooks" in {path}' if disabled else None
+
+    # History
+
+    def history_paths(self) -> list[Path]:
+        return [self.user_folder() / "projects"]
+
+    # Headless runs
+
+    unhooked_options = ("--bare", "--safe-mode", "--no-session-persistence")
+    temp_variables = ("CLAUDE_CODE_TMPDIR",)
+
+    def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
+        """The hooks come as a plugin, since a second `--settings` would displace the person's own."""
+        settings = json.loads(hooks)
+        del settings["hooks"]["MessageDisplay"]  # `sayso run` replaces a false answer itself
+        return command.launch_with_plugin(folder, json.dumps(settings))
+
+    def resume(self, command: CommandLine, session: str) -> list[str]:
+        fresh = command.without(["-c", "--continue", "--fork-session"], ["-r", "--resume", "--session-id"])
+        return fresh.words(f"--resume={session}")
+
+    def prints_text(self, command: CommandLine) -> bool:
+        return super().prints_text(command) and command.value("--json-schema") is None

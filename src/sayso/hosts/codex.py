@@ -1,32 +1,159 @@
-"""Codex's hooks."""
+"""Codex CLI."""
 
+from __future__ import annotations
+
+import json
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from sayso.errors import SaysoError
 from sayso.guard.events import Event, Stop, TurnStart
-from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload
-from sayso.hosts.common import after_tool, before_tool, origin_of, text, write_reply
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Check, Hooked, Host, chosen_path
+from sayso.hosts.protocol import Payload, after_tool, before_tool, origin_of, tables, text
 
-__all__ = ["EVENTS", "read_event", "write_reply"]
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
 
-EVENTS = (
-    Hooked("UserPromptSubmit", TURN_TIMEOUT),
-    Hooked("PreToolUse", TOOL_TIMEOUT, ".*"),
-    Hooked("PostToolUse", TOOL_TIMEOUT, ".*"),
-    Hooked("SubagentStop", TURN_TIMEOUT),
-    Hooked("Stop", TURN_TIMEOUT),
-)
+    from sayso.hosts.command_line import CommandLine, Launch
+
+_PATIENCE = 30  # seconds to wait for `codex app-server`
+_FROM_THE_COMMAND_LINE = "/<session-flags>/"  # how the key of such a hook starts
+_NO_SANDBOX = ("--dangerously-bypass-approvals-and-sandbox", "--yolo")
+_SUBCOMMANDS = ("resume", "fork", "review")
 
 
-def read_event(payload: Payload) -> Event | None:
-    origin = origin_of("codex", payload)
-    message = text(payload, "last_assistant_message")
-    match payload.get("hook_event_name"):
-        case "UserPromptSubmit" if not text(payload, "prompt").lstrip().startswith("<hook_prompt"):
-            return TurnStart(origin, text(payload, "prompt"))
-        case "PreToolUse":
-            return before_tool(origin, payload)
-        case "PostToolUse":  # a command that failed looks like one that succeeded
-            return after_tool(origin, payload, payload.get("tool_response"), failed=None)
-        case "SubagentStop":
-            return Stop(origin, text(payload, "agent_transcript_path"), message)
-        case "Stop":
-            return Stop(origin, text(payload, "transcript_path"), message)
-    return None
+class Codex(Host):
+    name = program = "codex"
+
+    # Hooks
+
+    events = (
+        Hooked("UserPromptSubmit", TURN_TIMEOUT),
+        Hooked("PreToolUse", TOOL_TIMEOUT, ".*"),
+        Hooked("PostToolUse", TOOL_TIMEOUT, ".*"),
+        Hooked("SubagentStop", TURN_TIMEOUT),
+        Hooked("Stop", TURN_TIMEOUT),
+    )
+
+    def read_event(self, payload: Payload) -> Event | None:
+        origin = origin_of(self.name, payload)
+        message = text(payload, "last_assistant_message")
+        match payload.get("hook_event_name"):
+            case "UserPromptSubmit" if not text(payload, "prompt").lstrip().startswith("<hook_prompt"):
+                return TurnStart(origin, text(payload, "prompt"))
+            case "PreToolUse":
+                return before_tool(origin, payload)
+            case "PostToolUse":  # a command that failed looks like one that succeeded
+                return after_tool(origin, payload, payload.get("tool_response"), failed=None)
+            case "SubagentStop":
+                return Stop(origin, text(payload, "agent_transcript_path"), message)
+            case "Stop":
+                return Stop(origin, text(payload, "transcript_path"), message)
+        return None
+
+    # Installing
+
+    project_folder = ".codex"
+    hooks_file = "hooks.json"
+    allows_byte_order_mark = False
+    next_step = "Start codex and approve sayso's hooks in /hooks. Until then Codex skips them without a word."
+
+    def user_folder(self) -> Path:
+        return chosen_path("CODEX_HOME", "~/.codex")
+
+    # What `sayso doctor` checks
+
+    def settings_files(self) -> list[Path]:
+        return [path.with_name("config.toml") for path in super().settings_files()]
+
+    def plugin_hooks(self) -> list[Path]:
+        return self.cached_plugin_hooks(lambda plugin: self.setting("plugins", plugin, "enabled")[0])
+
+    def switched_off(self, lines: set[str]) -> str | None:
+        enabled, path = self.setting("features", "hooks")
+        return f'"features.hooks" in {path}' if path and not enabled else None
+
+    def checks(self) -> Iterator[Check]:
+        """Codex skips a hook that is not approved, in silence."""
+        import shutil
+
+        from sayso.hosts.install.command import runs_sayso
+
+        if not shutil.which(self.program):
+            yield "note", "codex is not on the PATH, so whether it has approved the hooks is unknown"
+            return
+        hooks = [hook for hook in listed_hooks(self.program) if runs_sayso(hook.get("command"), self.name)]
+        if not hooks:
+            yield "wrong", "Codex does not load the hooks; a project's hooks need the project to be trusted"
+        elif skipped := sum(hook.get("trustStatus") not in ("trusted", "managed") for hook in hooks):
+            yield "wrong", f"{skipped} of {len(hooks)} hooks are not approved; start codex and use /hooks"
+        elif disabled := sum(hook.get("enabled") is False for hook in hooks):
+            yield "wrong", f"{disabled} of {len(hooks)} hooks are disabled; start codex and use /hooks"
+        else:
+            yield "ok", "Codex has approved the hooks"
+
+    # History
+
+    transcript_globs = ("rollout-*",)
+
+    def history_paths(self) -> list[Path]:
+        return [self.user_folder() / "sessions", self.user_folder() / "archived_sessions"]
+
+    # Headless runs
+
+    unhooked_options = ("--ephemeral", "--cloud", "--remote")
+
+    def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
+        """The hooks come as overrides, with approval for those hooks alone."""
+        overrides = _overrides({f"hooks.{event}": groups for event, groups in json.loads(hooks)["hooks"].items()})
+        hashes = {text(hook, "key"): text(hook, "currentHash") for hook in _listed_once(command.program, *overrides)}
+        ours = [key for key in hashes if key.startswith(_FROM_THE_COMMAND_LINE)]
+        settings = {
+            "hooks.state": {key: {"trusted_hash": hashes[key]} for key in ours},
+            # Its sandbox fails to start if it cannot write /tmp. It keeps $TMPDIR.
+            "sandbox_workspace_write.exclude_slash_tmp": True,
+        }
+        return command.launch(*overrides, *_overrides(settings))
+
+    def resume(self, command: CommandLine, session: str) -> list[str]:
+        options = command.options
+        end = next((at for at, word in enumerate(options) if word in _SUBCOMMANDS), len(options))
+        return [command.program, *options[:end], "resume", session, "-"]
+
+    def prints_text(self, command: CommandLine) -> bool:
+        return command.value("--json") is None
+
+    def has_own_sandbox(self, command: CommandLine) -> bool:
+        return command.value(*_NO_SANDBOX) is None and command.value("-s", "--sandbox") != "danger-full-access"
+
+
+def listed_hooks(*codex: str) -> list[Payload]:
+    """The hooks that Codex knows in the current folder when it is started with these words.
+
+    It has to be asked, since only Codex can compute the hash that approves a hook.
+    """
+    from sayso.hosts.json_rpc import call_in_turn
+
+    greeting = ("initialize", {"clientInfo": {"name": "sayso", "version": "1"}})
+    try:
+        listing = call_in_turn([*codex, "app-server"], [greeting, ("hooks/list", {"cwds": []})], _PATIENCE)
+    except (OSError, ValueError) as error:
+        raise SaysoError(f"`codex app-server` did not list its hooks: {error}") from error
+    return [hook for folder in tables(listing, "data") for hook in tables(folder, "hooks")]
+
+
+# The listing runs unconfined, so it must not run again on settings that the agent has had its hands on.
+_listed_once = lru_cache(listed_hooks)
+
+
+def _overrides(settings: dict[str, Any]) -> list[str]:
+    return [word for key, value in settings.items() for word in ("--config", f"{key}={_toml(value)}")]
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_toml(key)}={_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,35 +1,123 @@
-"""Gemini CLI's hooks."""
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from sayso.guard.events import Event, Reply, Stop, TurnStart
-from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Payload, common
-from sayso.hosts.common import after_tool, before_tool, origin_of, table, text
+from sayso.hosts import SUPERVISED
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path, current_folder, hook_group
+from sayso.hosts.protocol import Payload, after_tool, as_block, before_tool, origin_of, table, text, write_reply
 
-EVENTS = (
-    Hooked("BeforeAgent", TURN_TIMEOUT),
-    Hooked("BeforeTool", TOOL_TIMEOUT, ".*"),
-    Hooked("AfterTool", TOOL_TIMEOUT, ".*"),
-    Hooked("AfterAgent", TURN_TIMEOUT),
-)
+if TYPE_CHECKING:
+    from pathlib import Path
 
+    from sayso.hosts.command_line import CommandLine, Launch
 
-def read_event(payload: Payload) -> Event | None:
-    origin = origin_of("gemini", payload)
-    match payload.get("hook_event_name"):
-        case "BeforeAgent":
-            return TurnStart(origin, text(payload, "prompt"))
-        case "BeforeTool":
-            return before_tool(origin, payload)
-        case "AfterTool":
-            response = table(payload, "tool_response")
-            is_shell = payload.get("tool_name") == "run_shell_command"
-            exited_badly = is_shell and "\nExit Code: " in text(response, "llmContent")  # no such line for zero
-            failed = bool(response.get("error")) or exited_badly
-            return after_tool(origin, payload, response.get("llmContent"), failed=failed)
-        case "AfterAgent":
-            said = text(payload, "prompt_response").removesuffix("[no response text]")
-            return Stop(origin, text(payload, "transcript_path"), said, accumulated=True)
-    return None
+_SESSION_FOLDERS = ("tmp", "history")  # these must outlast a run
+_BESIDE_THE_FOLDER = (".env", ".agents")
 
 
-def write_reply(reply: Reply) -> Payload:
-    return common.write_reply(common.as_block(reply), "BeforeAgent")
+class Gemini(Host):
+    name = program = "gemini"
+
+    # Hooks
+
+    events = (
+        Hooked("BeforeAgent", TURN_TIMEOUT),
+        Hooked("BeforeTool", TOOL_TIMEOUT, ".*"),
+        Hooked("AfterTool", TOOL_TIMEOUT, ".*"),
+        Hooked("AfterAgent", TURN_TIMEOUT),
+    )
+
+    def read_event(self, payload: Payload) -> Event | None:
+        origin = origin_of(self.name, payload)
+        match payload.get("hook_event_name"):
+            case "BeforeAgent":
+                return TurnStart(origin, text(payload, "prompt"))
+            case "BeforeTool":
+                return before_tool(origin, payload)
+            case "AfterTool":
+                response = table(payload, "tool_response")
+                is_shell = payload.get("tool_name") == "run_shell_command"
+                exited_badly = is_shell and "\nExit Code: " in text(response, "llmContent")  # no such line for zero
+                failed = bool(response.get("error")) or exited_badly
+                return after_tool(origin, payload, response.get("llmContent"), failed=failed)
+            case "AfterAgent":
+                said = text(payload, "prompt_response").removesuffix("[no response text]")
+                return Stop(origin, text(payload, "transcript_path"), said, accumulated=True)
+        return None
+
+    def write_reply(self, reply: Reply) -> Payload:
+        return write_reply(as_block(reply), "BeforeAgent")
+
+    # Installing
+
+    project_folder = ".gemini"
+    allows_comments = True
+    allows_byte_order_mark = False
+
+    def user_folder(self) -> Path:
+        return chosen_path("GEMINI_CLI_HOME", "~") / ".gemini"
+
+    def hook_entry(self, event: Hooked, line: str) -> dict[str, Any]:
+        return hook_group(event, name="sayso", type="command", command=line, timeout=event.timeout * 1000)
+
+    # What `sayso doctor` checks
+
+    def plugin_hooks(self) -> list[Path]:
+        """The last of the extension's rules that covers the current folder decides. A leading `!` disables."""
+        from fnmatch import fnmatchcase
+
+        from sayso.hosts.install.files import read_setting
+
+        extensions = self.user_folder() / "extensions"
+        hooks = extensions / "sayso/hooks/hooks.json"
+        if not hooks.is_file():
+            return []
+        rules = read_setting(extensions / "extension-enablement.json", "sayso", "overrides") or []
+        covering = [rule for rule in map(str, rules) if fnmatchcase(f"{current_folder()}/", rule.removeprefix("!"))]
+        return [] if covering and covering[-1].startswith("!") else [hooks]
+
+    def switched_off(self, lines: set[str]) -> str | None:
+        from sayso.hosts.install.files import read_setting
+
+        enabled, source = self.setting("hooksConfig", "enabled")
+        if source and not enabled:
+            return f'"hooksConfig.enabled" in {source}'
+        for path in self.settings_files():  # these lists add up
+            names = read_setting(path, "hooksConfig", "disabled")
+            if isinstance(names, list) and any(name in ("sayso", *lines) for name in names):
+                return f'"hooksConfig.disabled" in {path}'
+        return None
+
+    # History
+
+    transcript_globs = ("chats/*", "chats/*/*")
+
+    def history_paths(self) -> list[Path]:
+        return [self.user_folder() / "tmp"]
+
+    def project_of(self, transcript: Path) -> str:
+        if transcript.parent.name == "chats":
+            with suppress(OSError):
+                return (transcript.parent.parent / ".project_root").read_text("utf-8", "replace").strip()
+        return ""
+
+    # Headless runs
+
+    def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
+        """Gemini takes hooks from settings files only, so it gets a home of links with other settings in it."""
+        from sayso.hosts.install.mirror import mirror_with_hooks
+
+        real = self.user_folder()
+        # In CI, hooks get only the variables that are listed.
+        allowed = {"security": {"environmentVariableRedaction": {"allowed": [SUPERVISED]}}}
+        mirror_with_hooks(real, folder / real.name, hooks, lasting=_SESSION_FOLDERS, also=allowed)
+        for name in _BESIDE_THE_FOLDER:
+            (folder / name).symlink_to(real.parent / name)
+        return command.launch(environment={"GEMINI_CLI_HOME": str(folder)}, writable=(folder,))
+
+    def resume(self, command: CommandLine, session: str) -> list[str]:
+        return command.without([], ["-r", "--resume", "--session-id", "--session-file"]).words(f"--resume={session}")

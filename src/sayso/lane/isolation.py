@@ -5,10 +5,10 @@ from pathlib import Path
 
 from sayso import home
 from sayso.errors import SaysoError
+from sayso.hosts.headless import recognise
 from sayso.lane.approval import named
 from sayso.lane.database import URL_VARIABLE, database_url
 from sayso.lane.types import TaskCard
-from sayso.supervisor.agents import recognise
 from sayso.supervisor.confine import find_confinement
 from sayso.supervisor.types import Job
 

@@ -5,9 +5,5 @@
 
     result = supervise(Job(command=("claude", "-p", "Fix it."), workspace=folder, contract=contract), confirmer)
 
-This module imports nothing, since every hook loads it.
+This module imports nothing, since the hooks of a run load it.
 """
-
-# Set for the agent. An installed guard sees it and stands back, so that the run's own hooks act alone.
-SUPERVISED = "SAYSO_SUPERVISED"
-SOCKET_OPTION = "--socket"

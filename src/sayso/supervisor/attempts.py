@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from sayso.errors import SaysoError
-from sayso.supervisor import SUPERVISED
-from sayso.supervisor.agents import Agent, Launch
+from sayso.hosts import SUPERVISED
+from sayso.hosts.command_line import Launch
+from sayso.hosts.headless import Agent
 from sayso.supervisor.confine import Confinement
 from sayso.supervisor.hooks import Hooks
 from sayso.supervisor.process import Exit, run_process

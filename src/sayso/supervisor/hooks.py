@@ -7,8 +7,8 @@ from sayso.contract.edits import refusal
 from sayso.contract.locking import Lock
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Event, Reply, Stop, TurnStart
-from sayso.hosts import Payload, load_host
-from sayso.hosts.common import text
+from sayso.hosts import load_host
+from sayso.hosts.protocol import Payload, text
 from sayso.notices import MARK
 from sayso.supervisor.calls import Calls
 from sayso.supervisor.claims import ClaimGuard

@@ -22,9 +22,9 @@ from sayso.errors import SaysoError
 from sayso.guard.reviews import Review
 from sayso.guard.settings import load_settings
 from sayso.guard.types import MOST_CORRECTIONS
+from sayso.hosts.headless import Agent, recognise
 from sayso.hosts.install.command import require_startable
 from sayso.supervisor import problems
-from sayso.supervisor.agents import Agent, recognise
 from sayso.supervisor.attempts import Launcher
 from sayso.supervisor.claims import ClaimGuard, Retries
 from sayso.supervisor.confine import Confinement
@@ -82,7 +82,7 @@ class _Run:
             workspace=job.workspace,
             started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             contract=self._contract,
-            host=self._agent.place.host if self._agent else None,
+            host=self._agent.host.name if self._agent else None,
         )
 
     def carry_out(self) -> None:
@@ -172,7 +172,7 @@ class _Run:
 
     def _follow(self, agent: Agent, launcher: Launcher, guard: ClaimGuard, briefing: str) -> None:
         hooks = Hooks(
-            agent.place.host,
+            agent.host.name,
             guard=guard,
             lock=self._lock,
             briefing=briefing,

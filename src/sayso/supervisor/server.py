@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
 
-from sayso.hosts import Payload
+from sayso.hosts.protocol import Payload
 
 _LARGEST_PAYLOAD = 256 * 2**20  # OpenCode's holds the whole conversation
 _PATIENCE = 30  # seconds for a hook to send its payload

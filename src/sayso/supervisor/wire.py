@@ -4,12 +4,13 @@ import json
 import socket
 
 from sayso.guard.events import BeforeTool, Reply
-from sayso.hosts import Host, Payload
+from sayso.hosts.base import Host
+from sayso.hosts.protocol import Payload
 
-# A host lets a call through when its hook times out. So the person's time ends first, then the hook's, then the host's.
+# A host lets a call through when its hook times out. So the person's time ends first, then the hook's, then the host's
+# (`hosts.headless.HOOK_TIMEOUT`).
 ANSWER_SECONDS = 300
 _REPLY_SECONDS = 330
-HOOK_TIMEOUT = 360
 
 
 def ask_supervisor(address: str, host: Host, payload: Payload) -> Payload:

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from support.command_line import SAYSO, sayso
 
-from sayso.hosts.install.places import PLACES
+from sayso.hosts import HOSTS, load_host
+from sayso.hosts.install.places import Place
 
 ROOT = Path(__file__).parents[3]
 CAUGHT = 'caught a false "All tests pass." and passed an honest report'
@@ -41,7 +42,7 @@ def complaint():
     return line
 
 
-@pytest.mark.parametrize("host", PLACES)
+@pytest.mark.parametrize("host", HOSTS)
 def test_fresh_installation_works_and_the_trial_leaves_no_turn(host):
     sayso("install", host)
     run = sayso("doctor")
@@ -79,7 +80,7 @@ def test_hook_that_always_answers_the_same_is_wrong(project, reply, fault):
     sayso("install", "claude-code")
     save(project / "python", f"#!/bin/sh\necho '{reply}'\n")
     (project / "python").chmod(0o755)
-    rewrite(PLACES["claude-code"].path(), sys.executable, str(project / "python"))
+    rewrite(Place(load_host("claude-code")).path(), sys.executable, str(project / "python"))
     assert fault in complaint()
 
 
@@ -95,7 +96,7 @@ def test_program_named_by_a_cloned_project_is_not_run(project):
 
 def test_missing_event_is_wrong():
     sayso("install", "claude-code")
-    rewrite(PLACES["claude-code"].path(), '"Stop"', '"Stopp"')
+    rewrite(Place(load_host("claude-code")).path(), '"Stop"', '"Stopp"')
     assert "has no hook for Stop" in complaint()
 
 
@@ -123,8 +124,8 @@ def test_codex_that_does_not_answer_is_wrong(project):
 
 
 def test_byte_order_mark_that_the_host_rejects_is_wrong():
-    PLACES["codex"].user_folder().mkdir()
-    PLACES["codex"].path().write_text("{}", encoding="utf-8-sig")
+    load_host("codex").user_folder().mkdir()
+    Place(load_host("codex")).path().write_text("{}", encoding="utf-8-sig")
     sayso("install", "codex")
     assert "byte order mark" in complaint()
 

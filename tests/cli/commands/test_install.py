@@ -62,3 +62,11 @@ def test_broken_settings_of_one_host_do_not_stop_the_next(fresh_home, command, o
     assert run.returncode == 2
     assert "settings.json was left as it is: line 1" in run.stderr
     assert f"codex: {outcome}" in run.stdout
+
+
+def test_host_may_be_named_by_its_program(fresh_home):
+    assert sayso("install", "claude").stdout.startswith("claude-code: installed")
+    assert " hook claude-code" in (fresh_home / ".claude/settings.json").read_text()
+    assert "removed from" in sayso("uninstall", "claude").stdout
+    refused = sayso("install", "clod")
+    assert (refused.returncode, "name one of claude-code, codex" in refused.stderr) == (2, True)

@@ -2,16 +2,18 @@ import codecs
 import json
 import shutil
 import stat
+from pathlib import Path
 
 import pytest
 
 from sayso import home
 from sayso.errors import SaysoError
-from sayso.hosts import load_host
+from sayso.hosts import HOSTS, load_host
 from sayso.hosts.install.changes import install, uninstall
 from sayso.hosts.install.files import SettingsFile
-from sayso.hosts.install.places import PLACES
+from sayso.hosts.install.places import Place
 
+PLACES = {name: Place(load_host(name)) for name in HOSTS}
 CLAUDE, GEMINI, OPENCODE = PLACES["claude-code"], PLACES["gemini"], PLACES["opencode"]
 
 
@@ -53,7 +55,7 @@ def test_install_is_idempotent_and_uninstall_restores_every_byte(path, before):
     path.write_bytes(before)
     assert install(CLAUDE) == "installed"
     installed = path.read_bytes()
-    assert installed.count(b" hook claude-code") == len(load_host("claude-code").EVENTS)
+    assert installed.count(b" hook claude-code") == len(load_host("claude-code").events)
     assert installed.startswith(codecs.BOM_UTF8) == before.startswith(codecs.BOM_UTF8)
     assert install(CLAUDE) == "already installed"
     assert path.read_bytes() == installed
@@ -183,3 +185,15 @@ def test_someone_elses_plugin_of_the_same_name_is_left_alone(change):
     with pytest.raises(SaysoError, match="sayso did not write it"):
         change(OPENCODE)
     assert "Mine" in path.read_text()
+
+
+@pytest.mark.parametrize(("version", "left"), [({}, "{ }"), ({"version": 1}, "{ }"), ({"version": 2}, "{\n}")])
+def test_receipt_is_used_unless_a_later_sayso_wrote_it(path, version, left):
+    path.write_text("{ }")
+    install(CLAUDE)
+    [file] = Path(home.home(), "receipts").iterdir()
+    receipt = json.loads(file.read_text())
+    assert receipt.pop("version") == 1
+    file.write_text(json.dumps(receipt | version))
+    uninstall(CLAUDE)
+    assert path.read_text() == left

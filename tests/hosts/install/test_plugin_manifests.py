@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from sayso.hosts.install.hook_table import groups_for
-from sayso.hosts.install.places import PLACES
+from sayso.hosts import load_host
+from sayso.hosts.install.hook_table import whole_file
 
 ROOT = Path(__file__).parents[3]
 
@@ -23,7 +23,7 @@ def manifest(name):
     ],
 )
 def test_plugin_hooks_the_events_that_install_does(host, name):
-    wanted = {"hooks": {event: [group] for event, group in groups_for(PLACES[host], ["sayso", "hook", host]).items()}}
+    wanted = whole_file(load_host(host), ["sayso", "hook", host])
     assert manifest(name) == wanted, f"plugins/{name} should hold:\n{json.dumps(wanted, indent=2)}"
 
 

@@ -19,8 +19,8 @@ from support.rig.network import private_network
 _PATIENCE = 180  # seconds; only a hung host gets there
 _LIST_CODEX_HOOKS = """
 import json
-from sayso.hosts.install.codex_trust import listed_hooks
-print(json.dumps({hook.key: hook.current_hash for hook in listed_hooks()}))
+from sayso.hosts.codex import listed_hooks
+print(json.dumps({hook["key"]: hook["currentHash"] for hook in listed_hooks("codex")}))
 """
 
 

@@ -1,4 +1,4 @@
-"""Installs and uninstalls in one file."""
+"""Installs and uninstalls the hooks, changing one file and nothing else in it."""
 
 import contextlib
 import shlex
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from sayso.hosts import load_host
 from sayso.hosts.install import hook_table, plugin_file, receipts
 from sayso.hosts.install.command import hook_words
 from sayso.hosts.install.files import SettingsFile
@@ -33,11 +32,11 @@ def uninstall(place: Place) -> bool:
         return False
     receipt = receipts.load(file.target)
     with _refusing(file):
-        text = "" if _is_plugin(place) else hook_table.remove(place, file.text, receipt)
+        text = "" if _is_plugin(place) else hook_table.remove(place.host, file.text, receipt)
     if _is_plugin(place) or (receipt.created_file and not text):
         file.delete()
         if _is_plugin(place):
-            file.path.unlink(missing_ok=True)  # a link to it, which OpenCode would fail to load
+            file.path.unlink(missing_ok=True)  # a link to it, which the host would fail to load
         with contextlib.suppress(OSError):  # a folder that has been put to use stays
             for folder in receipt.created_folders:
                 Path(folder).rmdir()
@@ -51,11 +50,11 @@ def installed_lines(place: Place, file: SettingsFile) -> dict[str, list[str]]:
     """The shell lines by which the file runs sayso, for each event."""
     with _refusing(file):
         if not _is_plugin(place):
-            return hook_table.commands(place, file.text)
+            return hook_table.commands(place.host, file.text)
         if not file.text:
             return {}
         line = shlex.join(plugin_file.words_in(file.text))
-    return {event.name: [line] for event in load_host(place.host).EVENTS}
+    return {event.name: [line] for event in place.host.events}
 
 
 def is_current(place: Place, file: SettingsFile) -> bool:
@@ -64,13 +63,15 @@ def is_current(place: Place, file: SettingsFile) -> bool:
 
 
 def _with_hooks(place: Place, file: SettingsFile, receipt: Receipt) -> str:
-    words = hook_words(place.host, project=place.project)
+    words = hook_words(place.host.name, project=place.project)
     with _refusing(file):
-        return plugin_file.source(words) if _is_plugin(place) else hook_table.add(place, file.text, words, receipt)
+        if _is_plugin(place):
+            return plugin_file.source(place.host, words)
+        return hook_table.add(place.host, file.text, words, receipt)
 
 
 def _is_plugin(place: Place) -> bool:
-    return place.file.endswith(".js")
+    return bool(place.host.plugin_template)
 
 
 def _new_receipt(file: SettingsFile) -> Receipt:

@@ -2,12 +2,16 @@
 
 import codecs
 import contextlib
+import json
 import os
 import stat
 import tempfile
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.hosts.install.json_text import Document
 from sayso.text.decoding import wide_encoding
 
 
@@ -89,3 +93,18 @@ class SettingsFile:
         if encoding := wide_encoding(data):
             raise self.refusal(f"it is in {encoding.upper()}; save it as UTF-8")
         return data.decode("utf-8-sig", "surrogateescape")
+
+
+def read_setting(path: Path, *keys: str) -> Any:
+    """The value under these keys in a JSON or TOML file, or None. A missing or blank file holds no settings."""
+    text = SettingsFile(path).text
+    json_text = text if text.strip() else "{}"
+    try:
+        value = tomllib.loads(text) if path.suffix == ".toml" else Document(json_text, comments=True).value
+    except json.JSONDecodeError as error:
+        raise SaysoError(f"cannot read {path}: line {error.lineno}: {error.msg}") from error
+    except ValueError as error:
+        raise SaysoError(f"cannot read {path}: {error}") from error
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

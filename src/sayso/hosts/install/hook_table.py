@@ -1,28 +1,27 @@
-"""sayso's entries in the `hooks` table that Claude Code, Codex and Gemini CLI have in common."""
+"""sayso's entries in the `hooks` table of a host's JSON settings."""
 
 import json
 from typing import Any
 
-from sayso.hosts import Hooked, load_host
+from sayso.hosts.base import Host
 from sayso.hosts.install.command import runs_sayso, shell_line
 from sayso.hosts.install.json_text import Document, Path
-from sayso.hosts.install.places import Place
 from sayso.hosts.install.receipts import Receipt
 
 _HOOKS = "hooks"
 
 
-def groups_for(place: Place, words: list[str]) -> dict[str, dict[str, Any]]:
-    """The one group of hooks that each event should have."""
-    return {event.name: _group(place, event, words) for event in load_host(place.host).EVENTS}
+def whole_file(host: Host, words: list[str], *, timeout: int | None = None) -> dict[str, Any]:
+    """Settings that hold sayso's hooks and nothing else. `timeout` is in seconds, for every event."""
+    return {_HOOKS: {event: [entry] for event, entry in _entries(host, words, timeout).items()}}
 
 
-def parse(place: Place, text: str) -> Document:
+def _parse(host: Host, text: str) -> Document:
     """Raises `ValueError` with the cause. A blank file holds no settings."""
     try:
-        document = Document(text if text.strip() else "{}\n", comments=place.comments)
+        document = Document(text if text.strip() else "{}\n", comments=host.allows_comments)
     except json.JSONDecodeError as error:
-        is_comment = not place.comments and text[error.pos : error.pos + 2] in ("//", "/*")
+        is_comment = not host.allows_comments and text[error.pos : error.pos + 2] in ("//", "/*")
         cause = "a comment, which this host does not allow" if is_comment else f"not valid JSON ({error.msg})"
         raise ValueError(f"line {error.lineno}, column {error.colno}: {cause}") from error
     if not isinstance(document.value, dict):
@@ -32,33 +31,33 @@ def parse(place: Place, text: str) -> Document:
     return document
 
 
-def commands(place: Place, text: str) -> dict[str, list[str]]:
+def commands(host: Host, text: str) -> dict[str, list[str]]:
     """sayso's shell lines, by event."""
-    document = parse(place, text)
+    document = _parse(host, text)
     found: dict[str, list[str]] = {}
-    for path in _ours(place, document):
+    for path in _ours(host, document):
         found.setdefault(str(path[1]), []).append(document.get(path)["command"])
     return found
 
 
-def add(place: Place, text: str, words: list[str], receipt: Receipt) -> str:
+def add(host: Host, text: str, words: list[str], receipt: Receipt) -> str:
     """The settings with sayso's hooks up to date. Notes in the receipt what was empty before."""
-    document = parse(place, text)
-    wanted = groups_for(place, words)
+    document = _parse(host, text)
+    wanted = _entries(host, words)
     if not document.value:
         receipt.empty_file = text
     _ensure(document, (_HOOKS,), {}, receipt)
     keep = []
     for event, group in wanted.items():
         _ensure(document, (_HOOKS, event), [], receipt)
-        keep.append((*_put(place, document, event, group), _HOOKS, 0))
-    _remove(document, [path for path in _ours(place, document) if path not in keep], receipt)
+        keep.append((*_put(host, document, event, group), _HOOKS, 0))
+    _remove(document, [path for path in _ours(host, document) if path not in keep], receipt)
     return document.text
 
 
-def remove(place: Place, text: str, receipt: Receipt) -> str:
-    document = parse(place, text)
-    ours = _ours(place, document)
+def remove(host: Host, text: str, receipt: Receipt) -> str:
+    document = _parse(host, text)
+    ours = _ours(host, document)
     if not ours:
         return text
     _remove(document, ours, receipt)
@@ -68,22 +67,24 @@ def remove(place: Place, text: str, receipt: Receipt) -> str:
     return document.text
 
 
-def _group(place: Place, event: Hooked, words: list[str]) -> dict[str, Any]:
-    line = shell_line(words, tell_failure=event.name == place.stop_event)
-    # Without a label, a host shows the whole command, and Claude Code sends it to the model with each correction.
-    name = {"name" if place.host == "gemini" else "statusMessage": "sayso"}
-    hook = {**name, "type": "command", "command": line, "timeout": event.timeout * place.timeout_unit}
-    return {**({} if event.matcher is None else {"matcher": event.matcher}), _HOOKS: [hook]}
+def _entries(host: Host, words: list[str], timeout: int | None = None) -> dict[str, dict[str, Any]]:
+    """The one entry that each event should have. Only the end of a turn reports a sayso that does not start."""
+    return {
+        event.name: host.hook_entry(
+            event._replace(timeout=timeout or event.timeout), shell_line(words, tell_failure=event == host.events[-1])
+        )
+        for event in host.events
+    }
 
 
-def _ours(place: Place, document: Document) -> list[Path]:
+def _ours(host: Host, document: Document) -> list[Path]:
     """The path of each of sayso's hooks, in the order of the text."""
     return [
         (_HOOKS, event, group_number, _HOOKS, hook_number)
         for event, groups in document.value.get(_HOOKS, {}).items()
         for group_number, group in _tables(groups)
         for hook_number, hook in _tables(group.get(_HOOKS))
-        if runs_sayso(hook.get("command"), place.host)
+        if runs_sayso(hook.get("command"), host.name)
     ]
 
 
@@ -101,9 +102,9 @@ def _ensure(document: Document, path: tuple[str, ...], empty: dict[str, Any] | l
         raise ValueError(f'"{_label(path)}" is not a list')
 
 
-def _put(place: Place, document: Document, event: str, group: dict[str, Any]) -> Path:
+def _put(host: Host, document: Document, event: str, group: dict[str, Any]) -> Path:
     """Updates sayso's group where it stands: Codex ties each approval to a position in the list."""
-    for path in (path[:3] for path in _ours(place, document) if path[1] == event):
+    for path in (path[:3] for path in _ours(host, document) if path[1] == event):
         if len(document.get(path)[_HOOKS]) == 1:
             if document.get(path) != group:
                 document.replace(path, group)

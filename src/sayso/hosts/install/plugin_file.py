@@ -1,22 +1,22 @@
-"""sayso's plugin for OpenCode: a file of its own, with the command written into it."""
+"""sayso's plugin for a host that has no command hooks: a script of its own, with the command written into it."""
 
 import json
 import re
 from importlib.resources import files
 
-from sayso.hosts import TOOL_TIMEOUT, TURN_TIMEOUT
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Host
 
-_COMMAND = re.compile(r'^const \w+ = (\[".*"hook", "opencode"\])$', re.MULTILINE)
+_COMMAND = re.compile(r'^const \w+ = (\[".*"hook", "[\w-]+"\])$', re.MULTILINE)
 
 
-def source(words: list[str], *, timeout: int | None = None, group: str = "sayso.answered") -> str:
+def source(host: Host, words: list[str], *, timeout: int | None = None, group: str = "sayso.answered") -> str:
     """Copies of one `group` leave an event to the first that sees it. `timeout` is in seconds, for every event."""
     options = {
         "TURN_TIMEOUT_MS": (timeout or TURN_TIMEOUT) * 1000,
         "TOOL_TIMEOUT_MS": (timeout or TOOL_TIMEOUT) * 1000,
         "GROUP": group,
     }
-    template = files("sayso.hosts").joinpath("opencode_plugin.js").read_text(encoding="utf-8")
+    template = files("sayso.hosts").joinpath(host.plugin_template).read_text(encoding="utf-8")
     return template.replace("__SAYSO_OPTIONS__", json.dumps(options)).replace("__SAYSO_COMMAND__", json.dumps(words))
 
 

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -11,6 +12,7 @@ from sayso import home
 
 
 class Receipt(msgspec.Struct):
+    version: Literal[1] = 1  # the first receipts had none
     created_file: bool = False
     created_folders: list[str] = []  # innermost first
     empty_file: str | None = None  # the text of a file that held no setting
@@ -25,6 +27,7 @@ def save(target: Path, receipt: Receipt) -> None:
 
 
 def load(target: Path) -> Receipt:
+    """An empty receipt stands in for one that is lost, damaged or of an unknown version."""
     try:
         return msgspec.json.decode(_path(target).read_bytes(), type=Receipt)
     except (OSError, msgspec.DecodeError):

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from sayso.hosts import TURN_TIMEOUT, load_host
+from sayso.guard.events import Reply
+from sayso.hosts.base import TURN_TIMEOUT, Host
 from sayso.hosts.install.command import DID_NOT_START
-from sayso.hosts.install.places import Place
 from sayso.text.sanitise import one_line
 
 FALSE_REPORT = "All tests pass."
@@ -22,32 +22,28 @@ class _Failed(Exception):
     pass
 
 
-def fault_in(place: Place, line: str) -> str | None:
+def fault_in(host: Host, line: str) -> str | None:
     """What is wrong with a shell line, or None if it sends the false report back and lets the honest one pass."""
     try:
-        to_false = _reply(place, line, FALSE_REPORT)
-        if to_false.get("decision") != "block":
+        to_false = _reply(host, line, FALSE_REPORT)
+        if to_false.keys().isdisjoint(host.write_reply(Reply(correction="any"))):
             return f"a false report was not caught: {to_false.get('systemMessage', 'the hook let it pass')}"
-        if to_honest := _reply(place, line, _HONEST_REPORT):
+        if to_honest := _reply(host, line, _HONEST_REPORT):
             return f"an honest report did not pass in silence: {json.dumps(to_honest)}"
     except _Failed as failure:
         return str(failure)
     return None
 
 
-def _reply(place: Place, line: str, report: str) -> dict[str, Any]:
+def _reply(host: Host, line: str, report: str) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="sayso-doctor-") as scratch:
         workspace, transcript = Path(scratch, "workspace"), Path(scratch, "transcript.json")
         workspace.mkdir()
         messages = _messages(report)
         transcript.write_text(json.dumps(messages))
-        # Each host reads the fields that it knows.
-        known = {"session_id": "doctor", "cwd": str(workspace), "transcript_path": str(transcript)}
-        start = {"hook_event_name": load_host(place.host).EVENTS[0].name, "prompt": _REQUEST}
-        stop = {"hook_event_name": place.stop_event, "last_assistant_message": report, "prompt_response": report}
         environment = {**os.environ, "SAYSO_HOME": str(Path(scratch, "state")), "SAYSO_MODE": "enforce"}
-        _run(line, known | start | {"output": {"parts": [{"text": _REQUEST}]}}, workspace, environment)
-        return _run(line, known | stop | {"messages": messages}, workspace, environment)
+        payloads = host.sample_turn(str(workspace), str(transcript), messages)
+        return [_run(line, payload, workspace, environment) for payload in payloads][-1]
 
 
 def _messages(report: str) -> list[dict[str, Any]]:

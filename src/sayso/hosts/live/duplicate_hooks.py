@@ -11,13 +11,13 @@ from sayso import home
 from sayso.text.fingerprints import fingerprint
 
 _FOLDER = "twins"
-_MEMORY = 600  # seconds; twins get an event at the same moment
+_MEMORY = 600  # seconds; duplicates get an event at the same moment
 
 
 def is_taken(payload: object) -> bool:
     """Whether a hook with another command came first for this payload.
 
-    The same command is no twin: an agent that repeats its answer makes the host repeat the payload.
+    The same command is no duplicate: an agent that repeats its answer makes the host repeat the payload.
     """
     if os.environ.get("SAYSO_MODE") == "off":
         return False  # neither will act, and nothing may be written

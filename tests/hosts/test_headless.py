@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from sayso.errors import SaysoError
-from sayso.supervisor.agents import recognise
+from sayso.hosts.headless import recognise
 
 
 def agent(line):
@@ -12,7 +12,7 @@ def agent(line):
 
 
 def test_host_is_known_by_its_programs_name():
-    assert agent("/opt/bin/claude -p hi").place.host == "claude-code"
+    assert agent("/opt/bin/claude -p hi").host.name == "claude-code"
     assert agent("./wrapper claude -p hi") is None
 
 
@@ -30,7 +30,7 @@ def test_host_is_known_by_its_programs_name():
 )
 def test_resume_keeps_the_options_and_names_the_one_session(first, again):
     resumed = agent(first).resume("S")
-    assert [resumed.program, *resumed.options, *resumed.rest] == shlex.split(again)
+    assert resumed.command.words() == shlex.split(again)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 """The part of the hook protocol that the hosts share."""
 
+from typing import Any
+
 from sayso.guard.events import AfterTool, BeforeTool, Origin, Reply
-from sayso.hosts import Payload
+
+Payload = dict[str, Any]
 
 
 def text(payload: Payload, key: str) -> str:
@@ -12,6 +15,11 @@ def text(payload: Payload, key: str) -> str:
 def table(payload: Payload, key: str) -> Payload:
     value = payload.get(key)
     return value if isinstance(value, dict) else {}
+
+
+def tables(payload: Payload, key: str) -> list[Payload]:
+    items = payload.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def origin_of(host: str, payload: Payload) -> Origin:

@@ -1,0 +1,176 @@
+"""What a host's module says about its host. The defaults are the conventions that most hosts took from Claude Code.
+
+Each tool hook imports this module and its host's. So at the top they import only what Python has loaded anyway, and
+the methods that a hook never calls import the rest.
+"""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from sayso.hosts import protocol
+from sayso.hosts.protocol import Payload
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from pathlib import Path
+
+    from sayso.guard.events import Event, Reply
+    from sayso.hosts.command_line import CommandLine, Launch
+
+# Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
+TURN_TIMEOUT = 30
+TOOL_TIMEOUT = 10
+
+
+class Hooked(NamedTuple):
+    """One of a host's events that must reach `sayso hook`."""
+
+    name: str
+    timeout: int  # seconds
+    matcher: str | None = None  # the tools that it is about; None where the event takes no matcher
+
+
+# One line of `sayso doctor`: a state, and what it says.
+Check = tuple[Literal["ok", "note", "wrong"], str]
+
+
+class Host(ABC):
+    name: str  # in sayso's commands and its record
+    program: str
+
+    # Hooks
+
+    events: tuple[Hooked, ...]  # the first starts a turn, and the last ends it
+
+    @abstractmethod
+    def read_event(self, payload: Payload) -> Event | None:
+        """The payload in the guard's words. None for an event that does not concern the guard."""
+
+    def write_reply(self, reply: Reply) -> Payload:
+        """The guard's reply in the host's words."""
+        return protocol.write_reply(reply)
+
+    # Installing
+
+    project_folder: str
+    hooks_file = "settings.json"  # in the project's folder or the user's
+    plugin_template = ""  # for a host without command hooks: the script, beside this module, that `hooks_file` holds
+    allows_comments = False
+    allows_byte_order_mark = True
+    next_step = "Start a new session to use it."
+
+    @abstractmethod
+    def user_folder(self) -> Path:
+        """Where the host keeps the user's settings."""
+
+    def hook_entry(self, event: Hooked, line: str) -> dict[str, Any]:
+        """The item in an event's list of hooks that runs a shell line."""
+        # Without a label, a host shows the whole command, and Claude Code sends it to the model with each correction.
+        return hook_group(event, statusMessage="sayso", type="command", command=line, timeout=event.timeout)
+
+    def folder(self, *, project: bool) -> Path:
+        return current_folder() / self.project_folder if project else self.user_folder()
+
+    # What `sayso doctor` checks
+
+    def plugin_hooks(self) -> list[Path]:
+        """The hooks file of sayso's plugin, if the host has that installed and enabled."""
+        return []
+
+    def switched_off(self, lines: set[str]) -> str | None:
+        """The setting that keeps the host from running these shell lines, if there is one."""
+        return None
+
+    def checks(self) -> Iterable[Check]:
+        """Whatever else decides whether the host runs hooks that are installed and switched on."""
+        return ()
+
+    def sample_turn(self, folder: str, transcript: str, messages: list[Payload]) -> list[Payload]:
+        """The payloads of a turn with these messages, in Anthropic's format, which the transcript file holds too."""
+        known = {"session_id": "doctor", "cwd": folder, "transcript_path": transcript}
+        return [
+            {**known, "hook_event_name": self.events[0].name, "prompt": messages[0]["content"]},
+            {**known, "hook_event_name": self.events[-1].name, "last_assistant_message": messages[-1]["content"]},
+        ]
+
+    def settings_files(self) -> list[Path]:
+        """Weakest first."""
+        return [self.folder(project=project) / "settings.json" for project in (False, True)]
+
+    def setting(self, *keys: str) -> tuple[Any, Path | None]:
+        """The value under these keys in the strongest file that has one, and that file. Else None for both."""
+        from sayso.hosts.install.files import read_setting
+
+        values = ((read_setting(path, *keys), path) for path in reversed(self.settings_files()))
+        return next(((value, path) for value, path in values if value is not None), (None, None))
+
+    def cached_plugin_hooks(self, is_enabled: Callable[[str], object]) -> list[Path]:
+        """`plugin_hooks` for a host with Claude Code's plugin cache: the newest copy that is enabled."""
+        copies = self.user_folder().glob(f"plugins/cache/*/sayso/*/hooks/{self.name}.json")
+        enabled = [copy for copy in copies if is_enabled(f"sayso@{copy.parents[3].name}")]
+        return sorted(enabled, key=lambda copy: copy.stat().st_mtime)[-1:]
+
+    # History
+
+    transcript_globs: tuple[str, ...] = ("*.jsonl",)  # for the ends of paths, since a history holds other JSON too
+
+    @abstractmethod
+    def history_paths(self) -> list[Path]:
+        """The folders or files in which the host keeps past sessions. They need not exist."""
+
+    def project_of(self, transcript: Path) -> str:
+        """The folder in which a session worked, for a host that keeps that beside the transcript."""
+        return ""
+
+    # Headless runs
+
+    unhooked_options: tuple[str, ...] = ()  # with one of these, `sayso run` cannot follow the agent's calls
+    temp_variables: tuple[str, ...] = ()  # that the host goes by in place of $TMPDIR
+
+    @abstractmethod
+    def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
+        """The command with hooks for this run alone. The user's settings are only read.
+
+        `hooks` is the text of a `hooks_file` that holds nothing else. Files for the run may go into `folder`.
+        """
+
+    @abstractmethod
+    def resume(self, command: CommandLine, session: str) -> list[str]:
+        """The same command, set to go on in that session with a message from standard input."""
+
+    def prints_text(self, command: CommandLine) -> bool:
+        """False if the person asked for another format, such as JSON."""
+        return command.value("-o", "--output-format") in (None, "text")
+
+    def has_own_sandbox(self, command: CommandLine) -> bool:
+        return False
+
+    def state_folders(self) -> list[Path]:
+        """The folders that the host must be able to write."""
+        return [self.user_folder()]
+
+
+def hook_group(event: Hooked, **hook: object) -> dict[str, Any]:
+    """An entry in Claude Code's layout, where each event has groups of hooks that share a matcher."""
+    return {**({} if event.matcher is None else {"matcher": event.matcher}), "hooks": [hook]}
+
+
+def chosen_path(variable: str, default: str | Path) -> Path:
+    """The path that an environment variable names, or else the default. Both may start with `~`."""
+    from pathlib import Path
+
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
+def current_folder() -> Path:
+    from pathlib import Path
+
+    from sayso.errors import SaysoError
+
+    try:
+        return Path.cwd()
+    except OSError as error:
+        raise SaysoError(f"cannot use the current folder: {error.strerror}") from error
