@@ -17,6 +17,11 @@ inputs:
   working-directory:
     description: The workspace.
     default: "."
+  prepare-sandbox:
+    description: >-
+      On a GitHub-hosted Linux runner, install bubblewrap and allow user namespaces, which Ubuntu 24.04 forbids and
+      which sayso's sandbox and Codex's both need. A self-hosted runner is never changed.
+    default: "true"
 
 outputs:
   exit-code:
@@ -30,7 +35,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.11"
         update-environment: false # the project's checks keep the job's own Python
@@ -44,6 +49,30 @@ runs:
         "$PYTHON" -I -m venv "$venv"
         "$venv/bin/python" -I -m pip install --quiet -c "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH"
         echo "python=$venv/bin/python" >> "$GITHUB_OUTPUT"
+
+    # A hosted runner is thrown away after the job. On any other machine we only say what is missing.
+    - id: sandbox
+      if: runner.os == 'Linux'
+      shell: bash
+      env:
+        PREPARE: ${{ inputs.prepare-sandbox }}
+      run: |
+        works() { bwrap --unshare-user --unshare-net --ro-bind / / true 2>/dev/null; }
+        setting=kernel.apparmor_restrict_unprivileged_userns
+        is_restricted() { [ "$(sysctl -n "$setting" 2>/dev/null)" = 1 ]; }
+        if ! works && [ "$PREPARE" = true ] && [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ]; then
+          if ! command -v bwrap >/dev/null; then
+            { sudo -n apt-get update -qq && sudo -n apt-get install -qq -y bubblewrap; } >/dev/null || true
+          fi
+          if is_restricted; then sudo -n sysctl -qw "$setting=0" || true; fi
+        fi
+        if ! works; then
+          missing=""
+          command -v bwrap >/dev/null || missing="Install the package bubblewrap. "
+          if is_restricted; then missing="${missing}Run: sudo sysctl -w $setting=0"; fi
+          echo "::warning title=sayso::bubblewrap does not work on this runner, so sayso uses Landlock if it can," \
+            "and Codex's own sandbox may not start. ${missing:-Allow unprivileged user namespaces.}"
+        fi
 
     # Inputs reach the script through the environment only, so none is ever read as code.
     - id: run

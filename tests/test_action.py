@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -58,3 +59,31 @@ def test_rejected_run_fails_the_step_and_the_agent_cannot_steer_the_job(run_acti
 def test_command_with_an_open_quote_is_named(run_action):
     run = run_action(command="claude -p 'Fix it")
     assert (run.returncode, "No closing quotation" in run.stderr) == (2, True)
+
+
+# A stand-in for Ubuntu 24.04: bubblewrap is missing until it is installed, and fails while AppArmor restricts it.
+UBUNTU = {
+    "sysctl": 'read -r value < "$RUNNER/restricted"; echo "$value"',
+    "sudo": """case "$*" in
+        *"install"*bubblewrap) /bin/cp "$RUNNER/package" "$RUNNER/bwrap" ;;
+        *userns=0) echo 0 > "$RUNNER/restricted" ;;
+    esac""",
+    "package": 'read -r value < "$RUNNER/restricted"; exit "$value"',
+}
+
+
+@pytest.mark.parametrize(
+    ("runner", "prepare", "is_prepared"),
+    [("github-hosted", "true", True), ("github-hosted", "false", False), ("self-hosted", "true", False)],
+)
+def test_sandbox_is_prepared_on_a_hosted_runner_or_what_is_missing_is_named(tmp_path, runner, prepare, is_prepared):
+    for name, script in UBUNTU.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "restricted").write_text("1\n")
+    [script] = [step["run"] for step in STEPS if step["id"] == "sandbox"]
+    environment = {"PATH": tmp_path, "RUNNER": tmp_path, "RUNNER_ENVIRONMENT": runner, "PREPARE": prepare}
+    run = subprocess.run([shutil.which("bash"), "-eo", "pipefail", "-c", script], env=environment, capture_output=True)
+    assert (run.returncode, (tmp_path / "restricted").read_text()) == (0, "0\n" if is_prepared else "1\n")
+    said = [words in run.stdout for words in (b"::warning", b"Install the package bubblewrap", b"userns=0")]
+    assert said == [not is_prepared] * 3
