@@ -101,3 +101,11 @@ def test_check_with_a_workspace_that_is_no_folder(folder):
     run = sayso("check", "--workspace", folder / "notes.md", "-")
     assert run.returncode == 2
     assert "is not a folder" in run.stderr
+
+
+def test_link_to_the_workspace_is_another_name_for_it(tmp_path):
+    folder = make_folder(tmp_path / "real")
+    (tmp_path / "link").symlink_to(folder)
+    disk = watch(tmp_path / "link", tmp_path / "state")
+    assert [disk.relative(f"{tmp_path}/link{inner}") for inner in ("", "/src")] == ["", "src"]
+    assert disk.changed(f"{tmp_path}/link/notes.md") is False

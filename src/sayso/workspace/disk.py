@@ -139,7 +139,11 @@ class Disk:
         try:
             parent, name = os.path.split(os.path.normpath(os.path.join(self._folder, os.path.expanduser(path))))
             full = os.path.join(os.path.realpath(parent), name)
-            return None if self._inside(os.path.realpath(full)) is None and self._confined else full
+            target = os.path.realpath(full)
+            if self._inside(target) is None:
+                return None if self._confined else full
+            # A link from outside, such as one to the workspace itself, is another name for what it leads to.
+            return target if self._inside(full) is None else full
         except ValueError:  # a NUL, or a lone surrogate
             return None
 
