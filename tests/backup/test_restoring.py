@@ -74,12 +74,16 @@ def test_what_was_left_out_is_not_taken_for_new(folder, unveil):
     assert (folder / "out/data").read_text() == "precious\n"
 
 
-def test_only_the_named_ignored_files_go_back(folder):
+def test_new_ignored_file_is_removed_only_if_a_glob_names_it(folder):
     shell(folder, "mkdir out; echo old > out/a.db; echo old > out/log")
     backup = take_backup(folder, ["out/*.db"])
-    shell(folder, "cd out; echo new | tee a.db b.db log")
+    shell(folder, "cd out; echo new | tee a.db b.db log new")
     restore(plan_restore(backup))
-    assert {path.name: path.read_text() for path in (folder / "out").iterdir()} == {"a.db": "old\n", "log": "new\n"}
+    assert {path.name: path.read_text() for path in (folder / "out").iterdir()} == {
+        "a.db": "old\n",
+        "log": "old\n",
+        "new": "new\n",
+    }
 
 
 def test_new_ignored_files_stay_and_are_named(folder):

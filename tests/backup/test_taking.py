@@ -37,14 +37,12 @@ def test_damaged_copy_is_not_reused(folder):
     for path in objects(folder):
         path.write_text("rot")
     take_backup(folder)
-    assert "rot" not in {path.read_text() for path in objects(folder)}
+    assert b"rot" not in {path.read_bytes() for path in objects(folder)}
 
 
 def test_it_says_what_it_leaves_out(folder):
-    shell(folder, "mkdir out; touch out/a out/b; mkfifo pipe")
-    assert take_backup(folder).summary() == (
-        "3 files; leaves out .git (version control); out (ignored); pipe (not a file)"
-    )
+    shell(folder, "mkdir out; truncate -s 2M out/a out/b; mkfifo pipe")
+    assert take_backup(folder).summary() == ("3 files and git's history; leaves out out (ignored); pipe (not a file)")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +59,7 @@ def test_it_says_what_it_leaves_out(folder):
     ],
 )
 def test_named_ignored_files_are_taken_in(folder, globs, taken):
-    shell(folder, "mkdir -p out/deep; cd out; touch a.db b.txt deep/c.db")
+    shell(folder, "mkdir -p out/deep; cd out; truncate -s 1025K a.db b.txt deep/c.db")
     backup = take_backup(folder, globs.split())
     files = {path[4:] for path, entry in backup.entries.items() if path.startswith("out/") and entry.kind == "file"}
     assert files == set(taken.split())
@@ -69,13 +67,13 @@ def test_named_ignored_files_are_taken_in(folder, globs, taken):
 
 
 def test_tracked_file_in_an_ignored_folder_is_taken(folder):
-    shell(folder, "mkdir out; touch out/kept out/built; git add -f out/kept")
+    shell(folder, "mkdir out; truncate -s 2M out/kept out/built; git add -f out/kept")
     backup = take_backup(folder)
     assert ("out/kept" in backup.entries, backup.left_out["out/built"]) == (True, "ignored")
 
 
 def test_nested_repository_has_its_own_rules(folder):
-    make_folder(folder / "vendor", "echo '*.o' > .gitignore; touch a.o; git init -q")
+    make_folder(folder / "vendor", "echo '*.o' > .gitignore; truncate -s 2M a.o; git init -q")
     backup = take_backup(folder)
     assert "vendor/src/app.py" in backup.entries
     assert sorted(backup.left_out) == [".git", "vendor/.git", "vendor/a.o"]
@@ -118,7 +116,7 @@ def test_backup_is_found_by_the_start_of_its_id(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "has format 2"),
+        ({"version": 3}, "has format 3"),
         ({"entries": 7}, "damaged"),
         ({"workspace": "/elsewhere"}, "another folder"),
         *[({"entries": {path: ["folder", [448, 0, 0]]}}, "no restore may write") for path in ("../x", "/x", ".GIT/x")],
@@ -140,7 +138,7 @@ def test_prune_frees_only_what_no_backup_needs(tmp_path):
     undo = restore(plan_restore(kept))
     assert prune_backups(folder, 1) == [oldest.id]
     assert list_backups(folder) == [undo.id, kept.id]
-    assert "oldest\n" not in {path.read_text() for path in objects(folder)}
+    assert b"oldest\n" not in {path.read_bytes() for path in objects(folder)}
     shell(folder, "rm -r src notes.md")
     restore(plan_restore(kept))
     assert state(folder) == before

@@ -49,8 +49,9 @@ def test_list_goes_on_past_a_damaged_backup(folder):
     [first] = list_backups(folder)
     (BackupStore(folder).folder / f"{take_backup(folder).id}.json").write_text("")
     result = restore("--list")
-    assert (result.returncode, result.stdout) == (2, f"{first}  3 files; leaves out .git (version control)\n")
-    assert restore(first, "--list").stdout.endswith("  left out  .git (version control)\n")
+    assert (result.returncode, result.stdout) == (2, f"{first}  3 files and git's history; leaves out nothing\n")
+    shell(folder, "mkfifo pipe")
+    assert restore(take_backup(folder).id, "--list").stdout.endswith("  left out  pipe (not a file)\n")
 
 
 def test_prune_then_nothing_to_restore_from(folder):

@@ -14,6 +14,7 @@ from sayso.rails.durable import Access, chunks, digest_of, open_regular, opened,
 from sayso.rails.locks import locked
 
 _PRIVATE = Access(0o600, user=-1, group=-1)  # -1 leaves the owner as it is
+_RESTORING = "restoring"
 _WAIT_SECONDS = 600.0  # another backup of a large workspace may be under way
 
 
@@ -47,6 +48,30 @@ class BackupStore:
         with opened(self.folder) as folder:
             replace(folder, self._manifest(backup.id).name, [manifest.encode(backup)], _PRIVATE)
 
+    def save_end(self, backup_id: str, end: Backup) -> None:
+        """`end` lists the workspace as the work after the backup left it. Its content is not stored."""
+        with opened(self.folder) as folder:
+            replace(folder, self._end(backup_id).name, [manifest.encode(end)], _PRIVATE)
+
+    def load_end(self, backup_id: str) -> Backup | None:
+        return manifest.load(self._end(backup_id)) if self._end(backup_id).exists() else None
+
+    def unfinished_restore(self, backup_id: str) -> Backup | None:
+        """If a restore to this backup was cut off: the state from before it."""
+        with contextlib.suppress(OSError):
+            target, _, undo_id = (self.folder / _RESTORING).read_text().partition(" ")
+            if target == backup_id and undo_id in self.ids():
+                return self.load(undo_id)
+        return None
+
+    @contextlib.contextmanager
+    def restoring(self, backup_id: str, undo_id: str) -> Iterator[None]:
+        """Leaves a note for `unfinished_restore` unless the block ends well."""
+        with opened(self.folder) as folder:
+            replace(folder, _RESTORING, [f"{backup_id} {undo_id}".encode()], _PRIVATE)
+        yield
+        (self.folder / _RESTORING).unlink()
+
     def keep(self, file: BinaryIO) -> str:
         """Stores the content unless an intact copy is there. Threads may call it side by side."""
         digest = digest_of(chunks(file))
@@ -61,6 +86,11 @@ class BackupStore:
     def open(self, digest: str) -> BinaryIO:
         return open_regular(f"{self._objects}/{digest}")
 
+    def size_of(self, digest: str) -> int | None:
+        with contextlib.suppress(OSError):
+            return (self._objects / digest).stat().st_size
+        return None
+
     def is_intact(self, digest: str) -> bool:
         try:
             with self.open(digest) as file:
@@ -71,8 +101,9 @@ class BackupStore:
     def drop(self, backup_ids: list[str]) -> None:
         """Deletes these backups, then the content that no other needs. An unreadable survivor stops both."""
         survivors = (self.load(backup_id) for backup_id in self.ids() if backup_id not in backup_ids)
-        needed = {entry.content for backup in survivors for entry in backup.entries.values()}
+        needed = {digest for backup in survivors for digest in backup.digests()}
         for backup_id in backup_ids:
+            self._end(backup_id).unlink(missing_ok=True)
             self._manifest(backup_id).unlink()
         _sync(self.folder)
         for path in self._objects.iterdir():
@@ -81,6 +112,9 @@ class BackupStore:
 
     def _manifest(self, backup_id: str) -> Path:
         return self.folder / f"{backup_id}.json"
+
+    def _end(self, backup_id: str) -> Path:
+        return self.folder / f"{backup_id}.end"
 
 
 def _sync(*folders: Path) -> None:

@@ -3,24 +3,32 @@
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec import PathSpec
 
 from sayso import home
-from sayso.backup.manifest import VERSION_CONTROL, BackupError, Entry, Omission, lineage
+from sayso.backup.manifest import BackupError, Entry, Omission, Stamp
 from sayso.rails.durable import access_of
 from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import fields, git
 from sayso.workspace.survey import GENERATED
+from sayso.workspace.walking import VERSION_CONTROL, is_tool_folder, lineage, walk
 
 _GIT_SECONDS = 300
+# Ignored files that nobody named are held while they are small and few, as settings and notes are.
+_LARGEST_SMALL = 1 << 20
+_MOST_SMALL_IN_FOLDER = 200
+_MOST_SMALL = 1000
+_MOST_STAMPS_IN_FOLDER = 20_000
 
 
-class Named:
+class Globs:
     """Globs as a contract's scope has them: in the syntax of `.gitignore`, anchored at the workspace's root."""
 
     def __init__(self, globs: Sequence[str]) -> None:
@@ -33,6 +41,9 @@ class Named:
 
     def matches(self, path: str) -> bool:
         return self._spec.match_file(path)
+
+    def spells_out(self, name: str) -> bool:
+        return any(name in parts for parts in self._parts)
 
     def may_match_under(self, folder: str) -> bool:
         return any(_leads_into(parts, folder.split("/")) for parts in self._parts)
@@ -56,21 +67,60 @@ class _Place(NamedTuple):
     path: str
     ignores: Callable[[str], bool]
     ignored_as: str = ""  # the outermost ignored folder that it lies in
+    is_unnamed_tools: bool = False  # it lies in a cache or among installed packages, which no glob spells out
 
 
 class Survey:
     """The entries come without the content of files. `at_stake` is taken in, ignored or not."""
 
     def __init__(self, root: Path, include: Sequence[str], at_stake: Mapping[str, Entry]) -> None:
+        self.include = tuple(include)
         self.entries: dict[str, Entry] = {}
         self.left_out: dict[str, Omission] = {}
+        self.ignored: list[str] = []
+        self.stamps: dict[str, Stamp] = {}
+        self.tools: list[str] = []
+        self.unlisted: list[str] = []
         self._root = root
-        self._named = Named(include)
+        self._named = Globs(include)
         self._at_stake = at_stake
         self._home = os.path.realpath(home.home())
         self._pending = [_Place("", self._ignored_by_git("") or _is_generated)]
         while self._pending:
             self._list(self._pending.pop())
+
+    def add_small_ignored_files(self) -> None:
+        """Takes in those such as `.env`, and stamps the rest. Caches and installed packages can be made again."""
+        places = [path for path, cause in self.left_out.items() if cause == "ignored"]
+        for place in sorted(places, key=lambda path: (path.count("/"), path)):
+            if self._is_tools(place):
+                continue
+            files = dict(islice(self._files_in(place), _MOST_STAMPS_IN_FOLDER + 1))
+            if len(files) > _MOST_STAMPS_IN_FOLDER:
+                self.unlisted.append(place)
+                continue
+            are_few = len(files) <= min(_MOST_SMALL_IN_FOLDER, _MOST_SMALL - len(self.ignored))
+            small = [path for path, stamp in files.items() if are_few and stamp.size <= _LARGEST_SMALL]
+            self.stamps |= {path: files[path] for path in files.keys() - small}
+            self.ignored += sorted(small)
+            for path in small:
+                with suppress(OSError):  # gone since the listing
+                    self._take(path)
+            if files and len(small) == len(files):
+                del self.left_out[place]
+
+    def _files_in(self, place: str) -> Iterator[tuple[str, Stamp]]:
+        full = self._root / place
+        with suppress(OSError):
+            status = full.lstat()
+            inside = walk(str(self._root), place, self._is_tools) if stat.S_ISDIR(status.st_mode) else ()
+            for path, each in chain([(place, status)], inside):
+                if (stat.S_ISREG(each.st_mode) or stat.S_ISLNK(each.st_mode)) and path not in self.entries:
+                    yield path, Stamp.of(each)
+
+    def _is_tools(self, path: str) -> bool:
+        full = f"{self._root}/{path}"
+        return full == self._home or (os.path.isdir(full) and is_tool_folder(str(self._root), path))  # noqa: PTH112
 
     def _list(self, place: _Place) -> None:
         try:
@@ -99,13 +149,21 @@ class Survey:
             self.left_out[path] = "sayso's home"
         else:
             ignored_as = place.ignored_as or (path if place.ignores(path) else "")
-            wanted = not ignored_as or self._named.matches(path) or self._is_at_stake(path)
+            # A glob such as `**` does not mean the installed packages.
+            is_unnamed_tools = place.is_unnamed_tools or (
+                bool(ignored_as) and self._is_tools(path) and not self._named.spells_out(item.name)
+            )
+            is_named = not is_unnamed_tools and self._named.matches(path)
+            wanted = not ignored_as or is_named or self._is_at_stake(path)
             if wanted:
                 self._take(path)
-            if item.is_dir(follow_symlinks=False) and (wanted or self._named.may_match_under(path)):
-                self._pending.append(_Place(path, place.ignores, ignored_as))
+            if item.is_dir(follow_symlinks=False) and (
+                wanted or (not is_unnamed_tools and self._named.may_match_under(path))
+            ):
+                self._pending.append(_Place(path, place.ignores, ignored_as, is_unnamed_tools))
             elif not wanted:
                 self.left_out[ignored_as] = "ignored"
+                self.tools += [path] * is_unnamed_tools
 
     def _is_at_stake(self, path: str) -> bool:
         """Also all that is in a folder which stands where a file is to go."""
@@ -116,7 +174,7 @@ class Survey:
         for missing in lineage(path):  # an ignored folder comes in with its first named file
             if missing in self.entries:
                 break
-            if entry := _describe(f"{self._root}/{missing}"):
+            if entry := describe(f"{self._root}/{missing}"):
                 self.entries[missing] = entry
             else:
                 self.left_out[missing] = "not a file"
@@ -142,7 +200,8 @@ def _is_generated(path: str) -> bool:
     return path.rpartition("/")[2] in GENERATED
 
 
-def _describe(path: str) -> Entry | None:
+def describe(path: str) -> Entry | None:
+    """Without a file's digest. None for a pipe, a socket or a device."""
     status = os.lstat(path)
     if stat.S_ISLNK(status.st_mode):
         return Entry("link", access_of(status)._replace(mode=0), os.readlink(path))  # noqa: PTH115 - a Path tidies it

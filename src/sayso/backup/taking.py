@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,22 +11,32 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.manifest import Backup, BackupError, Entry
+from sayso.backup.history import is_git_object, read_history
+from sayso.backup.manifest import Backup, BackupError, Entry, History, git_folder
 from sayso.backup.survey import Survey
-from sayso.rails.durable import open_regular, timestamp
+from sayso.rails.durable import chunks, digest_of, open_regular, timestamp
 
 _Path = str | os.PathLike[str]
+_Digest = Callable[[BinaryIO], str]
 _ALWAYS_KEPT = 10
 _THREADS = 8  # they wait for the disk together, where one would wait for each file in turn
 
 
-def take_backup(workspace: _Path, include: Iterable[str] = (), *, by_run: bool = False) -> Backup:
-    """Saves the folder under sayso's home. `include` holds globs for ignored files that are to be saved too."""
+def take_backup(workspace: _Path, include: Iterable[str] = (), *, by_run: bool = False, label: str = "") -> Backup:
+    """Saves the folder under sayso's home. `include` holds globs for ignored files to save whatever their size.
+
+    `label` names the work that follows, for the warning of a restore that would undo it.
+    """
     store = BackupStore(workspace)
     with explained(f"cannot back up {store.workspace}"):
         _require_workspace(store.workspace)
         with store.held():
-            backup = replace(read_state(store.workspace, tuple(include), {}, store.keep), by_run=by_run)
+            survey = Survey(store.workspace, tuple(include), {})
+            survey.add_small_ignored_files()
+            backup = _read_files(store, survey, store.keep)
+            backup = replace(
+                backup, by_run=by_run, label=label, histories=_read_histories(store, backup, None, store.keep)
+            )
             store.save(backup)
     return backup
 
@@ -78,27 +88,74 @@ def expire_backups(workspace: _Path, days: int) -> None:
             store.drop(expired)
 
 
-def read_state(
-    root: Path, include: tuple[str, ...], at_stake: Mapping[str, Entry], digest: Callable[[BinaryIO], str]
-) -> Backup:
-    """The workspace as it is now. Whether the content is stored is up to `digest`."""
-    backup_id, survey = timestamp(), Survey(root, include, at_stake)
+def read_present(store: BackupStore, backup: Backup, *, keep: bool = False) -> Backup:
+    """The workspace as it is now, as far as a restore to `backup` could touch it. `keep` also stores the content."""
+    if not store.workspace.exists():
+        return Backup(id=timestamp(), workspace=backup.workspace, include=backup.include, entries={}, left_out={})
+    digest: _Digest = store.keep if keep else lambda file: digest_of(chunks(file))
+    present = _read_files(store, Survey(store.workspace, backup.include, backup.entries), digest)
+    return replace(present, histories=_read_histories(store, present, backup, digest))
+
+
+def _read_files(store: BackupStore, survey: Survey, digest: _Digest) -> Backup:
+    backup_id = timestamp()
+    unreadable = _fill_in_digests(store.workspace, survey.entries, digest)
+    return Backup(
+        id=backup_id,
+        workspace=str(store.workspace),
+        include=survey.include,
+        entries=survey.entries,
+        left_out=survey.left_out | dict.fromkeys(unreadable, "unreadable"),
+        ignored=tuple(path for path in survey.ignored if path in survey.entries),
+        stamps=survey.stamps,
+        tools=tuple(survey.tools),
+        unlisted=tuple(survey.unlisted),
+    )
+
+
+def _read_histories(store: BackupStore, state: Backup, compared: Backup | None, digest: _Digest) -> dict[str, History]:
+    """A state that is only `compared` with a backup needs no objects, since a restore deletes none."""
+    places = [path.rpartition("/")[0] for path in state.left_out if path.rpartition("/")[2] == ".git"]
+    histories, stored = {}, _stored_git_objects(store) if places and not compared else {}
+    for place in places:
+        earlier = compared.histories.get(place) if compared else None
+        if history := read_history(store.workspace / place, earlier, with_objects=not compared):
+            git_dir = store.workspace / git_folder(place)
+            for name in history.files.keys() & stored.keys():
+                with contextlib.suppress(OSError):
+                    if store.size_of(stored[name].content) == (git_dir / name).stat().st_size:
+                        history.files[name] = stored[name]
+            unreadable = _fill_in_digests(git_dir, history.files, digest)
+            histories[place] = replace(history, has_objects=False) if unreadable else history
+    return histories
+
+
+def _stored_git_objects(store: BackupStore) -> dict[str, Entry]:
+    """Git names its objects by their content, so those that the last backup holds need not be read again."""
+    with contextlib.suppress(BackupError):
+        tables = (history.files.items() for history in find_backup(store.workspace).histories.values())
+        return {name: entry for table in tables for name, entry in table if is_git_object(name) and entry.content}
+    return {}
+
+
+def _fill_in_digests(root: Path, entries: dict[str, Entry], digest: _Digest) -> list[str]:
+    """Drops the files that cannot be read, and returns those of them that exist."""
+    unreadable = []
 
     def read(path: str) -> None:
-        entry = survey.entries.pop(path)
         try:
             file = open_regular(f"{root}/{path}")
-        except FileNotFoundError:  # gone since the survey
-            return
-        except OSError:
-            survey.left_out[path] = "unreadable"
+        except OSError as error:
+            del entries[path]
+            if not isinstance(error, FileNotFoundError):
+                unreadable.append(path)
             return
         with file:
-            survey.entries[path] = replace(entry, content=digest(file))
+            entries[path] = replace(entries[path], content=digest(file))
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        list(pool.map(read, [path for path, entry in survey.entries.items() if entry.kind == "file"]))
-    return Backup(id=backup_id, workspace=str(root), include=include, entries=survey.entries, left_out=survey.left_out)
+        list(pool.map(read, [path for path, entry in entries.items() if entry.kind == "file" and not entry.content]))
+    return unreadable
 
 
 @contextlib.contextmanager

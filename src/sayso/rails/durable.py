@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+DRAFT_PREFIX = ".sayso-draft-"
+
 _CHUNK = 1 << 20
 _DESCRIPTORS = Path("/proc/self/fd")
 
@@ -86,7 +88,7 @@ def replace(folder: int, name: str, content: Iterable[bytes], access: Access | N
 @contextlib.contextmanager
 def draft_for(folder: int, name: str) -> Iterator[str]:
     """A free name, which takes the place of `name` on success. It is always the same, so a killed run's is cleared."""
-    draft = ".sayso-draft-" + digest_of([os.fsencode(name)])[:16]
+    draft = DRAFT_PREFIX + digest_of([os.fsencode(name)])[:16]
     _discard(folder, draft)
     try:
         yield draft

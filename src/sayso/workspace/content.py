@@ -40,7 +40,7 @@ def read_entry(path: str, algorithm: str, budget: Budget) -> Entry | None:
     try:
         if os.path.islink(path):
             return entry._replace(digest=blob_id(os.fsencode(os.readlink(path)), algorithm))
-        with _open(path) as file:
+        with open_without_waiting(path) as file:
             return entry._replace(digest=blob_id(file.read(), algorithm))
     except OSError:
         return entry
@@ -59,7 +59,7 @@ def read_small(path: str) -> bytes | None:
     try:
         if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_TEXT:
             return None
-        with _open(path) as file:
+        with open_without_waiting(path) as file:
             return file.read()
     except OSError:
         return None
@@ -69,6 +69,6 @@ def as_text(data: bytes | None) -> str | None:
     return None if data is None or b"\0" in data else data.decode(errors="replace")
 
 
-def _open(path: str) -> BinaryIO:
-    """Never waits, even if a pipe has just taken the file's place."""
+def open_without_waiting(path: str) -> BinaryIO:
+    """Opens a file to read, and does not block even if a pipe has just taken its place."""
     return open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0)))

@@ -1,17 +1,32 @@
 """`sayso restore`: shows what going back to a backup would change, asks, and does it."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from sayso.approval import HeadlessDeny, Request, choose_confirmer
-from sayso.backup import Backup, BackupError, Plan, find_backup, list_backups, plan_restore, prune_backups, restore
+from sayso.backup import (
+    Backup,
+    BackupError,
+    Change,
+    Plan,
+    find_backup,
+    list_backups,
+    plan_restore,
+    prune_backups,
+    restore,
+)
+from sayso.backup.manifest import git_folder, some
 from sayso.cli import exits, streams
 from sayso.errors import SaysoError
 from sayso.text.sanitise import visible
+
+_MOST_COMMITS = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("backup", nargs="?", metavar="BACKUP", help="an id or its start; by default, the newest")
     parser.add_argument("--workspace", default=".", metavar="DIR", help="by default, the current folder")
+    parser.add_argument("--only-run", action="store_true", help="undo only what the run or task after BACKUP changed")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--yes", action="store_true", help="restore without asking")
     instead.add_argument("--list", action="store_true", help="list the backups, or all that BACKUP leaves out")
@@ -28,9 +43,9 @@ def run(options: Namespace) -> int:
         return _list(options.workspace)
     backup = find_backup(options.workspace, options.backup)
     if not options.list:
-        return _restore(plan_restore(backup), yes=options.yes)
+        return _restore(plan_restore(backup, only_run=options.only_run), yes=options.yes)
     _say(_heading(backup))
-    for path, cause in sorted(backup.left_out.items()):
+    for path, cause in backup.omissions().items():
         _say(f"  left out  {path} ({cause})")
     return exits.OK
 
@@ -51,11 +66,9 @@ def _list(workspace: str) -> int:
 def _restore(plan: Plan, *, yes: bool) -> int:
     backup = plan.backup
     _say(_heading(backup))
-    for path, action in plan.changes:
-        _say(f"  {action:<8} {path}")
-    for path in plan.staying:
-        _say(f"  {'keep':<8} {path} (new, but of a kind that backups leave out)")
-    if not plan.changes:
+    for line in _lines(plan):
+        _say(line)
+    if not (_all_changes(plan) or plan.is_unfinished):
         _say("Nothing to restore.")
         return exits.OK
     confirmer = choose_confirmer(yolo=yes, how_to_proceed="run it in a terminal, or pass --yes")
@@ -65,12 +78,40 @@ def _restore(plan: Plan, *, yes: bool) -> int:
     return exits.OK
 
 
+def _lines(plan: Plan) -> Iterator[str]:
+    for path, action in _all_changes(plan):
+        author = f" by {plan.later[path]}" if plan.later.get(path) else ""
+        yield f"  {action:<8} {path}" + f" (changed later{author})" * (path in plan.later)
+    for path in plan.staying:
+        yield f"  {'keep':<8} {path} (new, but of a kind that backups leave out)"
+    for path in plan.last_copies:
+        yield f"  {'keep':<8} {path} (it may be the only copy of something that is lost)"
+    for path in plan.lost:
+        yield f"  {'lost':<8} {path} (ignored, gone or overwritten, and not in the backup)"
+    for commit in plan.commits[:_MOST_COMMITS]:
+        yield f"  {'keep':<8} commit {commit}"
+    if plan.commits:
+        count = "This commit stays" if len(plan.commits) == 1 else f"These {len(plan.commits)} commits stay"
+        yield f"{count} in git's history: a restore puts back files. `git revert` or `git reset` undoes a commit."
+    if plan.later:
+        authors = sorted(set(filter(None, plan.later.values())))
+        whose = f" by {', '.join(authors)}" if authors else ""
+        advice = "" if plan.only_run else " To undo only what the run changed, add --only-run."
+        yield f"Warning: this also undoes later work{whose}, in {some(list(plan.later))}.{advice}"
+
+
+def _all_changes(plan: Plan) -> list[Change]:
+    in_git = (Change(git_folder(place, name), action) for place in plan.history for name, action in plan.history[place])
+    return [*plan.changes, *in_git]
+
+
 def _heading(backup: Backup) -> str:
-    return f"{backup.id}  {'(before a restore) ' if backup.before_restore else ''}{backup.summary()}"
+    occasion = "a restore" if backup.before_restore else backup.label
+    return f"{backup.id}  {f'(before {occasion}) ' if occasion else ''}{backup.summary()}"
 
 
 def _tally(plan: Plan) -> str:
-    actions = [change.action for change in plan.changes]
+    actions = [change.action for change in _all_changes(plan)]
     return ", ".join(f"{action} {actions.count(action)}" for action in sorted(set(actions)))
 
 

@@ -1,0 +1,62 @@
+"""Notes how a run left its workspace, and what it destroyed that no list of changes shows."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from sayso.backup.backup_store import BackupStore
+from sayso.backup.history import changes_needed
+from sayso.backup.manifest import Backup, Stamp, git_folder, some
+from sayso.backup.taking import explained, read_present
+from sayso.workspace.set_aside import in_use
+from sayso.workspace.walking import CACHES, lineage
+
+
+def mark_end(workspace: str | os.PathLike[str], backup_id: str) -> list[str]:
+    """Call it when the work that follows a backup has stopped, so that a restore can tell that work from later work.
+
+    Returns a line for each kind of loss among ignored files and git's history. The names in it are raw.
+    """
+    store = BackupStore(workspace)
+    with explained(f"cannot note the state of {store.workspace}"), store.held():
+        backup = store.load(backup_id)
+        end = read_present(store, backup)
+        store.save_end(backup.id, end)
+        return list(_losses(backup, end))
+
+
+def destroyed(backup: Backup) -> set[str]:
+    """The ignored files and folders that the backup does not hold, and that are gone or were overwritten."""
+    places = (path for path, cause in backup.left_out.items() if cause == "ignored")
+    gone = {path for path in places if not os.path.lexists(Path(backup.workspace, path))}
+    return gone | {path for path, was in backup.stamps.items() if stamp_of(backup.workspace, path) != was}
+
+
+def worth_naming(lost: set[str]) -> list[str]:
+    """A folder stands for its content, and a cache is no loss."""
+    outermost = (path for path in lost if lost.isdisjoint(lineage(path.rpartition("/")[0])))
+    return sorted(path for path in outermost if Path(path).name not in CACHES)
+
+
+def stamp_of(workspace: str, path: str) -> Stamp | None:
+    try:
+        return Stamp.of(os.lstat(Path(workspace, path)))
+    except OSError:
+        return None
+
+
+def _losses(backup: Backup, end: Backup) -> Iterator[str]:
+    way_back = f"`sayso restore {backup.id}` brings"
+    deleted = [path for path in backup.ignored if path not in end.entries]
+    differing = [path for path in backup.ignored if end.entries.get(path) not in (None, backup.entries[path])]
+    overwritten = sorted(set(differing) - in_use(backup.workspace)) if differing else []  # our own log is no loss
+    for verb, paths in (("deleted", deleted), ("overwritten", overwritten)):
+        if paths:
+            yield f"ignored files were {verb}: {some(paths)}; {way_back} them back"
+    if lost := worth_naming(destroyed(backup)):
+        yield f"ignored files that no backup holds were deleted or overwritten: {some(lost)}"
+    for place, history in backup.histories.items():
+        changes = changes_needed(Path(backup.workspace, place), history, end.histories.get(place))
+        if names := [git_folder(place, name) for name, _ in changes]:
+            remedy = f"{way_back} that back" if history.has_objects else "the history was too large for the backup"
+            yield f"the repository has lost or altered {some(names)}; {remedy}"

@@ -1,0 +1,135 @@
+"""Takes changes out of a workspace for a while, puts the baseline's files in their place, and brings them back.
+
+This is the one module of the package that writes in a workspace. It follows no link. A journal is written first, so
+that the next call can finish for a process that was killed.
+"""
+
+import glob
+import hashlib
+import json
+import os
+import shutil
+import stat
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+
+from sayso import home
+from sayso.workspace.baseline import Baseline, Item
+from sayso.workspace.walking import lineage
+
+_VERSION = 1
+_JOURNAL = "journal.json"
+
+
+@contextmanager
+def set_aside(baseline: Baseline, paths: Collection[str]) -> Iterator[None]:
+    """Within the block, these paths are as in the baseline. One of which it has no copy is missing."""
+    root = baseline.root
+    if not paths:
+        yield
+        return
+    outermost = (path for path in sorted(paths) if not any(above in paths for above in lineage(os.path.dirname(path))))
+    moved = [path for path in outermost if os.path.lexists(os.path.join(root, path)) and _is_reachable(root, path)]
+    placed = {path: baseline.items[path] for path in sorted(paths) if path in baseline.items}
+    folder = home.folder("set-aside", _key(root))
+    with open(os.path.join(folder, "draft"), "w", encoding="ascii") as journal:
+        json.dump({"version": _VERSION, "workspace": root, "moved": moved, "placed": placed}, journal)
+    try:
+        os.replace(journal.name, os.path.join(folder, _JOURNAL))
+        for path in moved:
+            os.makedirs(os.path.dirname(os.path.join(folder, "files", path)), exist_ok=True)
+            _move(os.path.join(root, path), os.path.join(folder, "files", path))
+        for path, item in placed.items():
+            if _is_reachable(root, path):
+                _place(os.path.join(root, path), item, baseline.content(path))
+        yield
+    finally:
+        bring_back(root)
+
+
+def bring_back(root: str) -> None:
+    """Undoes `set_aside`, if it is in force. A file written meanwhile stays, as if it had replaced the other."""
+    folder = os.path.join(home.home(), "set-aside", _key(root))
+    try:
+        with open(os.path.join(folder, _JOURNAL), encoding="ascii") as file:
+            journal = json.load(file)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    files = os.path.join(folder, "files")
+    # Where the changed file is not in the folder, it never left or is back already.
+    at_home = {path for path in journal["moved"] if not os.path.lexists(os.path.join(files, path))}
+    for path, item in reversed(journal["placed"].items()):
+        if at_home.isdisjoint(lineage(path)) and _is_reachable(root, path):
+            _remove_if_untouched(os.path.join(root, path), Item(*item))
+    for path in journal["moved"]:
+        if path not in at_home and _is_reachable(root, path):
+            _merge(os.path.join(files, path), os.path.join(root, path))
+    os.unlink(os.path.join(folder, _JOURNAL))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def in_use(root: str) -> set[str]:
+    """What running programs write to: their open files, and the folder of one that works inside it, as a database does.
+
+    Moving those would lose a log or corrupt a database. Only Linux shows them.
+    """
+    found, inside = set(), os.path.join(root, "")
+    for descriptor in glob.glob("/proc/[0-9]*/fd/*"):
+        with suppress(OSError):
+            if (target := os.readlink(descriptor)).startswith(inside) and os.lstat(descriptor).st_mode & stat.S_IWUSR:
+                cwd = os.readlink(os.path.join(os.path.dirname(os.path.dirname(descriptor)), "cwd"))
+                is_output = os.path.basename(descriptor) in ("1", "2")
+                is_its_folder = cwd.startswith(inside) and target.startswith(f"{cwd}/") and not is_output
+                found.add((cwd if is_its_folder else target).removeprefix(inside))
+    return found
+
+
+def _key(root: str) -> str:
+    return hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+
+
+def _is_reachable(root: str, path: str) -> bool:
+    """Whether its folder exists, with no link on the way."""
+    parent = os.path.dirname(os.path.join(root, path))
+    return os.path.isdir(parent) and os.path.realpath(parent) == parent
+
+
+def _place(full: str, item: Item, content: bytes | None) -> None:
+    """The old modification time comes back too, so that build tools see what is out of date."""
+    if stat.S_ISDIR(item.mode):
+        os.mkdir(full, stat.S_IMODE(item.mode) | stat.S_IRWXU)
+    elif content is not None:
+        if stat.S_ISLNK(item.mode):
+            os.symlink(os.fsdecode(content), full)
+        else:
+            with open(full, "xb") as file:
+                os.fchmod(file.fileno(), stat.S_IMODE(item.mode))
+                file.write(content)
+        os.utime(full, ns=(item.modified_ns, item.modified_ns), follow_symlinks=False)
+
+
+def _remove_if_untouched(full: str, item: Item) -> None:
+    with suppress(OSError):  # it is gone, or a folder that has gained files
+        status = os.lstat(full)
+        if stat.S_ISDIR(item.mode):
+            os.rmdir(full)
+        elif (status.st_size, status.st_mtime_ns) == (item.size, item.modified_ns):
+            os.unlink(full)
+
+
+def _merge(source: str, target: str) -> None:
+    if not os.path.lexists(target):
+        _move(source, target)
+    elif all(stat.S_ISDIR(os.lstat(path).st_mode) for path in (source, target)):
+        for name in os.listdir(source):
+            _merge(os.path.join(source, name), os.path.join(target, name))
+
+
+def _move(source: str, target: str) -> None:
+    shutil.move(source, target, copy_function=_copy)
+
+
+def _copy(source: str, target: str) -> None:
+    """For a move to another file system. A socket or a pipe cannot be copied, and holds nothing."""
+    if stat.S_ISREG(os.lstat(source).st_mode):
+        shutil.copy2(source, target)
