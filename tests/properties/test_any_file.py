@@ -3,6 +3,7 @@
 import json
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from support.dialects import DIALECTS, Run
@@ -42,6 +43,18 @@ def test_any_value_in_any_field(dialect):
         kept = holder[key]
         for holder[key] in choose.sample(ODD, 4):
             read.append(is_read("\n".join(map(json.dumps, rows)).encode()))
+        holder[key] = kept
+    assert sum(read) > len(read) / 2
+
+
+@pytest.mark.parametrize("name", ["otel-pydantic-ai", "openinference", "langfuse-export"])
+def test_any_value_in_any_field_of_a_trace(name):
+    choose = random.Random(0)
+    trace = json.loads((Path(__file__).parents[1] / f"readers/traces/{name}.json").read_text())
+    read = []
+    for holder, key in choose.sample(list(places(trace)), 80):
+        kept, holder[key] = holder[key], choose.choice(ODD)
+        read.append(is_read(json.dumps(trace).encode()))
         holder[key] = kept
     assert sum(read) > len(read) / 2
 

@@ -7,6 +7,7 @@ from support.dialects import DIALECTS, PARTIAL, WHOLE, Run, claude_code
 from support.stories import COMMITTED, GREEN, PUSHED, RED, REJECTED
 
 from sayso.readers import FORMATS, read_bytes
+from sayso.readers.formats import TRACE_FORMATS
 from sayso.verdicts import judge_last_turn
 
 RUNS = [
@@ -47,7 +48,9 @@ def findings(data):
 
 
 def test_every_format_has_a_dialect():
-    assert {read_bytes(dialect("Test it.", RUNS, "Done.")).format for dialect in DIALECTS} == set(FORMATS)
+    assert {read_bytes(dialect("Test it.", RUNS, "Done.")).format for dialect in DIALECTS} == set(FORMATS) - set(
+        TRACE_FORMATS
+    )  # those have recorded files
 
 
 @pytest.mark.parametrize("dialect", WHOLE[1:])

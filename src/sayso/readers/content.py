@@ -53,6 +53,10 @@ def dug(value: Any, *keys: str) -> Any:
     return value
 
 
+def objects_in(value: Any) -> list[dict[str, Any]]:
+    return [member for member in value if isinstance(member, dict)] if isinstance(value, list) else []
+
+
 def strings_in(value: Any) -> Iterator[str]:
     """Every string among nested values."""
     if isinstance(value, str):

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.errors import UnreadableTranscript
+from sayso.readers.content import objects_in
 from sayso.readers.limits import MOST_STRANGE_ROWS
 from sayso.readers.source import Source
 from sayso.record.transcript import Transcript
@@ -81,7 +82,18 @@ READERS = (
     Reader("cursor", ("cursor",), lambda row: "role" in row and isinstance(row.get("message"), dict)),
 )
 
-FORMATS = tuple(name for reader in READERS for name in reader.formats)
+TRACE_FORMATS = ("otel", "openinference", "langfuse")  # a file of spans is sorted into conversations first
+FORMATS = (*(name for reader in READERS for name in reader.formats), *TRACE_FORMATS)
+
+
+def is_trace(source: Source) -> bool:
+    row = next(filter(None, islice(source.objects(), 2)), {})
+    first = next(iter(objects_in(row.get("data"))), row)
+    is_observation = "type" in first and not first.keys().isdisjoint(("parentObservationId", "parent_observation_id"))
+    is_observation |= first.get("type") in ("GENERATION", "SPAN", "AGENT", "TOOL", "CHAIN", "EVENT")
+    return is_observation or any(
+        objects_in(first.get(key)) for key in ("resourceSpans", "resourceLogs", "observations")
+    )
 
 
 def read_source(source: Source) -> Transcript:

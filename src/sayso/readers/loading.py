@@ -9,7 +9,7 @@ import msgspec
 
 from sayso.errors import UnreadableTranscript
 from sayso.readers.files import load, unpack
-from sayso.readers.formats import read_source, unreadable
+from sayso.readers.formats import is_trace, read_source, unreadable
 from sayso.readers.source import Source, conversations, open_source
 from sayso.record.transcript import Gap, Transcript
 from sayso.text.decoding import decode_text, without_surrogates
@@ -53,21 +53,26 @@ def read_messages(messages: Iterable[Any], tools: Iterable[Any] | None = None) -
     return _read(Source(items=document.pop("messages"), header=document))
 
 
-def _conversations(data: bytes, path: str) -> Iterator[Source | Gap]:
+def _conversations(data: bytes, path: str) -> Iterator[Source | Gap | Transcript]:
     data = unpack(data)
     if len(data) <= _LONGEST_BLANK_FILE and not decode_text(data).strip():
         raise unreadable("the transcript is empty")
-    return conversations(open_source(data, path))
+    source = open_source(data, path)
+    if not is_trace(source):
+        return conversations(source)
+    from sayso.readers.traces import read_traces
+
+    return read_traces(source)
 
 
 def _read_last(data: bytes, path: str) -> Transcript:
     return _read(deque(_conversations(data, path), maxlen=1)[0])
 
 
-def _read(source: Source | Gap) -> Transcript:
+def _read(source: Source | Gap | Transcript) -> Transcript:
     if isinstance(source, Gap):
         raise UnreadableTranscript(f"the conversation at line {source.line} is cut or corrupt")
-    transcript = read_source(source)
+    transcript = source if isinstance(source, Transcript) else read_source(source)
     if not transcript.turns:
         raise unreadable(f"the {transcript.format} transcript holds no request and no answer")
     return transcript

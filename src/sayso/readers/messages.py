@@ -78,8 +78,7 @@ class Messages:
                 conversation.say(part.text, continues=continues)
                 continues = continues or bool(part.text.strip())
             elif isinstance(part, ToolUse):
-                self.format = part.format or self.format
-                conversation.call(part.id, part.name, part.arguments)
+                self.call(part)
             elif isinstance(part, ToolResult):
                 self._result(part)
             elif isinstance(part, Compaction):
@@ -87,6 +86,10 @@ class Messages:
                 conversation.note(part.summary)
             elif isinstance(part, Unknown):
                 conversation.unknown(part.kind)
+
+    def call(self, use: ToolUse) -> Step:
+        self.format = use.format or self.format
+        return self.conversation.call(use.id, use.name, use.arguments)
 
     def outcome(self, step: Step, result: ToolResult) -> Outcome:
         text = text_of(result.content)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sayso.readers import outcomes
 from sayso.readers.codex.calls import PATCH, command_line
-from sayso.readers.content import arguments_of, dug, joined, text_of, whole_number
+from sayso.readers.content import arguments_of, dug, joined, objects_in, text_of, whole_number
 from sayso.readers.conversation import Conversation, Outcome, Step
 from sayso.readers.parts import Compaction, Part, ToolResult, ToolUse, Unknown, id_of
 
@@ -59,7 +59,7 @@ def _call(kind: str, id: str, item: dict[str, Any]) -> list[Part]:
         return [use]
     # The API ran it, and the item holds the result.
     outputs = item.get("outputs") or item.get("results")
-    logs = joined(*(text_of(dug(each, "logs") or dug(each, "text")) for each in _listed(outputs)))
+    logs = joined(*(text_of(dug(each, "logs") or dug(each, "text")) for each in objects_in(outputs)))
     failed = item.get("error") or item.get("status") == "failed"
     return [use, ToolResult(id, item.get("error") or item.get("output") or logs, "failed" if failed else "ok")]
 
@@ -95,7 +95,3 @@ def _command_outcome(result: Any) -> Outcome:
         return Outcome(text, "interrupted")
     code = whole_number(dug(result, "outcome", "exit_code"))
     return Outcome(text, "unknown") if code is None else outcomes.exited(text, code)
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
