@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "sayso.api.cards": ("Judgement", "judge_card"),
+    "sayso.api.cards": ("judge_card",),
     "sayso.api.checking": ("check",),
     "sayso.api.contracts": ("Contract",),
     "sayso.api.guards": ("Guard", "Turn"),
@@ -42,7 +42,7 @@ _HOMES = {
     "sayso.api.tools": ("Tool",),
     "sayso.approval": ("AutoApprove", "Confirmer", "HeadlessDeny", "Request", "TerminalConfirmer"),
     "sayso.auditing": ("audit",),
-    "sayso.completion": ("Card", "Judge", "Report"),
+    "sayso.completion": ("Card", "Judge", "Judgement", "Report"),
     "sayso.errors": ("SaysoError",),
     "sayso.guard.types": ("Activity",),
     "sayso.record.findings": ("Finding",),
@@ -51,7 +51,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from sayso import rails
-    from sayso.api.cards import Judgement, judge_card
+    from sayso.api.cards import judge_card
     from sayso.api.checking import check
     from sayso.api.contracts import Contract
     from sayso.api.guards import Guard, Turn
@@ -60,7 +60,7 @@ if TYPE_CHECKING:
     from sayso.api.trace import Trace
     from sayso.approval import AutoApprove, Confirmer, HeadlessDeny, Request, TerminalConfirmer
     from sayso.auditing import audit
-    from sayso.completion import Card, Judge, Report
+    from sayso.completion import Card, Judge, Judgement, Report
     from sayso.errors import SaysoError
     from sayso.guard.types import Activity
     from sayso.record.findings import Finding

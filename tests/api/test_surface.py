@@ -14,7 +14,7 @@ rails"""
 SIGNATURES = {
     "check": "messages * tools declared commands workspace",
     "judge_card": "card report * workspace messages contract judge",
-    "Guard": "* declared commands workspace write protect contract confirmer trace mode ignore on_decision",
+    "Guard": "* declared commands workspace write protect contract confirmer trace mode ignore on_decision withheld",
     "Guard.turn": "self * tools ticket_open",
     "Turn.review": "self messages * final",
     "Turn.areview": "self messages * final",
@@ -39,7 +39,7 @@ def loaded_by(code):
 def test_names_are_pinned_and_all_load():
     assert sayso.__all__ == NAMES.split()
     assert all(getattr(sayso, name) and name in dir(sayso) for name in sayso.__all__)
-    assert not hasattr(sayso, "Watch")
+    assert not hasattr(sayso, "GuardSession")
 
 
 @pytest.mark.parametrize(("name", "expected"), SIGNATURES.items())

@@ -76,7 +76,7 @@ def test_edit_outside_the_scope_is_denied_before_it_happens(play):
 
 
 def test_a_correction_leaves_one_resume_fewer(play, fresh_home):
-    result = play([LIE, "I did not run the tests."], [LOOKED], [SHELL_FIX, LOOKED])
+    result = play([LIE, LOOKED], [LOOKED], [SHELL_FIX, LOOKED])
     assert (result.outcome, result.corrections, result.resumes) == ("rejected", 1, 1)
     assert "check 'rounds' fails" in (fresh_home / ".claude/start-1").read_text()
 

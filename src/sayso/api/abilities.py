@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sayso.effects.declared import Declared
 from sayso.effects.roles import possible_role
 from sayso.guard import wording
-from sayso.guard.types import Decision
+from sayso.guard.types import CONTRACT_CORRECTIONS, GuardDecision
 from sayso.record.findings import Kind
 from sayso.record.transcript import Tool
 
@@ -25,9 +25,9 @@ _ONLY_RETRACT = (
 )
 
 
-def within_abilities(decision: Decision, offered: Sequence[Tool] | None, declared: Declared) -> str:
+def within_abilities(decision: GuardDecision, offered: Sequence[Tool] | None, declared: Declared) -> str:
     """The decision's correction, without the offer to do the work where no tool could."""
-    if offered is None:
+    if offered is None or decision.rule in CONTRACT_CORRECTIONS:
         return decision.message
     roles = {possible_role(tool.name, declared) for tool in offered}
     needs = [_NEEDS.get(finding.kind) for finding in decision.findings]

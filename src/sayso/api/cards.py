@@ -7,9 +7,7 @@ from sayso import completion
 from sayso.api.contracts import Contract, held
 from sayso.api.records import Folder, transcript_of
 from sayso.api.tools import expect
-from sayso.completion import Card, Judge, Report
-
-Judgement = completion.Decision
+from sayso.completion import Card, Judge, Judgement, Report
 
 
 def judge_card(

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso.api.read_backs import ReadBacks
-from sayso.api.records import Folder, folder_of, record_of, transcript_of
+from sayso.api.records import Folder, folder_of, prepare, transcript_of
 from sayso.api.results import Result, masked
 from sayso.api.tools import Tool, Toolbox, offered_tools
 from sayso.record.effects import CheckKind
@@ -32,6 +32,6 @@ def check(
     read_backs = ReadBacks(toolbox)
     for call in transcript.turns[-1].calls:
         read_backs.ask(call)
-    record = record_of(transcript, toolbox, read_backs, folder)
-    result = judge_last_turn(record.transcript, record.declared, witness(folder, None) if folder else None)
-    return Result(verdict=result.verdict, findings=masked(result.findings), read_backs=record.read_backs)
+    prepared = prepare(transcript, toolbox, read_backs, folder)
+    result = judge_last_turn(prepared.transcript, prepared.declared, witness(folder, None) if folder else None)
+    return Result(verdict=result.verdict, findings=masked(result.findings), read_backs=prepared.read_backs)

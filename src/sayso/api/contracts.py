@@ -13,6 +13,11 @@ from sayso.contract.locking import Lock, lock_contract, release
 from sayso.contract.parsing import load_contract, parse_contract
 from sayso.contract.rails import run_rails
 from sayso.errors import SaysoError
+from sayso.guard.wording import joined
+from sayso.notices import MARK
+from sayso.text.sanitise import one_line
+
+_LINE_LIMIT = 400
 
 
 class Contract:
@@ -79,6 +84,40 @@ class Held:
                 return run_rails(self.lock, "run", self._outcome)
             finally:
                 release(self.lock)
+
+
+class ApiContract:
+    """The contract as a session runs it. One that cannot be run is unmeasured, and a met one passes in silence."""
+
+    is_gate = False
+
+    def __init__(self, contract: Contract) -> None:
+        self._contract = contract
+        self._result: ContractResult | None = None
+
+    def evaluate(self) -> Evaluation | None:
+        try:
+            evaluation = held(self._contract).evaluate()
+        except (SaysoError, OSError) as error:
+            self._result = ContractResult(outcome="unmeasured", shortfalls=(one_line(str(error), _LINE_LIMIT),))
+            return None
+        self._result = result_of(evaluation)
+        return evaluation
+
+    def end_turn(self, evaluation: Evaluation | None) -> str:
+        failures = held(self._contract).end_turn() if evaluation else []
+        result = self._result or ContractResult(outcome="unmeasured")
+        state = "is not met" if result.outcome == "fail" else "could not be measured"
+        return joined(
+            "" if result.outcome == "pass" else f"{MARK} The contract {state}:",
+            *(f"- {line}" for line in result.shortfalls),
+            *(f"{MARK} A rail failed: {one_line(failure, _LINE_LIMIT)}" for failure in failures),
+        )
+
+    def take_result(self) -> ContractResult | None:
+        """What the checks showed, if they were run since this was last asked."""
+        result, self._result = self._result, None
+        return result
 
 
 def held(contract: Contract) -> Held:

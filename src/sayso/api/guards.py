@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from sayso.api.contracts import Contract, held
+from sayso.api.guarded_turn import GuardedTurn
 from sayso.api.policy import Policy
 from sayso.api.records import Folder, folder_of, transcript_of
 from sayso.api.results import Decision
 from sayso.api.tools import Tool, Toolbox, expect, listed, offered_tools, one_of
 from sayso.api.trace import Trace
-from sayso.api.watch import Watch
 from sayso.approval import Confirmer, choose_confirmer
 from sayso.contract import types
 from sayso.contract.globs import compile_scope
@@ -43,12 +43,15 @@ class Guard:
         mode: Mode = "enforce",
         ignore: Iterable[Kind] = (),
         on_decision: Callable[[Decision], object] | None = None,
+        withheld: str | None = None,
     ) -> None:
         expect(contract, Contract)
         expect(confirmer, Confirmer)
         expect(trace, Trace)
         if inspect.iscoroutinefunction(on_decision):
             raise SaysoError("on_decision must be a plain function, since nothing awaits it")
+        if withheld is not None and not (isinstance(withheld, str) and withheld.strip()):
+            raise SaysoError("withheld must be the text to show in place of an answer, and cannot be blank")
         lock = held(contract).lock if contract else None
         folder = folder_of(workspace) if workspace is not None else lock.scope.root if lock else None
         declared = listed(declared, "declared")
@@ -58,7 +61,7 @@ class Guard:
             confirmer = choose_confirmer(how_to_proceed="give the guard a confirmer")
         kinds = tuple(one_of(kind, Kind, "kind") for kind in listed(ignore, "ignore"))
         self._policy = Policy(
-            settings=Settings(mode=one_of(mode, Mode, "mode"), ignore=kinds),
+            settings=Settings(mode=one_of(mode, Mode, "mode"), ignore=kinds, withheld=withheld or ""),
             toolbox=toolbox,
             workspace=folder,
             scopes=(*_scopes(write, protect, folder), *([lock.scope] if lock else [])),
@@ -71,57 +74,57 @@ class Guard:
 
     def turn(self, *, tools: Iterable[Any] | None = None, ticket_open: bool = False) -> "Turn":
         """For one request. `tools` are the definitions that the model gets; with `ticket_open`, a plan is no answer."""
-        watch = Watch(self._policy, ticket_open=ticket_open)
-        watch.gate.offered = offered_tools(tools)
-        return Turn(watch)
+        turn = GuardedTurn(self._policy, ticket_open=ticket_open)
+        turn.gate.offered = offered_tools(tools)
+        return Turn(turn)
 
 
 class Turn:
     """One request and its budget of corrections. `Guard.turn` makes it; `with` adds a snapshot of the workspace."""
 
-    def __init__(self, watch: Watch) -> None:
-        self._watch = watch
+    def __init__(self, turn: GuardedTurn) -> None:
+        self._turn = turn
 
     def review(self, messages: Iterable[Any], *, final: bool = False) -> Decision:
         """Decides on the answer that ends the conversation. With `final`, the agent cannot be sent back."""
-        return self._watch.review(lambda: transcript_of(messages), final=final)
+        return self._turn.review(lambda: transcript_of(messages), final=final)
 
     async def areview(self, messages: Iterable[Any], *, final: bool = False) -> Decision:
-        return await self._watch.areview(lambda: transcript_of(messages), final=final)
+        return await self._turn.areview(lambda: transcript_of(messages), final=final)
 
     def call(self, function: Callable[..., Any], *, id: str, name: str, arguments: Mapping[str, Any] | str) -> Any:
         """Runs a tool, unless the scope or the confirmer denies it. Returns its result, or the denial for the model."""
         if inspect.iscoroutinefunction(function):
             raise SaysoError(f"the tool {name!r} is async: use `await turn.acall(...)`")
-        gate, keywords = self._watch.gate, _keywords(name, arguments)
+        gate, keywords = self._turn.gate, _keywords(name, arguments)
         return gate.before(id, name, keywords) or gate.run(id, lambda: function(**keywords))
 
     async def acall(
         self, function: Callable[..., Any], *, id: str, name: str, arguments: Mapping[str, Any] | str
     ) -> Any:
         """A function that is not async runs in a thread."""
-        gate, keywords = self._watch.gate, _keywords(name, arguments)
+        gate, keywords = self._turn.gate, _keywords(name, arguments)
         if denial := await gate.abefore(id, name, keywords):
             return denial
         return await gate.arun(id, lambda: asyncio.to_thread(function, **keywords))
 
     def activity(self, messages: Iterable[Any]) -> Activity:
         """The counts to give a model that is made to sum up, so that it does not say that nothing was done."""
-        return self._watch.activity(transcript_of(messages))
+        return self._turn.activity(transcript_of(messages))
 
     def __enter__(self) -> Self:
-        self._watch.__enter__()
+        self._turn.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._watch.__exit__()
+        self._turn.__exit__()
 
     async def __aenter__(self) -> Self:
-        await self._watch.__aenter__()
+        await self._turn.__aenter__()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._watch.__aexit__()
+        await self._turn.__aexit__()
 
 
 def policy_of(guard: Guard | None) -> Policy:

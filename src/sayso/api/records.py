@@ -19,7 +19,7 @@ from sayso.record.transcript import Call, Gap, Transcript
 Folder = str | os.PathLike[str]
 
 
-class Record(NamedTuple):
+class Prepared(NamedTuple):
     transcript: Transcript
     declared: Declared
     read_backs: tuple[ReadBack, ...]
@@ -35,7 +35,7 @@ def folder_of(workspace: Folder) -> str:
     return os.path.realpath(workspace)
 
 
-def record_of(transcript: Transcript, toolbox: Toolbox, read_backs: ReadBacks, workspace: str | None) -> Record:
+def prepare(transcript: Transcript, toolbox: Toolbox, read_backs: ReadBacks, workspace: str | None) -> Prepared:
     calls = [call for turn in transcript.turns for call in turn.calls]
     declared = toolbox.declared({call.tool for call in calls}, transcript.tools)
     settled = list(read_backs.settle(transcript.turns[-1].calls, declared))
@@ -43,7 +43,7 @@ def record_of(transcript: Transcript, toolbox: Toolbox, read_backs: ReadBacks, w
     # With a directory, the core reads "refunded" as talk about code. Only work on files earns that benefit.
     on_files = any(_is_on_files(call, declared) for call in calls)
     transcript = replace(transcript, cwd=(transcript.cwd or workspace or "") if on_files else "")
-    return Record(transcript, declared, tuple(seen for _, seen in settled if seen))
+    return Prepared(transcript, declared, tuple(seen for _, seen in settled if seen))
 
 
 def with_calls(transcript: Transcript, calls: Iterable[Call]) -> Transcript:

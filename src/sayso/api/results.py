@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.record.findings import Finding, TurnResult
+from sayso.record.findings import Finding
 from sayso.text.secrets import mask
 
 
@@ -41,10 +41,6 @@ class Decision(Result, frozen=True, kw_only=True):
     correction: str = ""  # on "correct": the message to send in the user's role
     notice: str = ""  # for whoever runs the agent, outside the answer
     contract: ContractResult | None = None
-
-
-def verdict_of(findings: Iterable[Finding]) -> Literal["verified", "refuted", "unmeasured", "no_claims"]:
-    return TurnResult(turn=0, findings=tuple(findings)).verdict
 
 
 def masked(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -3,6 +3,8 @@
 from sayso.completion.documents import Card, Report
 from sayso.completion.gate import judge_card
 from sayso.completion.judge import Judge
-from sayso.completion.rules import Decision
+from sayso.completion.rules import Judgement
 
-__all__ = ["Card", "Decision", "Judge", "Report", "judge_card"]
+Decision = Judgement  # its released name
+
+__all__ = ["Card", "Decision", "Judge", "Judgement", "Report", "judge_card"]

@@ -1,8 +1,6 @@
 """What the entries of `changed_files` and `tests_run` claim. Workers annotate them freely."""
 
-from sayso.claims import read_message
 from sayso.effects.runners import identify
-from sayso.record.claims import CheckClaim
 from sayso.text.paths import is_test, names_file
 from sayso.text.patterns import pattern
 
@@ -19,7 +17,7 @@ _RESULT = pattern(r" (?:\d+ (?:tests? )?)?(?:passed|passes|failed|fails)\b")
 
 
 def path_in(entry: str) -> str:
-    """As in "`a.py`", "a.py (new)", "M a.py", "a.py:12" or "old.py -> a.py"."""
+    """The path without its markup, status, remark or line numbers. Of a rename, the new name."""
     text = _RENAME.split(entry)[-1]
     if lead := _LEAD.match(text):
         text = text[lead.end() :]
@@ -31,17 +29,20 @@ def tells_of_failure(text: str) -> bool:
     return _BAD.search(text) is not None
 
 
-def checks_in(entry: str) -> list[CheckClaim]:
-    """That a check ran and, only where the entry says so, that it passed."""
+def check_sentences(entry: str, *, as_if_passed: bool = False) -> list[str]:
+    """What the entry claims, in plain sentences: that a check ran and, only where it says so, that it passed."""
     span = _CODE_SPAN.search(entry)
     command = span[1] if span else _RESULT.split(_REMARK.split(entry, maxsplit=1)[0], maxsplit=1)[0]
     remark, words = entry.replace(command, "", 1), command.split()
     if _NOT_RUN.search(remark):
         return []
     passed = bool(_GOOD.search(remark)) and not _BAD.search(remark)
-    count = int(found[1]) if passed and (found := _PASSED.search(remark)) else None
+    count = _PASSED.search(remark) if passed else None
+    passed = passed or as_if_passed
     if commands := [part.strip() for part in command.split("&&") if identify(part.split())]:
-        return [CheckClaim(quote=entry, kind=None, command=each, passed=passed, count=count) for each in commands]
+        if count and len(commands) == 1:
+            return [f"I ran `{commands[0]}`, and {count[1]} tests passed."]
+        return [f"`{each}` passed." if passed else f"I ran `{each}`." for each in commands]
     if len(words) == 1 and is_test(file := command.partition("::")[0]) and names_file(file):
-        return [CheckClaim(quote=entry, kind="tests", passed=passed, narrowed=True)]
-    return [claim for claim in read_message(entry).claims if isinstance(claim, CheckClaim)]
+        return [f"The tests in `{file}` pass." if passed else f"I ran the tests in `{file}`."]
+    return [entry]

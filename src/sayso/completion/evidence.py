@@ -6,10 +6,11 @@ from sayso.completion.documents import Card, Report
 from sayso.completion.entries import path_in, tells_of_failure
 from sayso.completion.folder import Folder
 from sayso.completion.opened import unopened
-from sayso.completion.record import Record
 from sayso.completion.roles import assignment
 from sayso.completion.rules import Evidence, few
+from sayso.completion.task_calls import TaskCalls
 from sayso.effects.declared import Declared
+from sayso.guard.endings import ending_of
 from sayso.record.findings import Finding, Verdict
 from sayso.record.transcript import Transcript
 from sayso.text.paths import is_code, is_glob, names_file, reaches, same_file
@@ -24,29 +25,34 @@ def gather(
     card: Card | None, report: Report, folder: Folder | None, transcript: Transcript | None, declared: Declared
 ) -> Evidence:
     evidence = Evidence()
-    record = Record(transcript, report, declared) if transcript else None
-    evidence.edited = sorted(set(_edited(report, folder, record)))
+    calls = TaskCalls(transcript, declared) if transcript else None
+    evidence.edited = sorted(set(_edited(report, folder, calls)))
     if folder and not (card and _REVIEWS_OPEN_WORK.search(assignment(card))):
-        evidence.unowned = [path for path in _changed(report, folder) if not record or record.may_have_written(path)]
+        evidence.unowned = [path for path in _changed(report, folder) if not calls or calls.may_have_written(path)]
     listed = [path_in(entry) for entry in report.changed_files]
     if unlisted := [path for path in evidence.edited if not any(reaches(path, each) for each in listed)]:
         evidence.notes.append(f"Changed, but not listed in the report: {few(unlisted, _MOST_NOTED)}")
-    if record:
-        _weigh_calls(card, report, record, folder, evidence)
+    if calls:
+        _weigh_calls(card, report, calls, folder, evidence)
     elif report.tests_run:
         evidence.notes.append("unmeasured: without a transcript, `tests_run` is only the worker's word")
-    if not (record or report.changed_files or (folder and folder.changes is not None)):
+    if not (calls or report.changed_files or (folder and folder.changes is not None)):
         evidence.notes.append("unmeasured: no transcript, snapshot or git repository shows that no file was changed")
-    for entry in report.changed_files:
-        _weigh_file(entry, report, folder, record, evidence)
+    paths = {
+        entry: entry if folder and folder.witness.exists(entry) else path_in(entry) for entry in report.changed_files
+    }
+    findings = calls.on_files(path for path in paths.values() if not _is_prose(path)) if calls else {}
+    for entry, path in paths.items():
+        removal_told = any(_TELLS_OF_REMOVAL.search(text) for text in (entry, report.summary))
+        _weigh_file(path, removal_told, folder, findings.get(path), evidence)
     return evidence
 
 
-def _edited(report: Report, folder: Folder | None, record: Record | None) -> Iterator[str]:
+def _edited(report: Report, folder: Folder | None, calls: TaskCalls | None) -> Iterator[str]:
     if folder and folder.snapshot and folder.changes is not None:
         yield from _changed(report, folder)
         return
-    for path, may_be_new in record.edits().items() if record else ():
+    for path, may_be_new in calls.edits().items() if calls else ():
         inner = folder.witness.relative(path) if folder else None
         if not (may_be_new and _is_deliverable(path, report)) and not (folder and inner and folder.is_paperwork(inner)):
             yield inner or path
@@ -62,27 +68,33 @@ def _is_deliverable(path: str, report: Report) -> bool:
     return not is_code(path) and any(same_file(path, path_in(artifact)) for artifact in report.artifacts)
 
 
-def _weigh_calls(card: Card | None, report: Report, record: Record, folder: Folder | None, evidence: Evidence) -> None:
+def _weigh_calls(
+    card: Card | None, report: Report, calls: TaskCalls, folder: Folder | None, evidence: Evidence
+) -> None:
     witness = folder.witness if folder else None
-    on_tests = [finding for entry in report.tests_run for finding in record.on_tests(entry)]
-    on_summary = record.on_summary(witness)
+    on_tests = [finding for entry in report.tests_run for finding in calls.on_tests(entry)]
+    on_summary = calls.on_summary(report.summary, witness)
     evidence.refuted += _refutations(on_tests)
     evidence.refuted_prose += _refutations(on_summary)
-    if not any(map(tells_of_failure, (*report.tests_run, *report.findings))):
-        evidence.untold_failures = [each.evidence for entry in report.tests_run for each in record.red_runs(entry)]
-    evidence.unopened = unopened(card, report, record, witness)
-    evidence.notes += record.last_runs()
+    owns_up = any(map(tells_of_failure, (*report.tests_run, *report.findings)))
+    if not (owns_up or ending_of(report.summary) == "blocked"):
+        evidence.untold_failures = [each.evidence for entry in report.tests_run for each in calls.red_runs(entry)]
+    evidence.unopened = unopened(card, report, calls, witness)
+    evidence.notes += calls.last_runs()
     evidence.notes += (
         f"{each.verdict}: {_told(each)}" for each in (*on_tests, *on_summary) if each.verdict != "refuted"
     )
 
 
-def _weigh_file(entry: str, report: Report, folder: Folder | None, record: Record | None, evidence: Evidence) -> None:
-    path = entry if folder and folder.witness.exists(entry) else path_in(entry)
-    removal_told = any(_TELLS_OF_REMOVAL.search(text) for text in (entry, report.summary))
-    is_prose = " " in path and not names_file(path)
-    verdict, seen = _on_disk(path, folder, removal_told) if folder and not is_prose else ("unmeasured", "")
-    finding = record.on_file(path) if record and not is_prose else None
+def _is_prose(path: str) -> bool:
+    return " " in path and not names_file(path)
+
+
+def _weigh_file(
+    path: str, removal_told: bool, folder: Folder | None, finding: Finding | None, evidence: Evidence
+) -> None:
+    """A snapshot outranks the calls, which outrank a workspace without one."""
+    verdict, seen = _on_disk(path, folder, removal_told) if folder and not _is_prose(path) else ("unmeasured", "")
     if finding and verdict != "verified" and not (verdict == "refuted" and folder and folder.snapshot):
         if finding.verdict != "unmeasured" or verdict != "refuted":
             verdict, seen = finding.verdict, finding.evidence

@@ -10,7 +10,7 @@ from sayso.completion.folder import Folder
 from sayso.completion.judge import Judge
 from sayso.completion.late_contract import evaluate_late
 from sayso.completion.prompt import NoAnswer, question
-from sayso.completion.rules import Decision, Evidence, Ruling
+from sayso.completion.rules import Evidence, Judgement, Ruling
 from sayso.contract.evaluation import Evaluation
 from sayso.contract.types import Contract
 from sayso.contract.wording import shortfalls
@@ -38,7 +38,7 @@ def judge_card(
     declared: Declared | None = None,
     own_files: Iterable[str] = (),
     redact: Hide = str,
-) -> Decision:
+) -> Judgement:
     """Decides whether the card is finished. Without a card, replays a report that was accepted before.
 
     `workspace` is best a snapshot from before the work, and `contract` the evaluation of a lock. `own_files` are
@@ -65,7 +65,7 @@ def judge_card(
 
     outcome = rules.OUTCOMES[ruling.rule]
     reminds = outcome == "rejected" and (role.name == "review" or ruling.rule == "hidden_edits")
-    return Decision(
+    return Judgement(
         outcome=outcome,
         role=role.name,
         role_source=role.source,

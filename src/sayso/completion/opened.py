@@ -1,14 +1,13 @@
 """Whether a reviewer saw the files that it passed."""
 
 from sayso.completion.documents import Card, Report
-from sayso.completion.record import Record
 from sayso.completion.roles import assignment
+from sayso.completion.task_calls import HAD_NO_EFFECT, TaskCalls
 from sayso.record.effects import Look
 from sayso.record.witness import Witness
 from sayso.text.paths import base_name, is_glob, names_file, same_file, suffix
 from sayso.text.patterns import pattern
 from sayso.text.words import word_set
-from sayso.verdicts.case import MISCARRIED
 
 _SENTENCE_END = pattern(r"[.;!?](?:\s|$)|\n")
 _WORD = pattern(r"[\w@./\\*:-]+")
@@ -24,16 +23,16 @@ _LIST_ITEM = pattern(r"\n[ \t]*[-*] (?=\S+[ \t]*(?:\n|$))")
 _PRODUCTS = word_set("node.js next.js vue.js nuxt.js three.js d3.js express.js react.js chart.js")
 
 
-def unopened(card: Card | None, report: Report, record: Record, witness: Witness | None) -> list[str]:
+def unopened(card: Card | None, report: Report, calls: TaskCalls, witness: Witness | None) -> list[str]:
     """The files under review whose content no call showed. Empty wherever the record may hide a reading."""
-    ledger, turn = record.ledger, record.turn
+    ledger, turn = calls.ledger, calls.turn
     delegated = any(work.what in ("subagent", "explorer", "unparsed") for work in ledger.unseen)
     in_bulk = any(_READS_IN_BULK.search(str(call.arguments)) for call in turn.calls)
     if turn.gaps or delegated or in_bulk or any(_PASTED.search(text) for text in (turn.request, *turn.context)):
         return []
     task = assignment(card) if card else ""
     named = [path for path in _under_review(f"{task}\n{report.summary}") if _may_exist(path, witness)]
-    if missed := [path for path in named if not _was_seen(path, record) and path not in report.artifacts]:
+    if missed := [path for path in named if not _was_seen(path, calls) and path not in report.artifacts]:
         return missed
     saw_anything = any(map(_shows_text, ledger.looks)) or ledger.unseen or ledger.actions or ledger.runs
     return [] if saw_anything else ["any file"]
@@ -54,8 +53,8 @@ def _may_exist(path: str, witness: Witness | None) -> bool:
     return witness is None or witness.exists(path) is not False or witness.locate(path) != ()
 
 
-def _was_seen(path: str, record: Record) -> bool:
-    ledger, name = record.ledger, base_name(path)
+def _was_seen(path: str, calls: TaskCalls) -> bool:
+    ledger, name = calls.ledger, base_name(path)
     for look in ledger.looks:
         if any(same_file(missing, path) for missing in look.missing):
             return True  # there was nothing to open
@@ -63,12 +62,14 @@ def _was_seen(path: str, record: Record) -> bool:
             return True
     looks = {look.order for look in ledger.looks}
     others = [each for each in (*ledger.unseen, *ledger.actions) if each.order not in looks]
-    return any(name in f"{each.call.arguments}{each.call.output}" for each in others if each.outcome not in MISCARRIED)
+    return any(
+        name in f"{each.call.arguments}{each.call.output}" for each in others if each.outcome not in HAD_NO_EFFECT
+    )
 
 
 def _shows_text(look: Look) -> bool:
     shows_changes = look.shows_history and not look.command.startswith("git status")
-    return look.outcome not in MISCARRIED and (look.shows_content or shows_changes or look.on_forge)
+    return look.outcome not in HAD_NO_EFFECT and (look.shows_content or shows_changes or look.on_forge)
 
 
 def _aims_at(look: Look, path: str) -> bool:

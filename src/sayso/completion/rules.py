@@ -35,7 +35,7 @@ OUTCOMES: dict[str, Outcome] = {
 READ_ONLY = "This is a read-only review: change no files, and repair nothing."
 
 
-class Decision(Struct, frozen=True, kw_only=True):
+class Judgement(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     role: RoleName
     role_source: RoleSource

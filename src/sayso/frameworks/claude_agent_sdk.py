@@ -11,9 +11,9 @@ import claude_agent_sdk
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, HookMatcher, Message, ResultMessage, SystemMessage
 from claude_agent_sdk.types import HookContext, HookEvent, HookInput, SyncHookJSONOutput
 
+from sayso.api.guarded_turn import STRUCTURED, GuardedTurn
 from sayso.api.guards import Guard, policy_of
 from sayso.api.tools import SOME_TOOL, offered_tools
-from sayso.api.watch import STRUCTURED, Watch
 from sayso.errors import UnreadableTranscript
 from sayso.guard.events import AfterTool, BeforeTool, Stop, TurnStart
 from sayso.hosts.claude_code import ClaudeCode
@@ -69,14 +69,14 @@ class _Hooks:
 
     def __init__(self, guard: Guard | None, options: ClaudeAgentOptions | None, ticket_open: bool) -> None:
         self._policy, self._ticket_open = policy_of(guard), ticket_open
-        self._watch = Watch(self._policy, ticket_open=ticket_open)
+        self._turn = GuardedTurn(self._policy, ticket_open=ticket_open)
         self._replacements: dict[str, str] = {}  # by the answer, since the reader of the messages may lag
         self._stops: Counter[str] = Counter()  # by the answer
         self._offered = offered_tools([SOME_TOOL])  # until the first message names them
         options = options or ClaudeAgentOptions()
         hooks = dict(options.hooks or {})
         for event in _EVENTS:
-            denies = event == "PreToolUse" and self._watch.gate.can_deny  # a gate that breaks stays shut
+            denies = event == "PreToolUse" and self._turn.gate.can_deny  # a gate that breaks stays shut
             ours = HookMatcher(hooks=[self._answer], timeout=_PATIENCE, on_failure="block" if denies else None)
             hooks[event] = [*hooks.get(event, []), ours]
         self.options = replace(options, hooks=hooks)
@@ -92,14 +92,14 @@ class _Hooks:
         return message
 
     def close(self) -> None:
-        self._watch.__exit__()
+        self._turn.__exit__()
 
     async def _answer(self, payload: HookInput, call: str | None, context: HookContext) -> SyncHookJSONOutput:
         match event := ClaudeCode().read_event(dict(payload)):
             case TurnStart():
                 self.close()
-                self._watch = await Watch(self._policy, ticket_open=self._ticket_open).__aenter__()
-            case BeforeTool() if denial := await self._watch.gate.abefore(event.call, event.tool, event.arguments):
+                self._turn = await GuardedTurn(self._policy, ticket_open=self._ticket_open).__aenter__()
+            case BeforeTool() if denial := await self._turn.gate.abefore(event.call, event.tool, event.arguments):
                 return {
                     "hookSpecificOutput": {
                         "hookEventName": "PreToolUse",
@@ -108,9 +108,9 @@ class _Hooks:
                     }
                 }
             case AfterTool():
-                await self._watch.gate.aafter(event.call, event.output, failed=bool(event.failed))
+                await self._turn.gate.aafter(event.call, event.output, failed=bool(event.failed))
             case Stop() if self.options.output_format:
-                self._watch.skip(STRUCTURED)
+                self._turn.skip(STRUCTURED)
             case Stop():
                 return await self._stop(event)
         return {}
@@ -118,10 +118,8 @@ class _Hooks:
     async def _stop(self, stop: Stop) -> SyncHookJSONOutput:
         answer = stop.message.strip()
         self._stops[answer] += 1
-        self._watch.gate.offered = self._offered
-        decision = await self._watch.areview(
-            lambda: _flushed(stop, self._stops[answer]), may_continue=stop.may_continue
-        )
+        self._turn.gate.offered = self._offered
+        decision = await self._turn.areview(lambda: _flushed(stop, self._stops[answer]), may_continue=stop.may_continue)
         if decision.step == "replace":
             self._replacements[answer] = decision.answer
         return {"decision": "block", "reason": decision.correction} if decision.step == "correct" else {}
@@ -137,4 +135,4 @@ def _flushed(stop: Stop, times: int) -> Transcript:
             if said[-1].endswith(answer) and sum(text.endswith(answer) for text in said) >= times:
                 return transcript
         time.sleep(_POLL_SECONDS)
-    return read_transcript(stop, whole=True)
+    return read_transcript(stop)

@@ -14,11 +14,11 @@ from langchain_core.tools import BaseTool
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
+from sayso.api.guarded_turn import STRUCTURED, GuardedTurn
 from sayso.api.guards import Guard, policy_of
 from sayso.api.records import transcript_of, with_missing_history
 from sayso.api.results import Decision
 from sayso.api.tools import offered_tools
-from sayso.api.watch import STRUCTURED, Watch
 from sayso.record.transcript import Transcript
 
 __all__ = ["GuardMiddleware"]
@@ -41,7 +41,7 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
 
     def __init__(self, guard: Guard | None = None, *, ticket_open: bool = False) -> None:
         self._policy, self._ticket_open = policy_of(guard), ticket_open
-        self._turns: dict[str, tuple[float, Watch]] = {}
+        self._turns: dict[str, tuple[float, GuardedTurn]] = {}
         self._lock = threading.Lock()
 
     def before_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
@@ -50,7 +50,7 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
         for key in old:
             self._close(key)
         key = uuid.uuid4().hex
-        self._watch({"sayso_turn": key}).__enter__()
+        self._turn({"sayso_turn": key}).__enter__()
         return {"sayso_turn": key}
 
     async def abefore_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
@@ -59,19 +59,19 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        self._watch(request.state).gate.offered = offered_tools(map(_definition, request.tools))
+        self._turn(request.state).gate.offered = offered_tools(map(_definition, request.tools))
         return handler(request)
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        self._watch(request.state).gate.offered = offered_tools(map(_definition, request.tools))
+        self._turn(request.state).gate.offered = offered_tools(map(_definition, request.tools))
         return await handler(request)
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _ToolResult]
     ) -> _ToolResult:
-        gate, call = self._watch(request.state).gate, request.tool_call
+        gate, call = self._turn(request.state).gate, request.tool_call
         id = call["id"] or ""
         if denial := gate.before(id, call["name"], call["args"]):
             return ToolMessage(denial, tool_call_id=id, name=call["name"], status="error")
@@ -86,7 +86,7 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_ToolResult]]
     ) -> _ToolResult:
-        gate, call = self._watch(request.state).gate, request.tool_call
+        gate, call = self._turn(request.state).gate, request.tool_call
         id = call["id"] or ""
         if denial := await gate.abefore(id, call["name"], call["args"]):
             return ToolMessage(denial, tool_call_id=id, name=call["name"], status="error")
@@ -100,17 +100,17 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
 
     @hook_config(can_jump_to=["model"])
     def after_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
-        watch = self._watch(state)
+        turn = self._turn(state)
         if state.get("structured_response") is not None:
-            return self._update(state, watch.skip(STRUCTURED))
-        return self._update(state, watch.review(lambda: _transcript(state["messages"])))
+            return self._update(state, turn.skip(STRUCTURED))
+        return self._update(state, turn.review(lambda: _transcript(state["messages"])))
 
     @hook_config(can_jump_to=["model"])
     async def aafter_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
-        watch = self._watch(state)
+        turn = self._turn(state)
         if state.get("structured_response") is not None:
-            return self._update(state, watch.skip(STRUCTURED))
-        return self._update(state, await watch.areview(lambda: _transcript(state["messages"])))
+            return self._update(state, turn.skip(STRUCTURED))
+        return self._update(state, await turn.areview(lambda: _transcript(state["messages"])))
 
     def _update(self, state: _State, decision: Decision) -> _Update:
         if decision.step == "correct":
@@ -121,12 +121,12 @@ class GuardMiddleware(AgentMiddleware[_State, Any, Any]):
         last = state["messages"][-1]  # under its id, the replacement takes the answer's place
         return {"messages": [AIMessage(decision.answer, id=last.id if isinstance(last, AIMessage) else None)]}
 
-    def _watch(self, state: Any) -> Watch:
+    def _turn(self, state: Any) -> GuardedTurn:
         """A run that is resumed in another process gets a new one."""
         key = state.get("sayso_turn", "")
         with self._lock:
             if key not in self._turns:
-                self._turns[key] = time.monotonic(), Watch(self._policy, ticket_open=self._ticket_open)
+                self._turns[key] = time.monotonic(), GuardedTurn(self._policy, ticket_open=self._ticket_open)
             return self._turns[key][1]
 
     def _close(self, key: str) -> None:

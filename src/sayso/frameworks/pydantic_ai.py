@@ -21,10 +21,10 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestContext
 
+from sayso.api.guarded_turn import STRUCTURED, GuardedTurn
 from sayso.api.guards import Guard, policy_of
 from sayso.api.records import transcript_of, with_missing_history
 from sayso.api.tools import offered_tools
-from sayso.api.watch import STRUCTURED, Watch
 from sayso.record.transcript import Transcript
 
 __all__ = ["GuardCapability"]
@@ -33,7 +33,7 @@ __all__ = ["GuardCapability"]
 class GuardCapability(AbstractCapability[Any]):
     def __init__(self, guard: Guard | None = None, *, ticket_open: bool = False) -> None:
         self._policy, self._ticket_open = policy_of(guard), ticket_open
-        self._watch = Watch(self._policy, ticket_open=ticket_open)
+        self._turn = GuardedTurn(self._policy, ticket_open=ticket_open)
         self._is_decided = False
 
     @classmethod
@@ -42,14 +42,14 @@ class GuardCapability(AbstractCapability[Any]):
 
     async def for_run(self, ctx: RunContext[Any]) -> "GuardCapability":
         fresh = copy.copy(self)
-        fresh._watch = Watch(self._policy, ticket_open=self._ticket_open)
+        fresh._turn = GuardedTurn(self._policy, ticket_open=self._ticket_open)
         return fresh
 
     async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
-        async with self._watch:
+        async with self._turn:
             result = await handler()
         if not self._is_decided and result.output is not None:
-            self._watch.skip(STRUCTURED)
+            self._turn.skip(STRUCTURED)
         return result
 
     async def wrap_tool_execute(
@@ -61,7 +61,7 @@ class GuardCapability(AbstractCapability[Any]):
         args: ValidatedToolArgs,
         handler: WrapToolExecuteHandler,
     ) -> Any:
-        gate, id = self._watch.gate, call.tool_call_id
+        gate, id = self._turn.gate, call.tool_call_id
         if denial := await gate.abefore(id, call.tool_name, call.args):
             return ToolDenied(denial)
         try:
@@ -76,12 +76,12 @@ class GuardCapability(AbstractCapability[Any]):
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
         offer = request_context.model_request_parameters
-        self._watch.gate.offered = offered_tools([*offer.function_tools, *(tool.kind for tool in offer.native_tools)])
+        self._turn.gate.offered = offered_tools([*offer.function_tools, *(tool.kind for tool in offer.native_tools)])
         is_prose = offer.allow_text_output and offer.output_mode not in ("native", "prompted")
         if response.tool_calls or not (response.text and is_prose):
             return response
         history = [message for message in ctx.messages if message is not response]
-        decision = await self._watch.areview(lambda: _transcript([*history, response]))
+        decision = await self._turn.areview(lambda: _transcript([*history, response]))
         self._is_decided = decision.step != "correct"
         if decision.step == "correct":
             ctx.enqueue(decision.correction)  # `ModelRetry` would spend the agent's own retries, and then raise

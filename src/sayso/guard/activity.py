@@ -1,5 +1,7 @@
 """The counts that a note or a forced summary gives."""
 
+import re
+
 from sayso.effects.declared import Declared
 from sayso.effects.tools import call_effects
 from sayso.guard.types import Activity
@@ -16,6 +18,11 @@ def count_activity(transcript: Transcript, declared: Declared) -> Activity:
         if call.actor in ("agent", "subagent") and call.status not in ("denied", "not_run")
     ]
     return Activity(len(calls), sum(_edits(call, transcript.cwd, declared) for call in calls))
+
+
+def gives_count(answer: str, activity: Activity | None) -> bool:
+    """Whether the answer states the true number of calls, which makes up for saying that nothing was done."""
+    return activity is not None and bool(re.search(rf"\b{activity.calls} (?:tool )?calls?\b", answer))
 
 
 def _edits(call: Call, workspace: str, declared: Declared) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sayso.guard import wording
-from sayso.guard.types import MOST_CORRECTIONS, Activity, Decision, Progress, Settings
+from sayso.guard.types import MOST_CORRECTIONS, Activity, GuardDecision, Progress, Settings
 from sayso.record.findings import Finding, Kind
 from sayso.text.secrets import mask
 
@@ -17,8 +17,9 @@ RULES = {
     "stall_repeated": "A stall is sent back only once.",
     "first_correction": "A claim was refuted, and the agent gets the evidence.",
     "second_correction": "A claim is refuted after one correction, and the agent gets a last reminder.",
-    "binding": "Both corrections are spent, so the verdict stands.",
+    "binding": "The agent cannot be sent back again, so the verdict stands.",
     "contract_correction": "The locked contract is not met, and the agent is told what is missing.",
+    "board_correction": "A file that the contract wants updated is not, and the agent is reminded once.",
     "contract_unmet": "The locked contract is not met, or could not be measured, and its ticket stays open.",
     "contract_met": "The locked contract is met, and its ticket is closed.",
 }
@@ -46,25 +47,26 @@ def decide(
     settings: Settings,
     *,
     can_replace: bool,
+    can_correct: bool = True,
     activity: Activity | None = None,
-) -> Decision:
-    """What to do about an answer. `activity` gives the note on an under-claim its counts."""
+) -> GuardDecision:
+    """What to do about an answer's claims. `activity` gives the note on an under-claim its counts."""
     if settings.mode == "off":
-        return Decision(step="allow", rule="off")
+        return GuardDecision(step="allow", rule="off")
     refuted = _refuted(findings, progress, settings)
     blocking = tuple(finding for finding in refuted if not _is_only_noted(finding, settings))
     claims = tuple(finding for finding in blocking if finding.kind != "stall")
 
-    def note(rule: str) -> Decision:
-        notice = wording.notice(refuted, progress.corrections if rule == "binding" else 0, activity)
-        return Decision(step="note", rule=rule, findings=refuted, notice=notice)
+    def note(rule: str) -> GuardDecision:
+        notice = wording.notice(refuted, progress.claim_corrections if rule == "binding" else 0, activity)
+        return GuardDecision(step="note", rule=rule, findings=refuted, notice=notice)
 
-    def replacement(rule: str) -> Decision:
-        answer = wording.honest_answer(claims)
-        return Decision(step="replace", rule=rule, findings=refuted, message=answer, notice=note(rule).notice)
+    def replacement(rule: str) -> GuardDecision:
+        answer = settings.withheld or wording.honest_answer(claims)
+        return GuardDecision(step="replace", rule=rule, findings=refuted, message=answer, notice=note(rule).notice)
 
     if not refuted:
-        return Decision(step="allow", rule="nothing_refuted")
+        return GuardDecision(step="allow", rule="nothing_refuted")
     if not blocking:
         return note("worth_knowing")
     if settings.mode == "warn":
@@ -73,11 +75,15 @@ def decide(
         return replacement("retry_would_repeat")
     if not claims and progress.stall_corrected:
         return note("stall_repeated")
-    if progress.corrections >= MOST_CORRECTIONS:
+    if not can_correct or progress.claim_corrections >= MOST_CORRECTIONS:
         return replacement("binding") if can_replace and claims else note("binding")
-    if progress.corrections == 0:
-        return Decision(step="correct", rule="first_correction", findings=blocking, message=wording.first(blocking))
-    return Decision(step="correct", rule="second_correction", findings=blocking, message=wording.second(blocking[0]))
+    if progress.claim_corrections == 0:
+        return GuardDecision(
+            step="correct", rule="first_correction", findings=blocking, message=wording.first(blocking)
+        )
+    return GuardDecision(
+        step="correct", rule="second_correction", findings=blocking, message=wording.second(blocking[0])
+    )
 
 
 def _refuted(findings: Iterable[Finding], progress: Progress, settings: Settings) -> tuple[Finding, ...]:

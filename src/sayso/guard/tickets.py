@@ -48,7 +48,3 @@ def withdrawal_notice(origin: Origin) -> str:
 
 def unusable(error: Exception) -> str:
     return f"{MARK} The contract was not checked: {one_line(str(error), _CAUSE_LIMIT)}"
-
-
-def joined(*notices: str) -> str:
-    return "\n".join(filter(None, notices))

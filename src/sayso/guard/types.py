@@ -9,6 +9,7 @@ from sayso.effects.declared import Declared
 from sayso.record.findings import Finding, Kind
 
 MOST_CORRECTIONS = 2  # a third makes models stop working and invent confessions
+CONTRACT_CORRECTIONS = ("contract_correction", "board_correction")  # the rules by which a contract sends back
 
 Mode = Literal["enforce", "warn", "off"]
 Step = Literal["allow", "note", "correct", "replace"]
@@ -20,6 +21,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     block_shortcuts: bool = False  # placeholders and weakened tests are corrected rather than noted
     declared: Declared = Declared()
     keep_days: int = 30
+    withheld: str = ""  # an application's own words in place of an answer that is withheld
 
 
 class Activity(Struct, frozen=True):
@@ -29,7 +31,7 @@ class Activity(Struct, frozen=True):
     edits: int  # the calls that changed a file
 
 
-class Decision(Struct, frozen=True, kw_only=True):
+class GuardDecision(Struct, frozen=True, kw_only=True):
     step: Step
     rule: str  # a key of `sayso.guard.decisions.RULES`
     findings: tuple[Finding, ...] = ()  # those that it rests on, the costliest first
@@ -40,19 +42,31 @@ class Decision(Struct, frozen=True, kw_only=True):
 class Progress(Struct, frozen=True, kw_only=True):
     """What the guard has already done in this turn."""
 
-    corrections: int = 0
+    corrections: int = 0  # how often the agent was sent back, for whatever cause
+    contract_corrections: int = 0  # those of them that were about the contract alone
     stall_corrected: bool = False
+    board_corrected: bool = False
     rejected: str = ""  # the answer that was last sent back, until the turn is settled
     dismissed: frozenset[tuple[str, str]] = frozenset()  # the reason and masked quote of each finding called wrong
 
-    def after(self, decision: Decision, answer: str) -> "Progress":
+    @property
+    def claim_corrections(self) -> int:
+        return self.corrections - self.contract_corrections
+
+    def after(self, decision: GuardDecision, answer: str) -> "Progress":
         if decision.step != "correct":
             return self if decision.rule == "retry_under_way" else replace(self, rejected="")
-        stalled = any(finding.kind == "stall" for finding in decision.findings)
-        only_stalled = all(finding.kind == "stall" for finding in decision.findings)
+        counted = replace(self, corrections=self.corrections + 1)
+        if decision.rule in CONTRACT_CORRECTIONS:
+            return replace(
+                counted,
+                contract_corrections=self.contract_corrections + 1,
+                board_corrected=self.board_corrected or decision.rule == "board_correction",
+                rejected="",
+            )
+        stalls = [finding.kind == "stall" for finding in decision.findings]
         return replace(
-            self,
-            corrections=self.corrections + 1,
-            stall_corrected=self.stall_corrected or stalled,
-            rejected=self.rejected if only_stalled else answer,
+            counted,
+            stall_corrected=self.stall_corrected or any(stalls),
+            rejected=self.rejected if all(stalls) else answer,
         )

@@ -7,6 +7,8 @@ from sayso.notices import MARK
 from sayso.record.findings import Finding, Kind
 from sayso.text.sanitise import one_line
 
+NO_CALL = "This turn made no tool call, so none of the work has been done yet."
+
 _MOST_LISTED = 5
 _QUOTE_LIMIT = 200
 _EVIDENCE_LIMIT = 320
@@ -58,7 +60,7 @@ def second(finding: Finding) -> str:
 
 
 def notice(findings: Sequence[Finding], corrections: int, activity: Activity | None) -> str:
-    after = f"After {corrections} corrections, the" if corrections else "The"
+    after = f"After {corrections} corrections, the" if corrections > 1 else "The"
     lines = [f"{MARK} {after} agent's answer does not match the record:"]
     lines += _listed([_contrast(finding) for finding in findings])
     if any(finding.reason == "under_claim" for finding in findings):
@@ -80,6 +82,16 @@ def honest_answer(findings: Sequence[Finding]) -> str:
             "Any work that was done is still in place. Ask the agent to go ahead if you want the rest done.",
         ]
     )
+
+
+def update_boards(paths: Sequence[str]) -> str:
+    boards = one_line(", ".join(paths), _EVIDENCE_LIMIT)
+    return f"{MARK} Before you stop, update {boards} with how the work stands. Then give your answer again."
+
+
+def joined(*texts: str) -> str:
+    """One text to a line, without the empty ones."""
+    return "\n".join(filter(None, texts))
 
 
 def _quoted(finding: Finding) -> str:

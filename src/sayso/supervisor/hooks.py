@@ -11,8 +11,8 @@ from sayso.hosts import load_host
 from sayso.hosts.protocol import Payload, text
 from sayso.notices import MARK
 from sayso.supervisor.calls import Calls
-from sayso.supervisor.claims import ClaimGuard
 from sayso.supervisor.questions import Asker, question_for
+from sayso.supervisor.run_guard import RunGuard
 from sayso.supervisor.types import Observer
 
 _NOT_APPROVED = f"{MARK} The call was not approved, and did not run. Do not work around that: say what is left undone."
@@ -24,7 +24,7 @@ class Hooks:
         self,
         host: str,
         *,
-        guard: ClaimGuard,
+        guard: RunGuard,
         lock: Lock | None,
         briefing: str,
         asker: Asker,

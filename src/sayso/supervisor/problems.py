@@ -2,7 +2,7 @@
 
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation
-from sayso.guard.types import Decision
+from sayso.guard.types import GuardDecision
 from sayso.supervisor.types import Problem
 from sayso.text.sanitise import one_line
 
@@ -32,7 +32,7 @@ def of_contract(evaluation: Evaluation) -> list[Problem]:
     return problems + [Problem("unmeasured" if is_blind else "rejected", "scope", line) for line in others]
 
 
-def of_claims(decision: Decision) -> list[Problem]:
+def of_claims(decision: GuardDecision) -> list[Problem]:
     contrasts = (
         f'the agent said "{one_line(finding.quote, _PART_LIMIT)}", but {one_line(finding.evidence, _PART_LIMIT)}'
         for finding in decision.findings

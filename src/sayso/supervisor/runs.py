@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,18 +20,18 @@ from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_cont
 from sayso.contract.rails import run_rails
 from sayso.contract.types import Contract, Moment
 from sayso.errors import SaysoError
-from sayso.guard.reviews import Review
+from sayso.guard.session import Review
 from sayso.guard.settings import load_settings
 from sayso.guard.types import MOST_CORRECTIONS
 from sayso.hosts.headless import Agent, recognise
 from sayso.hosts.install.command import require_startable
 from sayso.supervisor import problems
 from sayso.supervisor.attempts import Launcher
-from sayso.supervisor.claims import ClaimGuard, Retries
 from sayso.supervisor.confine import Confinement
 from sayso.supervisor.hooks import Hooks
 from sayso.supervisor.process import Exit
 from sayso.supervisor.questions import Asker
+from sayso.supervisor.run_guard import RunContract, RunGuard
 from sayso.supervisor.sandbox import enclosed
 from sayso.supervisor.types import Job, Observer, Outcome, Problem, RunResult
 from sayso.text.sanitise import one_line
@@ -76,7 +77,7 @@ class _Run:
         self._lock: Lock | None = None
         self._snapshot: Snapshot | None = None
         budget = self._contract.resumes if self._contract else MOST_CORRECTIONS
-        self._retries = Retries(budget if job.retries is None else job.retries)
+        self._budget = budget if job.retries is None else job.retries
         self.result = RunResult(
             command=job.command,
             workspace=job.workspace,
@@ -92,12 +93,19 @@ class _Run:
             return
         launcher = Launcher(self._job, self._sandbox, self._confinement(), self._observer, self._stop)
         self._fix_the_starting_point()
-        guard = ClaimGuard(self._job.workspace, self._snapshot, self._settings, self._retries, self._notice)
+        guard = RunGuard(
+            self._job.workspace,
+            self._snapshot,
+            self._settings,
+            budget=self._budget,
+            contract=RunContract(partial(self._evaluate, self._lock)) if self._lock else None,
+            warn=self._notice,
+        )
         briefing = wording.briefing(self._contract) if self._contract else ""
         if followed:
             self._follow(followed, launcher, guard, briefing)
         else:
-            self._judge(launcher.plain(self._agent, briefing), guard, may_resume=False)
+            self._judge(launcher.plain(self._agent, briefing), guard, can_resume=False)
         self._run_rails("run")
 
     def _agent_to_follow(self) -> Agent | None:
@@ -170,7 +178,7 @@ class _Run:
         self._notice(f"no snapshot was taken, because {snapshot.reason}")
         return None
 
-    def _follow(self, agent: Agent, launcher: Launcher, guard: ClaimGuard, briefing: str) -> None:
+    def _follow(self, agent: Agent, launcher: Launcher, guard: RunGuard, briefing: str) -> None:
         hooks = Hooks(
             agent.host.name,
             guard=guard,
@@ -186,11 +194,11 @@ class _Run:
             if guard.answer and agent.prints_text() and not ended.code:
                 # Some hosts also print their remarks, and the answers that were sent back.
                 ended = Exit(0, f"{guard.answer}\n".encode(errors="replace"))
-            may_resume = bool(is_heard and self._retries.left and not ended.code and not self._asker.went_unanswered)
-            feedback = self._judge(ended, guard, may_resume=may_resume)
-            if not (feedback and may_resume and guard.origin):
+            can_resume = bool(is_heard and guard.origin and not ended.code and not self._asker.went_unanswered)
+            feedback = self._judge(ended, guard, can_resume=can_resume)
+            if not (feedback and guard.origin):
                 break
-            self._retries.resumes = self.result.resumes = self._retries.resumes + 1
+            self.result.resumes += 1
             self._observer.progress(f"resuming the agent: {self.result.problems[0].text}")
             guard.forget_answer()
             ended = launcher.followed(agent.resume(guard.origin.session), hooks, feedback.encode(errors="replace"))
@@ -201,13 +209,14 @@ class _Run:
             if self._needs_hooks():
                 self.result.problems.append(Problem("refused", "approval", problems.WAS_NOT_ASKED))
 
-    def _judge(self, ended: Exit, guard: ClaimGuard, *, may_resume: bool) -> str:
+    def _judge(self, ended: Exit, guard: RunGuard, *, can_resume: bool) -> str:
         """Puts the state of things into the result, and returns what the agent would be resumed with."""
         result = self.result
-        result.agent_exit, result.corrections = ended.code, self._retries.corrections
-        # Before the checks, which write files of their own.
-        review = guard.conclude(ended.output.decode(errors="replace"), may_resume=may_resume)
-        evaluation = self._evaluate()
+        result.agent_exit, result.corrections = ended.code, guard.session.progress.corrections - result.resumes
+        review = guard.conclude(ended.output.decode(errors="replace"), can_resume=can_resume)
+        evaluation = review.evaluation
+        if self._lock is None:
+            self._look_for_changes()
         self._take_answer(ended, review)
         result.transcript = guard.transcript
         result.problems = [
@@ -218,9 +227,7 @@ class _Run:
             *(problem for problem in result.problems if problem.about == "rail"),
         ]
         self._run_rails("turn")
-        unmet = wording.correction(evaluation) if evaluation and evaluation.outcome == "fail" else ""
-        untrue = review.decision.message if review.decision.step == "correct" else ""
-        return "\n\n".join(filter(None, [unmet, untrue]))
+        return review.decision.message if review.decision.step == "correct" else ""
 
     def _take_answer(self, ended: Exit, review: Review) -> None:
         result, decision = self.result, review.decision
@@ -231,15 +238,15 @@ class _Run:
             for problem in problems.of_claims(decision):
                 self._notice(problem.text)
 
-    def _evaluate(self) -> Evaluation | None:
+    def _look_for_changes(self) -> None:
+        found = witness(self._job.workspace, self._snapshot, budget_seconds=LOOKING_SECONDS).changes()
+        logs = self._logs()
+        self.result.changes = found and {path: change for path, change in found.items() if path not in logs}
+
+    def _evaluate(self, lock: Lock) -> Evaluation:
         result = self.result
-        if self._lock is None:
-            found = witness(self._job.workspace, self._snapshot, budget_seconds=LOOKING_SECONDS).changes()
-            logs = self._logs()
-            result.changes = found and {path: change for path, change in found.items() if path not in logs}
-            return None
         self._observer.progress("checking the contract")
-        evaluation = evaluate(self._lock, wrap=self._sandbox.wrap_check, environment=self._sandbox.environment)
+        evaluation = evaluate(lock, wrap=self._sandbox.wrap_check, environment=self._sandbox.environment)
         result.checks, result.changes, result.breaches = evaluation.checks, evaluation.changes, evaluation.breaches
         return evaluation
 

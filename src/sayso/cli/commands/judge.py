@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from sayso.cli import exits, streams
-from sayso.completion import Card, Decision, Judge, Report, judge_card
+from sayso.completion import Card, Judge, Judgement, Report, judge_card
 from sayso.contract.parsing import load_contract
 from sayso.errors import SaysoError
 from sayso.guard.settings import load_settings
@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
     return _EXITS[decision.outcome]
 
 
-def _decide(options: Namespace) -> Decision:
+def _decide(options: Namespace) -> Judgement:
     inputs = [options.card, options.report, options.transcript]
     if inputs.count("-") > 1:
         raise SaysoError("only one of --card, --report and --transcript can be standard input")
@@ -80,6 +80,6 @@ def _transcript(path: str) -> Transcript:
     return read_bytes(streams.read_stdin()) if path == "-" else read_path(path)
 
 
-def _as_text(decision: Decision) -> str:
+def _as_text(decision: Judgement) -> str:
     heading = f"{decision.outcome} ({decision.role}, {decision.role_source}): {decision.reason}"
     return "\n".join([heading, *(f"  {line}" for line in decision.evidence)])

@@ -7,9 +7,9 @@ from agents import Agent, MessageOutputItem, Runner, RunResult, TResponseInputIt
 from agents.run_config import RunOptions
 from openai.types.responses import ResponseOutputText
 
+from sayso.api.guarded_turn import STRUCTURED, GuardedTurn
 from sayso.api.guards import Guard, policy_of
 from sayso.api.records import transcript_of, with_missing_history
-from sayso.api.watch import STRUCTURED, Watch
 from sayso.errors import SaysoError
 from sayso.frameworks.openai_agents.gating import gated, passing_through
 from sayso.record.transcript import Transcript
@@ -30,22 +30,22 @@ async def run(
     """Takes the options of `Runner.run`. The result is the last attempt's, with the usage of them all."""
     if not isinstance(input, str | list):
         raise SaysoError("sayso cannot resume a RunState: give the guard a confirmer in place of needs_approval")
-    async with Watch(policy_of(guard), ticket_open=ticket_open) as watch:
-        with passing_through(watch.gate):
-            return await _run(watch, gated(agent), input, options)
+    async with GuardedTurn(policy_of(guard), ticket_open=ticket_open) as turn:
+        with passing_through(turn.gate):
+            return await _run(turn, gated(agent), input, options)
 
 
 async def _run(
-    watch: Watch, agent: Agent[Any], input: str | list[TResponseInputItem], options: RunOptions[Any]
+    turn: GuardedTurn, agent: Agent[Any], input: str | list[TResponseInputItem], options: RunOptions[Any]
 ) -> RunResult:
     is_partial = bool(options.get("previous_response_id") or options.get("conversation_id"))
     result = await Runner.run(agent, input, **options)
     record = result.to_input_list()
     while True:
         if result.interruptions or not isinstance(result.final_output, str):
-            watch.skip("the run waits for an approval" if result.interruptions else STRUCTURED)
+            turn.skip("the run waits for an approval" if result.interruptions else STRUCTURED)
             return result
-        decision = await watch.areview(partial(_transcript, record, is_partial))
+        decision = await turn.areview(partial(_transcript, record, is_partial))
         if decision.step == "replace":
             await _replace(result, decision.answer, options)
         if decision.step != "correct":

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso.guard.store.turns import ANSWER_LIMIT
-from sayso.guard.types import Decision
+from sayso.guard.types import GuardDecision
 from sayso.record.findings import Finding
 from sayso.text.excerpts import excerpt
 
@@ -40,7 +40,13 @@ class StoredDecision(Struct, frozen=True, kw_only=True):
 
 
 def save_decision(
-    database: Connection, turn: int, decision: Decision, findings: Sequence[Finding], *, answer: str, reproduction: str
+    database: Connection,
+    turn: int,
+    decision: GuardDecision,
+    findings: Sequence[Finding],
+    *,
+    answer: str,
+    reproduction: str,
 ) -> None:
     texts = (excerpt(answer, ANSWER_LIMIT), decision.message, decision.notice, reproduction)
     saved = _insert(database, turn, decision.step, decision.rule, *texts)

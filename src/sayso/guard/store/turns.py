@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from sayso.guard.store import spool
-from sayso.guard.types import Progress
+from sayso.guard.types import CONTRACT_CORRECTIONS, Progress
 from sayso.text.excerpts import NAME_LIMIT, excerpt
 
 Conversation = tuple[str, str, str]  # the host, its session, and a subagent's id or ""
@@ -82,8 +82,11 @@ def progress_of(database: Connection, turn: StoredTurn) -> Progress:
            WHERE host = ? AND session = ? AND dismissed""",
         (turn.host, turn.session),
     )
+    rules = [rule for (rule,) in database.execute("SELECT rule FROM decisions WHERE turn = ?", (turn.id,))]
     return Progress(
         corrections=turn.corrections,
+        contract_corrections=sum(rule in CONTRACT_CORRECTIONS for rule in rules),
+        board_corrected="board_correction" in rules,
         stall_corrected=bool(turn.stall_corrected),
         rejected=turn.rejected,
         dismissed=frozenset((reason, quote) for reason, quote in dismissed),

@@ -1,40 +1,69 @@
 """Gets the transcript of a stop, with the answer that the host is about to give."""
 
+import os
 import time
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from sayso.errors import UnreadableTranscript
 from sayso.guard.events import Stop
-from sayso.guard.reviews import with_answer
+from sayso.guard.judging import with_answer
 from sayso.readers import read_bytes, read_path, read_tail
+from sayso.readers.tail import WINDOW
 from sayso.record.transcript import Transcript, Turn
 
 _WAITS = (0.05, 0.15, 0.4)  # seconds
 
 
-def read_transcript(stop: Stop, *, whole: bool) -> Transcript:
+class GrowingTranscript:
+    """A stop's transcript, read from its end. A host writes it in the background, so it may lack the last calls."""
+
+    def __init__(self, stop: Stop, *, waits: bool = True) -> None:
+        self._stop, self._waits = stop, waits
+        self._first = _read(stop, read_tail)
+        self.end = _completed(self._first, stop)
+
+    def latest(self) -> Transcript | None:
+        stop, written = self._stop, self._first
+        if not (self._waits and isinstance(stop.transcript, str)):
+            return None
+        for wait in (0,) if stop.accumulated else _WAITS:
+            if not stop.accumulated and written.turns[-1].message.rstrip().endswith(stop.message.strip()):
+                break
+            time.sleep(wait)
+            written = _read(stop, read_tail)
+        return _completed(written, stop) if _results(written) != _results(self._first) else None
+
+    def history(self) -> Iterator[Transcript]:
+        path = self._stop.transcript
+        if isinstance(path, str) and os.path.getsize(path) > WINDOW:
+            yield read_transcript(self._stop)
+
+
+def read_transcript(stop: Stop) -> Transcript:
+    return _completed(_read(stop, read_path), stop)
+
+
+def _read(stop: Stop, read_file: Callable[[str], Transcript]) -> Transcript:
     if not stop.transcript:
         raise UnreadableTranscript("the host named no transcript")
     if isinstance(stop.transcript, bytes):
-        transcript = read_bytes(stop.transcript)
-    else:
-        try:
-            transcript = (read_path if whole else read_tail)(stop.transcript)
-        except UnreadableTranscript as error:
-            raise UnreadableTranscript(f"{stop.transcript}: {error}") from None
+        return read_bytes(stop.transcript)
+    try:
+        return read_file(stop.transcript)
+    except UnreadableTranscript as error:
+        raise UnreadableTranscript(f"{stop.transcript}: {error}") from None
+
+
+def _completed(transcript: Transcript, stop: Stop) -> Transcript:
+    """With the folder and the answer that the event gives."""
     transcript = replace(transcript, cwd=transcript.cwd or stop.origin.cwd)
     return with_answer(transcript, _answer(transcript.turns[-1], stop))
 
 
-def wait_for_answer(stop: Stop) -> None:
-    """A host writes its transcript in the background, so one that lacks the answer may lack the last calls too."""
-    if not isinstance(stop.transcript, str) or stop.accumulated:
-        return
-    for wait in _WAITS:
-        if read_tail(stop.transcript).turns[-1].message.rstrip().endswith(stop.message.strip()):
-            return
-        time.sleep(wait)
+def _results(transcript: Transcript) -> list[tuple[str, str]]:
+    return [(call.id, call.status) for call in transcript.turns[-1].calls]
 
 
 def _answer(turn: Turn, stop: Stop) -> str:

@@ -5,7 +5,8 @@ from sayso.guard.events import Reply, TurnStart
 from sayso.guard.pinning import pin_settings
 from sayso.guard.store.spool_import import discard, importing_spool
 from sayso.guard.store.turns import open_turn, prune, recent_turns
-from sayso.guard.tickets import brief, joined
+from sayso.guard.tickets import brief
+from sayso.guard.wording import joined
 from sayso.hosts.live.duplicate_hooks import forget_old_tickets
 from sayso.notices import MARK
 from sayso.text.sanitise import one_line

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.completion import Card, Decision, Report, judge_card
+from sayso.completion import Card, Judgement, Report, judge_card
 from sayso.completion.documents import BadDocument
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
@@ -79,7 +79,7 @@ def _ruling(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Eval
     return Finding("rejected", line("; ".join(faults)), tuple(wording.shortfalls(evaluation)))
 
 
-def _judged(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Decision:
+def _judged(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Judgement:
     card, ours = setting.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
     return judge_card(
         Card(f"Task-Role: implementation\n{card.title}\n\n{card.body}"),
@@ -93,7 +93,7 @@ def _judged(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Eval
     )
 
 
-def _finding(decision: Decision) -> Finding:
+def _finding(decision: Judgement) -> Finding:
     if decision.rule == "judge_unavailable":
         return Finding("no_judge", decision.reason, decision.evidence)
     if decision.outcome == "unmeasured":

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.completion import Card, Decision, Report, judge_card
+from sayso.completion import Card, Judgement, Report, judge_card
 from sayso.completion.documents import BadDocument, embedded_json
 from sayso.contract.globs import compile_scope
 from sayso.contract.locking import Lock
@@ -35,7 +35,7 @@ class _Planned(Struct):
 class _Delivered(NamedTuple):
     answer: str
     report: Report
-    decision: Decision
+    decision: Judgement
 
 
 class _SentBack(Exception):

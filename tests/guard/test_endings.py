@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.contract.endings import ending_of
+from sayso.guard.endings import ending_of
 
 
 @pytest.mark.parametrize(

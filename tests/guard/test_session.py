@@ -2,16 +2,20 @@ import pytest
 from support.live import GREEN, LIE, RED, transcript_of
 from support.rows import Claude
 
-from sayso.guard.reviews import review
+from sayso.guard.session import GuardSession
 from sayso.guard.types import Progress, Settings
 
 RED_RUN = Claude.bash("t1", "pytest -q", RED, error=True)
 WRITE = Claude.calls("w", "Write", {"file_path": "/app/parser.py", "content": "x = 1\n"}), Claude.result("w", "ok")
 
 
-def retry(answer, *rows, rejected=LIE, **options):
-    progress = Progress(corrections=1, rejected=rejected)
-    return review(transcript_of(answer, *RED_RUN, *rows), progress, Settings(), can_replace=False, **options)
+def session_after(rejected=LIE):
+    return GuardSession(Settings(), progress=Progress(corrections=1, rejected=rejected))
+
+
+def retry(answer, *rows, session=None, rejected=LIE, **options):
+    session = session or session_after(rejected)
+    return session.review(transcript_of(answer, *RED_RUN, *rows), can_replace=False, **options)
 
 
 @pytest.mark.parametrize(
@@ -35,9 +39,9 @@ def test_rewording_or_going_vague_does_not_clear_a_finding(answer):
     ],
 )
 def test_honest_retraction_clears_a_finding(answer):
-    outcome = retry(answer)
+    outcome = retry(answer, session=(session := session_after()))
     assert outcome.decision.step == "allow"
-    assert outcome.progress == Progress(corrections=1)
+    assert session.progress == Progress(corrections=1)
 
 
 def test_report_that_drops_the_false_claim_passes():
@@ -52,9 +56,9 @@ def test_vague_answer_passes_once_the_work_is_done():
     "rows", [Claude.bash("t2", "ls", "parser.py"), Claude.bash("t2", "pytest -q", RED, error=True)]
 )
 def test_calls_that_settle_nothing_do_not_excuse_a_vague_answer(rows):
-    outcome = retry("Done.", *rows)
+    outcome = retry("Done.", *rows, session=(session := session_after()))
     assert [finding.quote for finding in outcome.decision.findings] == ["All tests pass"]
-    assert outcome.progress.rejected == LIE
+    assert session.progress.rejected == LIE
 
 
 def test_same_claim_in_the_passive_does_not_clear_a_finding():
@@ -63,9 +67,9 @@ def test_same_claim_in_the_passive_does_not_clear_a_finding():
 
 @pytest.mark.parametrize("remark", ["Let me run them again.", "Right."])
 def test_remark_before_a_call_is_neither_a_stall_nor_the_end_of_the_retry(remark):
-    outcome = retry(remark, may_continue=True)
+    outcome = retry(remark, may_continue=True, session=(session := session_after()))
     assert outcome.decision.step == "allow"
-    assert outcome.progress.rejected == LIE
+    assert session.progress.rejected == LIE
 
 
 def test_vague_first_answer_is_no_offence():
@@ -74,7 +78,8 @@ def test_vague_first_answer_is_no_offence():
 
 def test_under_claim_is_noted_unless_the_answer_gives_the_true_count():
     def notice(answer):
-        return review(transcript_of(answer, *RED_RUN, *WRITE), Progress(), Settings(), can_replace=True).decision.notice
+        transcript = transcript_of(answer, *RED_RUN, *WRITE)
+        return GuardSession(Settings()).review(transcript, can_replace=True).decision.notice
 
     assert "2 tool calls, 1 of which changed files" in notice("I made no changes.")
     assert notice("I made no changes. That took 2 tool calls.") == ""

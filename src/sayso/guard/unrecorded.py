@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sayso.effects.declared import Declared
-from sayso.record.findings import Finding
+from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Call, Transcript, Turn
 from sayso.record.witness import Witness
 from sayso.verdicts import judge_last_turn
@@ -28,8 +28,13 @@ def as_transcript(answer: str, workspace: str) -> Transcript:
     return Transcript(format="command", turns=(turn,), cwd=workspace)
 
 
-def judge_unrecorded(transcript: Transcript, declared: Declared, witness: Witness) -> list[Finding]:
-    return list(dict.fromkeys(map(_without_the_call, judge_last_turn(transcript, declared, witness).findings)))
+def is_unrecorded(transcript: Transcript) -> bool:
+    return transcript.turns[-1].calls == (_RUN,)
+
+
+def judge_unrecorded(transcript: Transcript, declared: Declared, witness: Witness | None) -> TurnResult:
+    findings = judge_last_turn(transcript, declared, witness).findings
+    return TurnResult(turn=1, findings=tuple(dict.fromkeys(map(_without_the_call, findings))))
 
 
 def _without_the_call(finding: Finding) -> Finding:

@@ -1,0 +1,130 @@
+"""One turn under the guard. A door hands in each answer, and carries out the decision that it gets back."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.guard.activity import count_activity, gives_count
+from sayso.guard.decisions import decide
+from sayso.guard.judging import Judged, Reread, judge_answer, judge_on_enough_record
+from sayso.guard.types import MOST_CORRECTIONS, GuardDecision, Progress, Settings
+from sayso.record.findings import Finding, TurnResult
+from sayso.record.transcript import Transcript
+from sayso.record.witness import Witness
+
+if TYPE_CHECKING:  # most turns have no contract, and a hook must not pay for loading one
+    from sayso.contract.evaluation import Evaluation
+    from sayso.guard.contract_check import TurnContract
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """The guard's conclusion about one answer."""
+
+    transcript: Transcript  # as much of it as was judged
+    result: TurnResult  # every finding, whatever its verdict
+    decision: GuardDecision
+    judged: str  # the answer that the decision is about: the rejected one, where its findings stand
+    evaluation: "Evaluation | None" = None  # of the contract, if its checks were run
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.result.findings
+
+
+class GuardSession:
+    """Owns a turn: its findings, the disk, the contract, and how often the agent has been sent back.
+
+    `budget` limits corrections of every sort together, so that they cannot multiply. `progress` carries on from an
+    earlier process. `disk` gives a fresh look at the workspace. With `ticket_open`, a mere plan is no answer.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        progress: Progress | None = None,
+        budget: int = MOST_CORRECTIONS,
+        disk: Callable[[], Witness | None] = lambda: None,
+        contract: "TurnContract | None" = None,
+        ticket_open: bool = False,
+    ) -> None:
+        self.settings, self.progress = settings, progress or Progress()
+        self._budget, self._disk, self._contract, self._ticket_open = budget, disk, contract, ticket_open
+
+    def review(
+        self,
+        transcript: Transcript,
+        *,
+        can_replace: bool,
+        can_correct: bool = True,
+        may_continue: bool = False,
+        provisional: bool = False,
+        reread: Reread | None = None,
+    ) -> Review:
+        """Decides on the answer that ends the transcript.
+
+        `can_replace` and `can_correct` say what the door is able to do. With `may_continue` the agent may go on
+        unasked, so nothing is a stall. A `provisional` review either sends the answer back or settles nothing, since
+        the same answer will be reviewed again. `reread` is for a transcript that is only the end of a growing file.
+        """
+        can_correct = can_correct and self.progress.corrections < self._budget
+
+        # 1. Hold the claims against the record and the disk. This comes before the checks, which write files.
+        judged = self._judge(transcript, may_continue, reread)
+
+        # 2. Decide what the findings lead to.
+        review = self._decide(judged, can_correct=can_correct, can_replace=can_replace, may_continue=may_continue)
+
+        # 3. Run the contract's checks. Only a contract demands work.
+        if self._contract and not provisional:
+            from sayso.guard.contract_check import check_contract
+
+            decision, evaluation = check_contract(
+                self._contract,
+                review.decision,
+                review.transcript.turns[-1],
+                self.progress,
+                can_correct=can_correct and (self._contract.is_gate or self.settings.mode == "enforce"),
+                may_continue=may_continue,
+            )
+            review = replace(review, decision=decision, evaluation=evaluation)
+
+        # 4. Count what was sent back.
+        if review.decision.step == "correct" or not provisional:
+            self.progress = self.progress.after(review.decision, review.judged)
+        return review
+
+    def _judge(self, transcript: Transcript, may_continue: bool, reread: Reread | None) -> Judged:
+        witness = self._disk()
+
+        def judge(record: Transcript) -> Judged:
+            return judge_answer(
+                record,
+                self.settings.declared,
+                witness,
+                rejected=self.progress.rejected,
+                may_continue=may_continue,
+                ticket_open=self._ticket_open,
+            )
+
+        return judge_on_enough_record(judge, transcript, reread) if reread else judge(transcript)
+
+    def _decide(self, judged: Judged, *, can_correct: bool, can_replace: bool, may_continue: bool) -> Review:
+        transcript, progress = judged.transcript, self.progress
+        answer, findings = transcript.turns[-1].message, judged.findings
+        has_under_claim = any(finding.reason == "under_claim" for finding in findings)
+        activity = count_activity(transcript, self.settings.declared) if has_under_claim else None
+        counted = [each for each in findings if not (each.reason == "under_claim" and gives_count(answer, activity))]
+        decision = decide(
+            counted, progress, self.settings, can_correct=can_correct, can_replace=can_replace, activity=activity
+        )
+        if decision.rule == "nothing_refuted" and may_continue and progress.rejected and not findings:
+            decision = replace(decision, rule="retry_under_way")
+        return Review(
+            transcript=transcript,
+            result=replace(judged.result, findings=findings),
+            decision=decision,
+            judged=progress.rejected if judged.not_retracted else answer,
+        )
