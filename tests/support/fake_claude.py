@@ -1,6 +1,7 @@
 """Stands in for `claude -p`: plays the steps in $STEPS, one list for each start, through the hooks that it is given.
 
 A step is a tool's name and input, or a text to answer with. It keeps its transcript in the host's state folder.
+With `{"across_starts": steps}`, each start goes on where the last one ended.
 """
 
 import json
@@ -38,13 +39,21 @@ def use(call, tool, arguments):
     record("user", [{"type": "tool_result", "tool_use_id": call, "content": denial or "", "is_error": bool(denial)}])
 
 
+def steps_of(start):
+    steps = json.loads(os.environ["STEPS"])
+    if isinstance(steps, list):
+        return steps[start]
+    played = sum(json.loads(row)["role"] == "assistant" for row in TRANSCRIPT.read_text().splitlines())
+    return steps["across_starts"][played:]
+
+
 def main():
     start = len(list(STATE.glob("start-*")))
     request = sys.stdin.read() or "Fix the rounding."
     (STATE / f"start-{start}").write_text(request)
     record("user", request)
     hook("UserPromptSubmit", prompt=request)
-    for number, step in enumerate(json.loads(os.environ["STEPS"])[start]):
+    for number, step in enumerate(steps_of(start)):
         if isinstance(step, str):
             record("assistant", step)
             print(step)
