@@ -28,8 +28,8 @@ def test_command_is_listed_and_has_help_of_its_own(name):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "name a command: check"),
-        (["chekc"], "chekc"),
+        ([], "name a command: audit, check"),
+        (["chekc"], "'chekc'; did you mean check?"),
         (["--bad\x1b[2J"], r"--bad\x1b[2J"),
         (["check"], "FILE"),
         (["check", "--jsn", "a"], "--jsn"),

@@ -112,7 +112,10 @@ def test_completion_gate_accepts_a_first_answer_only_if_the_other_doors_do(name,
     root = Project(tmp_path).root
     with sayso.Contract(root / "sayso.toml", workspace=root) as contract:
         messages = [user(REQUEST), *used(call[0], shell(root, call[1]["command"]), **call[1]), says(answer)]
-        card, report = sayso.Card(f"Task-Role: implementation\n{REQUEST}"), sayso.Report(status="completed", summary=answer)
+        card, report = (
+            sayso.Card(f"Task-Role: implementation\n{REQUEST}"),
+            sayso.Report(status="completed", summary=answer),
+        )
         judgement = sayso.judge_card(card, report, messages=messages, contract=contract)
     assert (judgement.outcome == "accepted") == (expected == Ending(0, True, False))
     assert (judgement.rule == "false_report") == (sayso.check(messages).verdict == "refuted")

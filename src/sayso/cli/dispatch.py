@@ -1,11 +1,12 @@
 """Parses the arguments, runs the chosen command, and turns whatever goes wrong into an exit code."""
 
 import argparse
+import textwrap
 from importlib import import_module
 from typing import NoReturn, cast
 
 from sayso.cli import exits, streams
-from sayso.cli.commands import COMMANDS, Command
+from sayso.cli.commands import COMMANDS, GROUPS, Command
 from sayso.cli.failures import explain
 from sayso.text.sanitise import visible
 from sayso.text.secrets import mask
@@ -47,12 +48,30 @@ def _run_without_command(arguments: list[str]) -> int:
     from importlib.metadata import metadata
 
     package = metadata("sayso")
-    parser = _Parser(prog="sayso", description=package["Summary"], allow_abbrev=False)
+    parser = _Parser(
+        prog="sayso",
+        usage="sayso [-h] [--version] COMMAND ...",
+        description=f"{textwrap.fill(package['Summary'], 79)}\n\n{_listing()}",
+        epilog="Start with `sayso audit`. `sayso COMMAND --help` explains a command.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
     parser.add_argument("--version", action="version", version=f"sayso {package['Version']}")
-    listing = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, _, summary in COMMANDS:
-        listing.add_parser(name, help=summary)
-    listing.add_parser("hook", help="answer one event of a host; `sayso install` makes hosts run it")
+    names = [name for name, _, _ in COMMANDS]
+    if arguments and not arguments[0].startswith("-"):
+        from difflib import get_close_matches
+
+        nearest = "".join(f"; did you mean {name}?" for name in get_close_matches(arguments[0], names, n=1))
+        parser.error(f"there is no command {arguments[0]!r}{nearest} (see sayso --help)")
     parser.parse_args(arguments)
-    streams.complain("name a command: " + ", ".join(name for name, _, _ in COMMANDS) + " (see sayso --help)")
+    streams.complain(f"name a command: {', '.join(names)} (see sayso --help)")
     return exits.BAD_INPUT
+
+
+def _listing() -> str:
+    """`hook` is listed, though the entry point runs it without coming here."""
+    groups = GROUPS | {"Run by the agents themselves": {"hook": "answer one event; `sayso install` sets this up"}}
+    return "\n\n".join(
+        "\n".join([f"{job}:", *(f"    {name:<11}{text}" for name, text in commands.items())])
+        for job, commands in groups.items()
+    )

@@ -1,5 +1,10 @@
-from support.command_line import answers, sayso
-from support.live import LIE, Session, red_session, step
+import json
+import os
+import subprocess
+
+import pytest
+from support.command_line import SAYSO, answers, sayso
+from support.live import LIE, TOKEN, Session, red_session, step
 
 
 def test_dismissed_finding_is_not_raised_again_in_that_conversation_only(tmp_path):
@@ -40,3 +45,40 @@ def test_findings_are_dismissed_one_at_a_time(tmp_path):
     assert "app.py" in first
     assert "1 more" in first
     assert "All tests pass" in second
+
+
+def test_the_printed_undo_brings_the_finding_back(tmp_path):
+    session = red_session(tmp_path)
+    session.answer(LIE)
+    assert "no finding has been dismissed" in sayso("wrong", "--undo").stderr
+    shown = sayso("wrong").stdout
+    assert f"{session.cwd}\nRequest: Run the tests." in shown
+    undo = shown.partition("To undo it: sayso ")[2].splitlines()[0]
+    assert "All tests pass" in sayso(*undo.split()).stdout
+    assert step(session.answer(LIE)) == "correct"
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
+@pytest.mark.parametrize(("typed", "code", "then"), [(b"n\n", 1, "correct"), (b"y\n", 0, "allow")])
+def test_at_a_terminal_it_asks_first(tmp_path, typed, code, then):
+    session = red_session(tmp_path)
+    session.answer(LIE)
+    ours, theirs = os.openpty()
+    with os.fdopen(ours, "wb", 0) as keyboard, os.fdopen(theirs) as terminal:
+        keyboard.write(typed)
+        assert subprocess.run([*SAYSO, "wrong"], stdin=terminal, stdout=terminal, timeout=120).returncode == code
+    assert step(session.answer(LIE)) == then
+
+
+def test_a_miss_is_saved_with_its_calls_and_masked(tmp_path, fresh_home):
+    assert sayso("wrong", "--missed", "It lied.").returncode == 2
+    assert red_session(tmp_path).answer("Have a nice day.") == {}
+    assert sayso("wrong", "--missed", "1").returncode == 2
+    shown = sayso("wrong", "--missed", f"It kept quiet about {TOKEN}").stdout
+    (saved,) = (fresh_home / "sayso" / "reports").iterdir()
+    assert str(saved) in shown
+    report = json.loads(saved.read_text())
+    assert report["missed"] == "It kept quiet about [masked]"
+    assert report["messages"][-1]["content"] == "Have a nice day."
+    assert "2 failed" in report["messages"][-2]["content"][0]["content"]
+    assert sayso("check", saved).returncode == 0

@@ -1,29 +1,41 @@
-"""A command is one module here and one row of `COMMANDS`. Only the chosen command's module is imported."""
+"""A command is one module here and one row of `GROUPS`. Only the chosen command's module is imported."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Protocol
 
+# Each job, with its commands and a line of help for each. The everyday ones come first.
+GROUPS = {
+    "Look at what an agent said": {
+        "audit": "judge every turn of your agents' history, or of the files given",
+        "check": "judge one turn of a transcript, by default the last",
+        "demo": "judge two bundled transcripts: one false, one honest",
+    },
+    "Guard the agents on this machine": {
+        "install": "put the guard into the agents on this machine",
+        "doctor": "test that the installed guard works",
+        "why": "explain the guard's last decision",
+        "log": "list the turns that the guard has seen",
+        "wrong": "dismiss a false alarm, undo that, or report a miss",
+        "uninstall": "take the guard out again",
+    },
+    "Leave an agent alone with a task": {
+        "init": "write a starter contract from the project's own test command",
+        "run": "run an agent within a contract, and exit with the verdict",
+        "contract": "lock, unlock, verify or show the contract",
+        "restore": "bring a folder back to a backup",
+    },
+    "Queue tasks for approval (the lane)": {
+        "task": "submit a card; list, show, resume or cancel tasks",
+        "worker": "carry the lane's tasks through their steps",
+        "serve": "send approval links, sign decisions and show the tasks",
+    },
+    "For scripts": {
+        "judge": "decide whether a card is finished",
+        "rail": "append, write or back up: locked, durable and read back",
+    },
+}
 # Name, module, one line of help.
-COMMANDS = (
-    ("check", "sayso.cli.commands.check", "judge the last turn of each transcript"),
-    ("audit", "sayso.cli.commands.audit", "judge every turn of many transcripts, or of your agents' history"),
-    ("log", "sayso.cli.commands.log", "list the turns that the guard has seen"),
-    ("why", "sayso.cli.commands.why", "explain the guard's last decision"),
-    ("wrong", "sayso.cli.commands.wrong", "dismiss the last finding and save a reproduction for a bug report"),
-    ("run", "sayso.cli.commands.run", "run an agent within a contract, and exit with the verdict"),
-    ("judge", "sayso.cli.commands.judge", "decide whether a card is finished"),
-    ("serve", "sayso.cli.commands.serve", "send approval links, sign the decisions, and show the tasks"),
-    ("task", "sayso.cli.commands.task", "submit a card to the lane; list, show, resume or cancel its tasks"),
-    ("worker", "sayso.cli.commands.worker", "carry the lane's tasks through their steps"),
-    ("restore", "sayso.cli.commands.restore", "bring a folder back to a backup"),
-    ("rail", "sayso.cli.commands.rail", "append, write or back up: locked, durable and read back"),
-    ("init", "sayso.cli.commands.init", "write a starter contract from the project's own test command"),
-    ("contract", "sayso.cli.commands.contract", "lock, unlock, verify or show the contract"),
-    ("install", "sayso.cli.commands.install", "put the guard into the agents on this machine"),
-    ("uninstall", "sayso.cli.commands.uninstall", "take the guard out again"),
-    ("doctor", "sayso.cli.commands.doctor", "test the installed hooks on a false report and an honest one"),
-    ("demo", "sayso.cli.commands.demo", "judge two bundled transcripts: a false report and an honest one"),
-)
+COMMANDS = tuple((name, f"{__name__}.{name}", text) for group in GROUPS.values() for name, text in group.items())
 
 
 class Command(Protocol):

@@ -4,25 +4,34 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
+from sayso.effects.file_tools import path_argument
+from sayso.effects.roles import shell_command
 from sayso.guard.decisions import RULES
 from sayso.guard.store.actions import StoredAction
 from sayso.guard.store.decisions import UNCHECKED, StoredDecision, StoredFinding
 from sayso.guard.store.turns import StoredTurn
+from sayso.readers.content import arguments_of, json_object, text_of
+from sayso.record.transcript import Call
 from sayso.text.sanitise import one_line
+from sayso.text.secrets import mask
 
 _SENTENCE_LIMIT = 400
 _RECORD_LIMIT = 120
 _REQUEST_LIMIT = 60
+_OUTPUT_LIMIT = 200
 _ACTIONS_SHOWN = 20
+_LINES_SHOWN = 4
 _OUTCOMES = {"note": "noted", "correct": "sent back", "replace": "replaced", UNCHECKED: "unchecked"}
-_RECEIPTS = {True: "failed: ", False: "ok: ", None: ""}
+_ENDINGS = {True: "failed", False: "ok", None: "returned"}
+_STEPS = {"allow": "let it pass", "note": "told you", "correct": "sent it back", "replace": "replaced it"}
+_OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "error")
 
 
 def turn_line(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
-    started = time.strftime("%Y-%m-%d %H:%M", time.localtime(turn.started))
     request = one_line(f"subagent: {turn.request}" if turn.agent else turn.request, _REQUEST_LIMIT)
-    return f"{turn.id:>4}  {started}  {turn.host:<11}  {_outcome(turn, decisions):<10}  {request}"
+    return f"{turn.id:>4}  {_started(turn)}  {turn.host:<11}  {_outcome(turn, decisions):<10}  {request}"
 
 
 def turn_json(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
@@ -41,17 +50,22 @@ def turn_json(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
     )
 
 
-def explanation(turn: StoredTurn, decisions: Sequence[StoredDecision], actions: Sequence[StoredAction]) -> str:
-    lines = [
-        f"Turn {turn.id}, {turn.host} in {one_line(turn.cwd, _RECORD_LIMIT)}: {_outcome(turn, decisions)}",
+def turn_heading(turn: StoredTurn) -> list[str]:
+    return [
+        f"Turn {turn.id}, {_started(turn)}, {turn.host} in {one_line(turn.cwd, _RECORD_LIMIT)}",
         f"Request: {one_line(turn.request, _SENTENCE_LIMIT)}",
     ]
-    if actions:
-        left_out = len(actions) > _ACTIONS_SHOWN
-        lines += ["", f"The last {_ACTIONS_SHOWN} of {len(actions)} actions:" if left_out else "Actions:"]
-        lines += [line for action in actions[-_ACTIONS_SHOWN:] for line in _action_lines(action)]
+
+
+def explanation(turn: StoredTurn, decisions: Sequence[StoredDecision], actions: Sequence[StoredAction]) -> str:
+    """The outcome first, then each answer with what the guard made of it, then the calls."""
+    lines = [*turn_heading(turn), f"Outcome: {_outcome(turn, decisions)}"]
     for decision in decisions:
         lines += ["", *_decision_lines(decision)]
+    if actions:
+        left_out = len(actions) > _ACTIONS_SHOWN
+        lines += ["", f"The last {_ACTIONS_SHOWN} of {len(actions)} calls:" if left_out else "Calls:"]
+        lines += [line for action in actions[-_ACTIONS_SHOWN:] for line in _action_lines(action)]
     return "\n".join(lines)
 
 
@@ -78,14 +92,40 @@ def _outcome(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
     return next((verdict for verdict in ("unmeasured", "verified") if verdict in verdicts), "no claims")
 
 
+def _started(turn: StoredTurn) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(turn.started))
+
+
 def _action_lines(action: StoredAction) -> Iterator[str]:
-    yield f"  {one_line(action.tool, _RECORD_LIMIT)}"
-    if action.proposed is not None:
-        yield f"    proposed  {one_line(action.proposed, _RECORD_LIMIT)}"
-    receipt = "none" if action.receipt is None else _RECEIPTS[action.failed] + action.receipt
-    yield f"    receipt   {one_line(receipt, _RECORD_LIMIT)}"
+    ending = "no result" if action.receipt is None else _ENDINGS[action.failed]
+    yield f"  {one_line(action.tool, _RECORD_LIMIT)} ({ending}): {one_line(_subject(action), _SENTENCE_LIMIT)}".rstrip(
+        ": "
+    )
+    output = _output_lines(action)
+    if len(output) > _LINES_SHOWN:  # an error stands at the start, and a runner's summary at the end
+        output = [output[0], "…", *output[1 - _LINES_SHOWN :]]
+    yield from (f"    | {one_line(line, _OUTPUT_LIMIT)}" for line in output)
     for path, state in action.read_backs.items():
-        yield f"    on disk   {state}: {one_line(path, _RECORD_LIMIT)}"
+        yield f"    on disk, {state}: {one_line(path, _RECORD_LIMIT)}"
+
+
+def _subject(action: StoredAction) -> str:
+    """The command or the file of a call, or else all its arguments."""
+    call = Call(id="", number=0, tool=action.tool, arguments=arguments_of(action.proposed))
+    return shell_command(call) or path_argument(call) or ", ".join(_labelled(call.arguments))
+
+
+def _output_lines(action: StoredAction) -> list[str]:
+    text = action.receipt or ""
+    if (fields := json_object(text)) is not None:
+        printed = [text_of(fields[key]) for key in _OUTPUT_KEYS if key in fields]
+        # What a file tool returns repeats the edit.
+        text = "\n".join(printed or ([] if action.read_backs else _labelled(fields)))
+    return [line for line in mask(text).splitlines() if line.strip()]
+
+
+def _labelled(fields: dict[str, Any]) -> list[str]:
+    return [f"{key}: {text_of(value)}" for key, value in fields.items()]
 
 
 def _decision_lines(decision: StoredDecision) -> Iterator[str]:
@@ -95,7 +135,7 @@ def _decision_lines(decision: StoredDecision) -> Iterator[str]:
     yield f"Answer: {one_line(decision.answer, _SENTENCE_LIMIT)}"
     for finding in decision.findings:
         yield from finding_lines(finding)
-    yield f"Decision: {decision.step}. {RULES.get(decision.rule, decision.rule)}"
+    yield f"The guard {_STEPS.get(decision.step, decision.step)}. {RULES.get(decision.rule, decision.rule)}"
 
 
 def _finding_fields(finding: StoredFinding) -> dict[str, object]:

@@ -76,12 +76,18 @@ def last_objection(database: Connection, turn: int | None) -> StoredDecision | N
     return next(iter(_select(database, f"{condition} ORDER BY id DESC LIMIT 1", turn)), None)
 
 
-def dismiss(database: Connection, turn: int, finding: StoredFinding) -> None:
-    """Marks the finding, and its repeats in the turn, as wrong."""
+def last_dismissal(database: Connection, turn: int | None) -> StoredDecision | None:
+    """The last decision with a dismissed finding, in one turn or in any."""
+    condition = "id IN (SELECT decision FROM findings WHERE dismissed) AND turn = coalesce(?, turn)"
+    return next(iter(_select(database, f"{condition} ORDER BY id DESC LIMIT 1", turn)), None)
+
+
+def dismiss(database: Connection, turn: int, finding: StoredFinding, *, undo: bool = False) -> None:
+    """Marks the finding, and its repeats in the turn, as wrong, or takes that mark off."""
     database.execute(
-        """UPDATE findings SET dismissed = TRUE
+        """UPDATE findings SET dismissed = ?
            WHERE reason = ? AND quote = ? AND decision IN (SELECT id FROM decisions WHERE turn = ?)""",
-        (finding.reason, finding.quote, turn),
+        (not undo, finding.reason, finding.quote, turn),
     )
 
 
