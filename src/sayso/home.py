@@ -5,6 +5,11 @@ import sys
 import time
 from contextlib import suppress
 
+# How a hook knows that its host is answering sayso's own question. Some hosts hide variables from hooks, so there
+# are two marks: this variable, and this name of the working folder.
+ASKING = "SAYSO_ASKING"
+ASKING_FOLDER = "sayso-asking"
+
 
 def home() -> str:
     """`$SAYSO_HOME`, else the platform's state folder. It may not exist yet."""
