@@ -21,6 +21,12 @@ TOKEN = "ghp_" + "a1B2" * 9
         ("a\u2028b", r"a\u2028b", CONTROL),
         ("half \ud83d", r"half \ud83d", CONTROL),
         ("p\u0430ypal", "p\u0430ypal", MIXED_SCRIPTS),
+        ("p\u03b1yp\u03b1l", "p\u03b1yp\u03b1l", MIXED_SCRIPTS),
+        ("a\u200db", r"a\u200db", ZERO_WIDTH),
+        ("👨\u200d\u200d👩", r"👨\u200d\u200d👩", ZERO_WIDTH),
+        ("a\U000e0100", r"a\U000e0100", ZERO_WIDTH),
+        ("葛\U000e0100\U000e0101", "葛\U000e0100" + r"\U000e0101", ZERO_WIDTH),
+        ("🏴\U000e0041\U000e007f", r"🏴\U000e0041\U000e007f", ZERO_WIDTH),
         ("\u03bf\u0430", "\u03bf\u0430", MIXED_SCRIPTS),
     ],
 )
@@ -40,6 +46,23 @@ def test_tab_is_shown_without_a_warning():
 @pytest.mark.parametrize("text", ["a  b\n\n  c ", "тесты pass", "café 5 µs", "gitで確認", "⚠️ ✓", "сор", TOKEN])
 def test_harmless_text_is_kept_exactly(text):
     assert sanitise(text) == (text, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5\u03bcs, 10kΩ and ΔT",
+        "👨\u200d👩\u200d👧\u200d👦 👩🏽\u200d💻 🏳\ufe0f\u200d🌈 ❤\ufe0f\u200d🔥",
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+        "葛\U000e0100城さん",
+        "\u0645\u06cc\u200c\u0631\u0648\u0645",
+        "क्\u200dष",
+    ],
+)
+def test_everyday_spelling_draws_no_warning_and_no_escape(text):
+    assert sanitise(text) == (text, ())
+    assert one_line(text, 80) == text
+    assert not any(sanitise(one_line(text, limit)).warnings for limit in range(len(text)))
 
 
 @pytest.mark.parametrize(
