@@ -1,11 +1,7 @@
-import os
 import signal
 
 import pytest
-
-# Settings of the person who runs the tests that would reach git, a host's files or the terminal report.
-_FOREIGN_PREFIXES = ("GIT_", "XDG_", "SAYSO_", "TTY_")
-_FOREIGN_NAMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
+from support.homes import use_home
 
 
 def pytest_configure():
@@ -16,22 +12,4 @@ def pytest_configure():
 @pytest.fixture(autouse=True)
 def fresh_home(tmp_path_factory, monkeypatch):
     """Gives each test an empty HOME and SAYSO_HOME, and a git that ignores this machine's configuration."""
-    home = tmp_path_factory.mktemp("home")
-    for name in list(os.environ):
-        if (name.startswith(_FOREIGN_PREFIXES) or name in _FOREIGN_NAMES) and not name.startswith("SAYSO_TEST_"):
-            monkeypatch.delenv(name)
-    settings = {
-        "HOME": home,
-        "USERPROFILE": home,
-        "SAYSO_HOME": home / "sayso",
-        "GIT_CONFIG_NOSYSTEM": "1",
-        "GIT_CONFIG_GLOBAL": os.devnull,
-        "GIT_TERMINAL_PROMPT": "0",
-        "GIT_AUTHOR_NAME": "test",
-        "GIT_AUTHOR_EMAIL": "test@example.invalid",
-        "GIT_COMMITTER_NAME": "test",
-        "GIT_COMMITTER_EMAIL": "test@example.invalid",
-    }
-    for name, value in settings.items():
-        monkeypatch.setenv(name, str(value))
-    return home
+    return use_home(tmp_path_factory.mktemp("home"), monkeypatch)

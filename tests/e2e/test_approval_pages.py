@@ -69,7 +69,7 @@ def test_approving_and_then_using_the_link_again(page, engine, ask):
     approved = decision(engine, proposal())
     assert (approved.outcome, approved.approver) == ("approved", APPROVER)
 
-    follow(page, link, "This link has been used")
+    follow(page, link, "The plan was already approved")
     check_layout(page, "reused")
     assert page.get_by_role("button").count() == 0
     assert decision(engine, proposal()) == approved
@@ -161,7 +161,7 @@ def test_signing_in_to_read_a_task(page, engine, server):
     page.get_by_role("link", name=proposal().title).click()
     page.get_by_text("The agent's answer").click()
     check_layout(page, "task")
-    expect(page.locator("#steps")).to_contain_text("tests: 1 failed")
+    expect(page.locator("#status")).to_contain_text("tests: 1 failed")
     expect(page.locator("#steps")).to_contain_text("<script>alert(1)</script>")
     page.get_by_role("button", name="Sign out").click()
     shows(page, "Sign in")

@@ -13,7 +13,8 @@ from support.lane import DONE, GATE, PLAN, WORK, outcomes, says, until
 import sayso as package
 from sayso.lane.database import client
 from sayso.lane.sequence import ORDER
-from sayso.lane.tasks import each_task, wake
+from sayso.lane.status import status_of
+from sayso.lane.tasks import each_task, read_changes, wake
 
 # A worker that kills itself once the step's work is done, and before that is on record.
 DIES_IN = """
@@ -31,7 +32,7 @@ sys.exit(main())
 """
 
 
-def legs_are_done(lane):
+def workflows_are_done(lane):
     return not client(lane.engine).list_workflows(status=["ENQUEUED", "PENDING"])
 
 
@@ -51,9 +52,12 @@ def test_execution_that_was_cut_off_is_not_run_again(lane):
     card = lane.card(execution=f'{WORK}\n{GATE}\ntouch "$desk/survived"')
     task_id, worker = lane.submit(card), lane.worker()
     card.reach_gate()
+    assert status_of(lane.engine, lane.task(task_id)).word == "running"
     worker.kill()
+    until(lambda: status_of(lane.engine, lane.task(task_id)).word == "stalled")
     lane.worker()
     task = lane.reaches(task_id, "interrupted")
+    assert [file.diff[1:] for file in read_changes(lane.engine, task_id)] == [("-old", "+new")]
     card.open_gate()
     lane.run(lane.card(), "accepted")
     assert card.runs().count("execution") == 1
@@ -73,7 +77,7 @@ def test_upgrade_carries_pending_work_on_and_dispatches_nothing_twice(lane, tmp_
     wake(lane.engine, accepted.id)
     lane.worker(PYTHONPATH=str(tmp_path / "newer"))
     lane.reaches(pending_id, "accepted")
-    until(lambda: legs_are_done(lane))
+    until(lambda: workflows_are_done(lane))
     assert "upgraded" in (tmp_path / "worker-1.log").read_text()
     assert (lane.task(accepted.id), done.runs()) == (accepted, ["plan", "review", "execution"])
 
@@ -87,6 +91,7 @@ def test_terminated_worker_finishes_its_step_and_hands_the_task_on(lane):
     card.open_gate()
     assert worker.wait(90) == 0
     assert outcomes(lane.task(task_id))[-1] == ("execution", "passed")
+    assert status_of(lane.engine, lane.task(task_id)).word == "queued"
     lane.worker()
     lane.reaches(task_id, "accepted")
 
@@ -153,7 +158,7 @@ def test_200_tasks_on_3_workers_with_one_killed_midway(postgres_lane):
     workers[lane.task(ids[100]).steps[-1].worker.split("-")[-2]].kill()
     for task_id in ids:
         until(lambda task_id=task_id: lane.task(task_id).record, patience=600)
-    until(lambda: legs_are_done(lane))
+    until(lambda: workflows_are_done(lane))
 
     tasks = list(each_task(lane.engine))
     assert {task.id: task.state for task in tasks} == dict.fromkeys(ids, "accepted") | {ids[100]: "interrupted"}

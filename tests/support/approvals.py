@@ -62,9 +62,9 @@ def store_task(engine, task_id="t1", *, title="Round totals", body="", state="wa
 
 
 class Inbox:
-    """Takes what Apprise posts to its `url`, and answers with `status`."""
+    """Takes what Apprise posts to its `url`, and answers with `status` and `reply`."""
 
-    def __init__(self):
+    def __init__(self, reply=""):
         self.status = 200
         self.messages = queue.Queue()
         inbox = self
@@ -73,8 +73,9 @@ class Inbox:
             def do_POST(self):
                 inbox.messages.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
                 self.send_response(inbox.status)
-                self.send_header("Content-Length", "0")
+                self.send_header("Content-Length", str(len(reply)))
                 self.end_headers()
+                self.wfile.write(reply.encode())
 
             def log_message(self, *_):
                 pass

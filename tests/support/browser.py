@@ -33,7 +33,13 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def browser_options():
+    """For a module to override."""
+    return {}
+
+
+@pytest.fixture
+def page(browser, browser_options):
     """A tab with no cookies. A dialog, a script error or a breach of the page's security policy fails the test."""
     mishaps = []
 
@@ -45,7 +51,7 @@ def page(browser):
         if "Content Security Policy" in message.text:
             mishaps.append(message.text)
 
-    with browser.new_context(viewport=DESKTOP) as context:
+    with browser.new_context(viewport=DESKTOP, **browser_options) as context:
         tab = context.new_page()
         tab.on("dialog", on_dialog)
         tab.on("console", on_console)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -148,16 +149,21 @@ def lane(tmp_path):
     lane.close()
 
 
-@pytest.fixture
-def postgres_lane(tmp_path, monkeypatch):
+@contextmanager
+def postgres_database(monkeypatch, encoding="UTF8"):
+    """Makes a new database the lane's. Gives a connection to its server that does not use it, and its name."""
     if not POSTGRES:
         pytest.skip("$SAYSO_TEST_POSTGRES names no server")
     url, name = sa.make_url(POSTGRES).set(drivername="postgresql+psycopg"), f"sayso_{os.urandom(4).hex()}"
     server = sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
     with server.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        connection.exec_driver_sql(f"CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0")
         monkeypatch.setenv("SAYSO_DATABASE_URL", url.set(database=name).render_as_string(hide_password=False))
-        lane = Lane(tmp_path)
-        yield lane
-        lane.close()
+        yield connection, name
         connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres_lane(tmp_path, monkeypatch):
+    with postgres_database(monkeypatch), closing(Lane(tmp_path)) as lane:
+        yield lane

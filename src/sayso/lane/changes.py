@@ -1,4 +1,4 @@
-"""Every change to a task. Each is one transaction, together with the legs that it calls for."""
+"""Every change to a task. Each is one transaction, together with the workflows that it calls for."""
 
 import os
 
@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from sayso.errors import SaysoError
 from sayso.lane.approval import named
-from sayso.lane.database import STEPS, TASKS, writing
+from sayso.lane.database import CHANGED_FILES, STEPS, TASKS, writing
 from sayso.lane.tasks import encode, read_task
-from sayso.lane.types import Activity, Finding, Step, StepName, Task, TaskCard, TerminalRecord, now, overlap
+from sayso.lane.types import Activity, FileChange, Finding, Step, StepName, Task, TaskCard, TerminalRecord, now, overlap
 from sayso.lane.workflows import enqueue
 
 
@@ -42,6 +42,7 @@ def resume(engine: sa.Engine, task_id: str) -> None:
 
 
 def park(engine: sa.Engine, task_id: str, state: Activity, note: str) -> None:
+    """Says why no worker is at work on the task."""
     with writing(engine) as connection:
         _update(connection, task_id, state=state, note=note)
 
@@ -85,10 +86,21 @@ def end_step(
             _hand_on(connection, task.card.workspace)
 
 
+def save_changed_files(engine: sa.Engine, task_id: str, step: Step, files: tuple[FileChange, ...] | None) -> None:
+    """Replaces an earlier execution's, also by None. Does nothing for a worker that was taken for dead meanwhile."""
+    with writing(engine) as connection:
+        if read_task(connection, task_id).steps[-1] == step:
+            connection.execute(CHANGED_FILES.delete().where(CHANGED_FILES.c.task == task_id))
+            if files is not None:
+                connection.execute(CHANGED_FILES.insert().values(task=task_id, files=encode(files)))
+
+
 def _hand_on(connection: sa.Connection, freed: str) -> None:
+    """Wakes each task that now comes first in its workspace."""
     unfinished = _unfinished(connection)
     for task_id, workspace in unfinished.items():
         if overlap(workspace, freed) and not _holder(unfinished, task_id, workspace):
+            _update(connection, task_id, note="")
             enqueue(connection, task_id)
 
 

@@ -1,4 +1,4 @@
-"""Which workers are dead. DBOS would leave their legs pending for good.
+"""Which workers are dead. DBOS would leave their workflows pending for good.
 
 A worker with the same home holds a lock that dies with it. Any other must go on counting its beats. Each worker times
 the others' silence by its own clock, so the machines' clocks need not agree.
@@ -14,7 +14,26 @@ from sayso import home
 from sayso.lane.database import WORKERS
 
 
-class Pulse:
+def is_known_dead(worker: str) -> bool:
+    """True only for a worker of this home whose lock is free. Of any other, one look tells nothing."""
+    return _holds_lock(worker) is False
+
+
+def _holds_lock(worker: str) -> bool | None:
+    """None if this home has no lock file for it."""
+    try:
+        with Path(home.home(), "lane", "workers", Path(worker).name).open() as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except OSError:
+        return None
+    return False
+
+
+class Heartbeat:
+    """One worker's signs of life, and what it has heard of the others'."""
+
     def __init__(self, engine: sa.Engine, worker: str, lease_seconds: float) -> None:
         self._engine, self._worker, self._lease = engine, worker, lease_seconds
         self._folder = Path(home.folder("lane", "workers"))
@@ -53,11 +72,5 @@ class Pulse:
     def _is_dead(self, worker: str, silence: float) -> bool:
         if worker == self._worker:
             return False
-        try:
-            with (self._folder / Path(worker).name).open() as file:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False  # even if it is frozen, its agent may be at work
-        except OSError:
-            return silence > self._lease
-        return True
+        is_held = _holds_lock(worker)  # a frozen worker keeps its lock, and its agent may be at work
+        return silence > self._lease if is_held is None else not is_held

@@ -57,5 +57,5 @@ def _own_end(task: Task) -> End | None:
     if finding.outcome == "cut_off" and tries >= MOST_TRIES:
         return End("interrupted", f"the {name} was cut off {tries} times")
     if finding.outcome == "rejected" and (retries_left(task) < 0 if name == "verification" else tries >= MOST_TRIES):
-        return End("failed", f"the {name} failed, and no attempt is left: {finding.summary}")
+        return End("failed", f"{finding.summary.rstrip('.')}; the {name} failed, and no attempt is left")
     return None

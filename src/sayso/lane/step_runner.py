@@ -6,12 +6,16 @@ from pathlib import Path
 
 import sqlalchemy as sa
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.completion import Judge
 from sayso.errors import SaysoError
 from sayso.lane import changes
+from sayso.lane.database import through_outages
+from sayso.lane.diffs import changed_files
 from sayso.lane.sequence import JUDGE_TRIES, End, end_of, in_a_row, next_step
 from sayso.lane.steps import WORK
+from sayso.lane.steps.approving import CANCELLED_IN_WAIT
 from sayso.lane.steps.closing import close
 from sayso.lane.steps.context import StepContext, Stopped, line
 from sayso.lane.task_files import TaskFiles
@@ -32,7 +36,7 @@ class StepRunner(Struct, frozen=True, kw_only=True):
     approval_seconds: float
     is_in_touch: Callable[[], bool]  # false once others may take this worker for dead
     explain: Callable[[Exception], str]
-    tell: Callable[[Task, Step, Finding], None]
+    tell: Callable[[Task, Step], None]  # of each step that has come to something
 
     def advance(self, task_id: str) -> bool:
         """Whether there is more to do right away."""
@@ -41,6 +45,9 @@ class StepRunner(Struct, frozen=True, kw_only=True):
             return False
         if task.steps and task.steps[-1].finding.outcome == "running":
             return self._cut_off(task, task.steps[-1])
+        if task.cancelling and _awaits_approver(task):
+            self._end(task, task.steps[-1], Stopped("cancelled", CANCELLED_IN_WAIT).finding)
+            return True
         end = end_of(task)
         if not (task.steps or end) and changes.waits_for_workspace(self.engine, task):
             return False
@@ -52,16 +59,16 @@ class StepRunner(Struct, frozen=True, kw_only=True):
         return self._close(task, step, end) if end else self._work(task, step)
 
     def _cut_off(self, task: Task, step: Step) -> bool:
-        """DBOS runs one leg of a task at a time, so nobody is at work on this step."""
+        """DBOS runs one workflow of a task at a time, so nobody is at work on this step."""
         if step.name == "execution":
             time.sleep(GRACE)  # the agent gets that long to stop, and the workspace must be free after it
         self._end(task, step, Finding("cut_off", line(f"worker {step.worker} did not finish it")))
         return True
 
     def _work(self, task: Task, step: Step) -> bool:
-        setting = StepContext(task, self.engine, self.judge, self.approval_seconds, self._watch(task.id, step))
+        context = StepContext(task, self.engine, self.judge, self.approval_seconds, self._watch(task.id, step))
         try:
-            finding = WORK[step.name](setting)
+            finding = through_outages(lambda: self._attempt(step, context))
         except Stopped as stop:
             finding = stop.finding
         except sa.exc.DBAPIError:
@@ -69,7 +76,7 @@ class StepRunner(Struct, frozen=True, kw_only=True):
         except Exception as error:
             is_refusal = isinstance(error, SaysoError) and step.name != "verification"
             finding = Stopped("refused" if is_refusal else "unmeasured", self.explain(error)).finding
-        if finding.ending == "cancelled" and not get_task(self.engine, task.id).cancelling:
+        if finding.ending == "cancelled" and not through_outages(lambda: get_task(self.engine, task.id)).cancelling:
             finding = Finding("cut_off", line(f"worker {self.worker} lost touch with the database"))
         self._end(task, step, finding)
         if finding.outcome == "waiting":
@@ -80,20 +87,30 @@ class StepRunner(Struct, frozen=True, kw_only=True):
             return self._park(task, "paused", f"`sayso task resume {task.id}` asks again. {finding.summary}")
         return True
 
+    def _attempt(self, step: Step, context: StepContext) -> Finding:
+        """Can be repeated after an outage, since no step turns to the database once its agent has started."""
+        while not self.is_in_touch():  # the heartbeat lags after an outage, and the agent would be stopped at once
+            time.sleep(_LOOK_SECONDS)
+        return WORK[step.name](context)
+
     def _close(self, task: Task, step: Step, end: End) -> bool:
         try:
             finding, record = close(self.engine, task, end)
         except (SaysoError, OSError) as error:
             self._end(task, step, Finding("waiting", line(str(error))))
             return self._park(task, "paused", f"its record is not written yet: {error}", _WAITING_SECONDS)
-        changes.end_step(self.engine, task.id, step, finding, record)
-        self.tell(task, step, Finding("passed", f"{record.ending}: {record.reason}"))
+        through_outages(lambda: changes.end_step(self.engine, task.id, step, finding, record))
+        self.tell(task, replace(step, finding=Finding("passed", f"{record.ending}: {record.reason}")))
         return False
 
     def _end(self, task: Task, step: Step, finding: Finding) -> None:
-        changes.end_step(self.engine, task.id, step, finding)
+        """Holds the finding until the database takes it: a step that was lost here would count as cut off."""
+        if step.name == "execution" and finding.ending != "refused":
+            files = changed_files(task)
+            through_outages(lambda: changes.save_changed_files(self.engine, task.id, step, files))
+        through_outages(lambda: changes.end_step(self.engine, task.id, step, finding))
         if finding != step.finding:
-            self.tell(task, step, finding)
+            self.tell(task, replace(step, finding=finding))
 
     def _park(self, task: Task, state: Activity, note: str, seconds: float | None = None) -> bool:
         changes.park(self.engine, task.id, state, line(note))
@@ -119,6 +136,10 @@ class StepRunner(Struct, frozen=True, kw_only=True):
             return task.cancelling or task.steps[-1] != step
 
         return is_called_off
+
+
+def _awaits_approver(task: Task) -> bool:
+    return any((step.name, step.finding.outcome) == ("approval", "waiting") for step in task.steps[-1:])
 
 
 def _is_within_reach(task: Task, *, needs_workspace: bool) -> bool:

@@ -18,7 +18,9 @@ from sayso.lane.types import Task, TaskCard
 from sayso.record.transcript import Transcript
 from sayso.workspace import Skipped, discard_snapshot, load_snapshot
 
-_Paper = TypeVar("_Paper")
+FORMAT_VERSION = 1  # also of a file that names none
+
+_Content = TypeVar("_Content")
 
 
 class Attempt(Struct, frozen=True):
@@ -45,6 +47,7 @@ class TaskFiles:
         self._write("lock.json", _SavedLock(self._task.card, location, replace(lock, snapshot=None)))
 
     def lock(self) -> Lock:
+        """Refuses a card that is not the one which was locked."""
         saved = self._read("lock.json", _SavedLock)
         if encode(saved.card) != encode(self._task.card):
             raise SaysoError("the card in the database has changed since the pre-flight")
@@ -64,11 +67,15 @@ class TaskFiles:
             discard_snapshot(self._read("lock.json", _SavedLock).snapshot)
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _write(self, name: str, paper: object) -> None:
-        rails.write(Path(home.folder("lane", "tasks", self._task.id), name), encode(paper))
+    def _write(self, name: str, content: object) -> None:
+        document = {"version": FORMAT_VERSION, **msgspec.to_builtins(content)}
+        rails.write(Path(home.folder("lane", "tasks", self._task.id), name), encode(document))
 
-    def _read(self, name: str, kind: type[_Paper]) -> _Paper:
+    def _read(self, name: str, kind: type[_Content]) -> _Content:
         try:
-            return msgspec.convert(json.loads((self._folder / name).read_bytes()), kind)
+            document = msgspec.convert(json.loads((self._folder / name).read_bytes()), dict[str, object])
+            if (found := document.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
+                raise ValueError(f"it has format {found}, and this sayso reads format {FORMAT_VERSION}")
+            return msgspec.convert(document, kind)
         except (OSError, ValueError) as error:
             raise SaysoError(f"cannot use {self._folder / name}: {error}") from None

@@ -13,8 +13,8 @@ import msgspec
 import sqlalchemy as sa
 
 from sayso.errors import SaysoError
-from sayso.lane.database import STEPS, TASKS, database_url, open_database
-from sayso.lane.types import FORMAT_VERSION, Finding, Plan, Step, Task, TaskCard, TerminalRecord
+from sayso.lane.database import CHANGED_FILES, STEPS, TASKS, database_url, open_database
+from sayso.lane.types import FORMAT_VERSION, FileChange, Finding, Plan, Step, Task, TaskCard, TerminalRecord, overlap
 from sayso.lane.workflows import enqueue
 
 __all__ = [
@@ -54,6 +54,22 @@ def each_task(engine: sa.Engine, *, state: str | None = None) -> Iterator[Task]:
     while batch:
         yield from (task for _, task in batch)
         batch = _numbered(engine, chosen.where(TASKS.c.number < batch[-1][0]))
+
+
+def later_tasks(engine: sa.Engine, task: Task) -> list[Task]:
+    """Those that were submitted after it for a workspace that overlaps its own, oldest first."""
+    own_number = sa.select(TASKS.c.number).where(TASKS.c.id == task.id).scalar_subquery()
+    later = sa.select(TASKS.c.id, TASKS.c.workspace).where(TASKS.c.number > own_number).order_by(TASKS.c.number)
+    with engine.connect() as connection:
+        rows = connection.execute(later).all()
+        return [read_task(connection, row.id) for row in rows if overlap(row.workspace, task.card.workspace)]
+
+
+def read_changes(engine: sa.Engine, task_id: str) -> tuple[FileChange, ...] | None:
+    """As the last execution left them. None before it, and where they could not be seen."""
+    with engine.connect() as connection:
+        files = connection.scalar(sa.select(CHANGED_FILES.c.files).where(CHANGED_FILES.c.task == task_id))
+    return None if files is None else msgspec.convert(json.loads(files), tuple[FileChange, ...])
 
 
 def _newest(state: str | None) -> sa.Select[Any]:

@@ -1,4 +1,9 @@
-"""A task, as it is kept in the database. An agent's words in it are masked, but not sanitised or escaped."""
+"""A task, as it is kept in the database.
+
+A "safe line" is masked and sanitised. The card, the plan and the review are raw, since an approver signs them as they
+are: mask them wherever else they are shown. Workers of several versions share the database, so a new field needs a
+default, and no `Literal` may gain a value.
+"""
 
 import time
 from typing import Literal
@@ -6,6 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.contract.types import Contract
+from sayso.record.witness import DiskChange
 
 FORMAT_VERSION = 1
 
@@ -14,7 +20,7 @@ Ending = Literal["accepted", "failed", "unmeasured", "refused", "blocked", "decl
 Activity = Literal["queued", "running", "waiting", "paused"]
 StepOutcome = Literal[
     "running",
-    "passed",
+    "passed",  # the sequence goes on; an execution passes even with `faults`, which its verification then rejects
     "waiting",  # for the approver
     "rejected",  # the agent is sent back, while it has attempts left
     "no_judge",
@@ -54,6 +60,27 @@ class Finding(Struct, frozen=True):
     faults: tuple[str, ...] = ()  # that the supervisor found in an execution, beyond the contract
     retries: int = 0  # that the supervisor spent on it
     unplanned: tuple[str, ...] = ()  # changed files that the plan did not name
+    cause: tuple[str, ...] = ()  # safe lines on why it failed, such as a check's output
+    review: str = ""  # the whole of one that says SHIP
+    end_marked: bool = False  # the backup knows how this execution left the workspace, so it can be undone alone
+
+
+class FileChange(Struct):
+    """A file that the task's agent changed. The diff is masked, but not sanitised."""
+
+    path: str
+    change: DiskChange
+    planned: bool
+    breach: str  # why the contract forbids it, as in "is protected"
+    added: int = 0  # lines
+    removed: int = 0
+    diff: tuple[str, ...] = ()  # unified, without the file's name
+    remark: str = ""  # why the diff is missing or cut
+
+    def describe(self) -> str:
+        size = f"+{self.added} -{self.removed}" if self.diff else ""
+        surprise = f"it {self.breach}" if self.breach else "" if self.planned else "not in the plan"
+        return ", ".join(filter(None, [self.change, size, surprise]))
 
 
 class Step(Struct, frozen=True, kw_only=True):
@@ -94,6 +121,15 @@ class Task(Struct, frozen=True, kw_only=True):
     def plan(self) -> Plan | None:
         finding = self.passed("plan")
         return finding.plan if finding else None
+
+    @property
+    def planned_files(self) -> tuple[str, ...]:
+        return (*(self.plan.files if self.plan else ()), *self.card.contract.must_update)
+
+    @property
+    def has_run(self) -> bool:
+        """Whether its agent was ever started with leave to write."""
+        return any(finding.ending != "refused" for finding in self.findings("execution"))
 
 
 def overlap(one: str, other: str) -> bool:

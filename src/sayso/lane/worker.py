@@ -1,4 +1,4 @@
-"""A worker: takes legs from DBOS's queue, and adopts those of dead workers."""
+"""A worker: takes workflows from DBOS's queue, and adopts those of dead workers."""
 
 import os
 import socket
@@ -12,10 +12,10 @@ from dbos import DBOS, DBOSPortableJSONSerializer, StepOptions
 from sayso.completion import Judge
 from sayso.lane import workflows
 from sayso.lane.database import APPLICATION, explained
-from sayso.lane.liveness import Pulse
+from sayso.lane.liveness import Heartbeat
 from sayso.lane.step_runner import StepRunner
 from sayso.lane.tasks import wake
-from sayso.lane.types import Finding, Step, Task
+from sayso.lane.types import Step, Task
 
 _BEAT_SECONDS = 1.0
 _POLL_SECONDS = 0.2
@@ -31,24 +31,24 @@ def working(
     lease_seconds: float,
     approval_seconds: float,
     explain: Callable[[Exception], str],
-    tell: Callable[[Task, Step, Finding], None],
+    tell: Callable[[Task, Step], None],
 ) -> Iterator[str]:
     """Works in the background, and gives the worker's name. Leaving the block waits for the step that is under way."""
     judge, name = Judge.from_environment(), f"{socket.gethostname()}-{os.getpid()}-{os.urandom(2).hex()}"
-    pulse, leaving, gone = Pulse(engine, name, lease_seconds), threading.Event(), threading.Event()
+    heartbeat, leaving, gone = Heartbeat(engine, name, lease_seconds), threading.Event(), threading.Event()
     runner = StepRunner(
         engine=engine,
         worker=name,
         judge=judge,
         approval_seconds=approval_seconds,
-        is_in_touch=pulse.is_in_touch,
+        is_in_touch=heartbeat.is_in_touch,
         explain=explain,
         tell=tell,
     )
     with explained():
-        pulse.beat()  # before it takes a leg, so that others know whom to miss
+        heartbeat.beat()  # before it takes a workflow, so that others know whom to miss
         _launch(runner, leaving)
-    threading.Thread(target=_keep_watch, args=[pulse, leaving, gone], daemon=True).start()
+    threading.Thread(target=_beat_and_adopt, args=[heartbeat, leaving, gone], daemon=True).start()
     try:
         yield name
     finally:
@@ -64,9 +64,9 @@ def _launch(runner: StepRunner, leaving: threading.Event) -> None:
         wake(runner.engine, task_id)  # for another worker
         return False
 
-    # DBOS replays a leg by position, so every version of sayso must keep this shape.
+    # DBOS replays a workflow by position, so every version of sayso must keep these names and this shape.
     @DBOS.workflow(name=workflows.WORKFLOW, max_recovery_attempts=None)
-    def leg(task_id: str) -> None:
+    def carry_on(task_id: str) -> None:
         while DBOS.run_step(_ADVANCE, advance, task_id):
             pass
 
@@ -86,12 +86,12 @@ def _launch(runner: StepRunner, leaving: threading.Event) -> None:
     )
 
 
-def _keep_watch(pulse: Pulse, leaving: threading.Event, gone: threading.Event) -> None:
+def _beat_and_adopt(heartbeat: Heartbeat, leaving: threading.Event, gone: threading.Event) -> None:
     while not gone.wait(_BEAT_SECONDS):
         try:
-            pulse.beat()
-            for worker in [] if leaving.is_set() else pulse.dead():
+            heartbeat.beat()
+            for worker in [] if leaving.is_set() else heartbeat.dead():
                 DBOS.recover_workflows([worker])
-                pulse.forget(worker)
+                heartbeat.forget(worker)
         except Exception as error:  # an outage must not end the heartbeat
             DBOS.logger.warning("the heartbeat failed: %s", getattr(error, "orig", error))

@@ -1,4 +1,4 @@
-"""A leg is one DBOS workflow. It carries a task on until it ends or must wait, so a waiting task holds no worker."""
+"""Each DBOS workflow carries a task on until it ends or must wait, so a waiting task holds no worker."""
 
 import os
 
@@ -9,13 +9,13 @@ from sayso.lane.database import client
 from sayso.lane.types import FORMAT_VERSION
 
 QUEUE = "sayso-lane"
-WORKFLOW = "sayso.leg"
+WORKFLOW = "sayso.leg"  # pending work is stored under this name
 # DBOS's own version is a hash of the code, which would strand all pending work at each upgrade.
 VERSION = f"format-{FORMAT_VERSION}"
 
 
 def enqueue(connection: sa.Connection, task_id: str, delay_seconds: float = 0) -> None:
-    """The leg exists only if the transaction commits. DBOS runs one leg of a task at a time."""
+    """The workflow exists only if the transaction commits. DBOS runs one workflow of a task at a time."""
     options: EnqueueOptions = {
         "queue_name": QUEUE,
         "workflow_name": WORKFLOW,

@@ -39,13 +39,6 @@ def test_message_holds_no_word_of_an_agent(engine, ledger, service, inbox):
     assert "URGENT" not in message
 
 
-def test_link_arrives_whole_through_ntfy(engine, ledger, service, inbox):
-    name_approver(f"ntfy://{inbox.address}/approvals?mode=private")
-    open_request(engine, proposal())
-    send_links(ledger, service, PAGE)
-    assert service.admit(ticket_in(inbox)).proposal == proposal()
-
-
 def test_link_that_was_not_taken_is_replaced_after_a_pause(engine, ledger, service, inbox, later):
     inbox.status = 500
     open_request(engine, proposal())

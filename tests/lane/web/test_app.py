@@ -114,7 +114,7 @@ def test_new_login_token_signs_everyone_out(engine, client):
 
 def test_cookie_is_kept_from_scripts_other_sites_and_plain_http(engine):
     answer = client_of(engine, public_url="https://sayso.example/lane").post("/login", data={"token": TOKEN})
-    assert {"Secure", "HttpOnly", "SameSite=Strict", "Path=/lane"} <= set(answer.headers["Set-Cookie"].split("; "))
+    assert {"Secure", "HttpOnly", "SameSite=Lax", "Path=/lane"} <= set(answer.headers["Set-Cookie"].split("; "))
     assert "Strict-Transport-Security" in answer.headers
 
 
@@ -152,3 +152,41 @@ def test_failing_database_is_a_page_and_no_crash(engine, client):
     with engine.begin() as connection:
         connection.exec_driver_sql("DROP TABLE sayso_approval_requests")
     assert client.post("/decide", data={"ticket": ticket, "answer": "approve"}).status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("wanted", "reached"),
+    [
+        ("/tasks/t1", "/tasks/t1"),
+        ("/?state=failed&page=2", "/?state=failed&page=2"),
+        ("//elsewhere.example", "/"),
+        ("/\\elsewhere.example", "/"),
+        ("https://elsewhere.example/", "/"),
+    ],
+)
+def test_sign_in_leads_to_its_own_pages_only(client, wanted, reached):
+    assert client.post("/login", data={"token": TOKEN, "next": wanted}).location == reached
+
+
+@pytest.mark.parametrize("path", ["/review", "/decide", "/login"])
+def test_address_of_a_form_can_be_reopened(client, path):
+    assert client.get(path).status_code in (200, 303)
+
+
+def test_signing_out_leaves_other_browsers_signed_in(engine, client):
+    other = client_of(engine)
+    for each in (client, other):
+        each.post("/login", data={"token": TOKEN})
+    client.post("/logout")
+    assert (client.get("/").status_code, other.get("/").status_code) == (401, 200)
+
+
+def test_forged_answer_is_never_shown_as_a_decision(engine, client):
+    store_task(engine)
+    ticket, ledger = ticket_for(engine, proposal()), Ledger(engine)
+    client.post("/decide", data={"ticket": ticket, "answer": "reject"})
+    entry = ledger.get(proposal().digest())
+    ledger.change(entry, statement=entry.statement.replace("rejected", "approved"))
+    client.post("/login", data={"token": TOKEN})
+    pages = [client.post("/review", data={"ticket": ticket}), client.get("/"), client.get("/tasks/t1")]
+    assert [("approved" in page.text, "is stored" in page.text) for page in pages] == [(False, True)] * 3

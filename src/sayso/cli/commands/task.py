@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, get_args
 from sayso.cli import exits, streams
 from sayso.cli.commands.worker import APPROVAL_SECONDS, LEASE_SECONDS, reason_for
 from sayso.errors import SaysoError
-from sayso.lane import display, require_extra
+from sayso.lane import require_extra
 from sayso.lane.cards import load_card
-from sayso.lane.types import Activity, Ending, Finding, Step, Task
+from sayso.lane.types import Activity, Ending, Step, Task
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -26,9 +26,17 @@ _EXITS = {
     "interrupted": exits.UNMEASURED,
     "paused": exits.UNMEASURED,
 }
-_OPTIONS = {"yolo": ["submit"], "wait": ["show"], "json": ["list", "show"], "all": ["list"], "state": ["list"]}
+_OPTIONS = {
+    "yolo": ["submit"],
+    "wait": ["show"],
+    "diff": ["show"],
+    "json": ["list", "show"],
+    "all": ["list"],
+    "state": ["list"],
+}
 _LISTED = 50
 _POLL_SECONDS = 0.3
+_OUTAGE_SECONDS = 120  # that --wait sits out
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("operand", nargs="?", metavar="CARD|ID", help="a card's TOML file, or a task's id")
     parser.add_argument("--yolo", action="store_true", help="submit: approve in advance; never for production")
     parser.add_argument("--wait", action="store_true", help="show: wait until it ends or pauses, and exit accordingly")
+    parser.add_argument("--diff", action="store_true", help="show: list every changed file, with its diff")
     parser.add_argument("--json", action="store_true", help="list and show: print one JSON object for each task")
     parser.add_argument("--all", action="store_true", help=f"list: not only the newest {_LISTED}; --json implies it")
     states = (*get_args(Activity), *get_args(Ending))
@@ -63,7 +72,8 @@ def _require_fitting(options: Namespace) -> None:
 
 
 def _act(engine: "Engine", options: Namespace) -> int:
-    from sayso.lane import changes, tasks
+    from sayso.lane import changes, display, tasks
+    from sayso.lane.status import overview_of
 
     if options.action == "submit":
         streams.say(changes.submit(engine, load_card(options.operand, yolo=options.yolo)))
@@ -71,7 +81,11 @@ def _act(engine: "Engine", options: Namespace) -> int:
         _list(engine, options)
     elif options.action == "show":
         task = _at_rest(engine, options.operand) if options.wait else tasks.get_task(engine, options.operand)
-        streams.say(display.json_line(task) if options.json else "\n".join(display.details(task)))
+        overview = overview_of(engine, task)
+        if options.json:
+            streams.say(display.json_line(task, overview))
+        else:
+            streams.say("\n".join(display.details(task, overview, whole=options.diff)))
         return _EXITS.get(task.state, exits.REFUTED) if options.wait else exits.OK
     elif options.action == "resume":
         changes.resume(engine, options.operand)
@@ -83,11 +97,16 @@ def _act(engine: "Engine", options: Namespace) -> int:
 
 
 def _list(engine: "Engine", options: Namespace) -> None:
+    from sayso.lane import display
+    from sayso.lane.status import overview_of, status_of
     from sayso.lane.tasks import count_tasks, each_task
 
     limit = None if options.all or options.json else _LISTED
     for task in islice(each_task(engine, state=options.state), limit):
-        streams.say(display.json_line(task) if options.json else display.row(task))
+        if options.json:
+            streams.say(display.json_line(task, overview_of(engine, task, with_files=False), with_files=False))
+        else:
+            streams.say(display.row(task, status_of(engine, task)))
     counts = count_tasks(engine)
     total = counts[options.state] if options.state else counts.total()
     if limit and total > limit:
@@ -95,18 +114,24 @@ def _list(engine: "Engine", options: Namespace) -> None:
 
 
 def _at_rest(engine: "Engine", task_id: str) -> Task:
+    """Waits until the task has ended or paused."""
+    from sayso.lane.database import through_outages
     from sayso.lane.tasks import get_task
 
-    while not ((task := get_task(engine, task_id)).record or (task.state == "paused" and not task.cancelling)):
+    while True:
+        task = through_outages(lambda: get_task(engine, task_id), _OUTAGE_SECONDS)
+        if task.record or (task.state == "paused" and not task.cancelling):
+            return task
         time.sleep(_POLL_SECONDS)
-    return task
 
 
 def _demo() -> int:
     """In a home of its own, so that it neither touches nor works on the person's tasks."""
+    from sayso.lane import display
     from sayso.lane.changes import submit
     from sayso.lane.database import URL_VARIABLE, database_url, open_database
     from sayso.lane.demo import lay_out
+    from sayso.lane.status import overview_of
     from sayso.lane.worker import working
 
     with tempfile.TemporaryDirectory(prefix="sayso-demo-") as folder:
@@ -119,9 +144,11 @@ def _demo() -> int:
             engine, lease_seconds=LEASE_SECONDS, approval_seconds=APPROVAL_SECONDS, explain=reason_for, tell=_tell
         ):
             task = _at_rest(engine, task_id)
-    streams.say("\n".join(["", *display.outcome(task)]))
+        streams.say("\n".join(["", *display.outcome(task, overview_of(engine, task))]))
     return _EXITS.get(task.state, exits.REFUTED)
 
 
-def _tell(task: Task, step: Step, finding: Finding) -> None:
-    streams.say("\n".join(display.step_lines(step, finding)))
+def _tell(task: Task, step: Step) -> None:
+    from sayso.lane.display import step_lines
+
+    streams.say("\n".join(step_lines(step)))

@@ -10,7 +10,7 @@ from sayso.cli import exits, streams
 from sayso.cli.failures import explain
 from sayso.errors import SaysoError
 from sayso.lane import require_extra
-from sayso.lane.types import Finding, Step, Task
+from sayso.lane.types import Step, Task
 
 LEASE_SECONDS = 60
 APPROVAL_SECONDS = 86_400
@@ -67,8 +67,11 @@ def reason_for(error: Exception) -> str:
     return explain(error)[1]
 
 
-def _tell(task: Task, step: Step, finding: Finding) -> None:
-    _log(f"{task.id}  {step.name:<13} {finding.outcome:<9} {finding.summary}")
+def _tell(task: Task, step: Step) -> None:
+    from sayso.lane.status import finished_step_status
+
+    word, detail = finished_step_status(step)
+    _log(f"{task.id}  {step.name:<13} {word:<9} {detail}")
 
 
 def _log(line: str) -> None:

@@ -37,6 +37,7 @@ _REQUESTS = sql.Table(
     sql.Column("statement", sql.Text, nullable=False),
     sql.Column("signature", sql.Text, nullable=False),
     sql.Column("finished", sql.Boolean, nullable=False, index=True),
+    sql.Column("withdrawn_at", sql.Double),
 )
 _CREATION_TRIES = 5
 _prepared: WeakSet[sql.Engine] = WeakSet()
@@ -59,6 +60,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     statement: str = ""  # the answer, as it was signed
     signature: str = ""
     finished: bool = False  # it is over, and its task has been woken
+    withdrawn_at: float | None = None  # also None if an older sayso withdrew it
 
     def intact_proposal(self) -> Proposal | None:
         """None if it was changed after the request was opened."""
@@ -121,3 +123,6 @@ def _create(engine: sql.Engine) -> None:
             connection.execute(_FORMATS.insert().values(version=FORMAT))
         elif version != FORMAT:
             raise ApprovalError(f"the approval tables have format {version}, and this sayso reads only {FORMAT}")
+        elif "withdrawn_at" not in (column["name"] for column in sql.inspect(connection).get_columns(_REQUESTS.name)):
+            # An older sayso made the table. It names the columns that it uses, so it does not mind another.
+            connection.exec_driver_sql(f"ALTER TABLE {_REQUESTS.name} ADD COLUMN withdrawn_at DOUBLE PRECISION")

@@ -8,6 +8,7 @@ import json
 import os
 import time
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,7 @@ from sqlalchemy import Engine
 
 from sayso.lane.approval.keys import is_signed, private_folder, trusted_key
 from sayso.lane.approval.ledger import Entry, Ledger
-from sayso.lane.approval.proposals import ApprovalDecision, ApprovalError, Outcome, Proposal, canonical
+from sayso.lane.approval.proposals import ApprovalDecision, ApprovalError, Outcome, Proposal, canonical, moment
 
 __all__ = [
     "ApprovalDecision",
@@ -31,6 +32,7 @@ __all__ = [
 ]
 
 DEFAULT_LIFETIME_SECONDS = 24 * 3600.0
+WITHDRAWN = "the request was withdrawn"  # the `problem` of such a request's decision
 
 # sayso reads none of Apprise's own settings, but they tend to name the same channels.
 _APPRISE_FILES = (".apprise*", ".config/apprise*")
@@ -42,6 +44,28 @@ class Statement(Struct, frozen=True):
 
     digest: str
     decision: ApprovalDecision
+
+
+class RequestStatus(Struct, frozen=True):
+    """Where a request stands, for people to read. A decision tells a worker no more than whether to go on."""
+
+    approver: str
+    status: Outcome | Literal["unsent", "unverified", "withdrawn"]
+    at: float | None  # when it was decided or withdrawn, else its deadline; None where that was not recorded
+    note: str
+    problem: str
+
+    def describe(self) -> str:
+        name, time = self.approver, "an unrecorded time" if self.at is None else moment(self.at)
+        return {
+            "unsent": f"no link has gone out to {name}: {self.problem or 'it waits for `sayso serve` to send it'}",
+            "waiting": f"{name} is asked to approve, until {time}",
+            "unverified": f"an answer from {name} is stored, but {self.problem}",
+            "approved": f"{name} approved at {time}",
+            "rejected": f"{name} rejected it at {time}",
+            "expired": f"the request to {name} expired at {time}" + (f"; {self.problem}" if self.problem else ""),
+            "withdrawn": f"the request to {name} was withdrawn at {time}",
+        }[self.status]
 
 
 def open_request(engine: Engine, proposal: Proposal, lifetime_seconds: float = DEFAULT_LIFETIME_SECONDS) -> None:
@@ -93,6 +117,12 @@ def history(engine: Engine, task_id: str) -> list[tuple[Proposal, ApprovalDecisi
     return [(proposal, _decision_in(entry, proposal.approver)) for proposal, entry in asked if proposal]
 
 
+def statuses(engine: Engine, task_id: str) -> list[RequestStatus]:
+    """Of the task's requests, oldest first."""
+    asked = [(entry.intact_proposal(), entry) for entry in Ledger(engine).find(task_id=task_id)]
+    return [_status_of(entry, proposal.approver) for proposal, entry in asked if proposal]
+
+
 def hidden_paths() -> tuple[str, ...]:
     """What agents and checks must not read: the key, the login token and the notification settings."""
     folder = private_folder()
@@ -107,25 +137,36 @@ def hidden_variables() -> tuple[str, ...]:
 
 
 def _close(ledger: Ledger, entry: Entry | None, state: str) -> None:
-    while entry and entry.state == "waiting" and not ledger.change(entry, state=state):
+    withdrawn_at = time.time() if state == "withdrawn" else None
+    while entry and entry.state == "waiting" and not ledger.change(entry, state=state, withdrawn_at=withdrawn_at):
         entry = ledger.get(entry.digest)  # it was answered, or its link was made, just now
 
 
+def _status_of(entry: Entry, approver: str) -> RequestStatus:
+    found = _decision_in(entry, approver)
+    if entry.state == "withdrawn":
+        return RequestStatus(approver, "withdrawn", entry.withdrawn_at, "", "")
+    if entry.state == "answered" and found.problem:
+        return RequestStatus(approver, "unverified", None, "", found.problem)
+    is_unsent = found.outcome == "waiting" and not entry.sent
+    return RequestStatus(approver, "unsent" if is_unsent else found.outcome, found.at, found.note, found.problem)
+
+
 def _decision_in(entry: Entry, approver: str) -> ApprovalDecision:
-    problem = "the request was withdrawn" if entry.state == "withdrawn" else entry.problem
+    problem = WITHDRAWN if entry.state == "withdrawn" else entry.problem
     if entry.state == "answered":
         try:
-            return _verified(entry)
+            return verified_decision(entry, trusted_key())
         except ApprovalError as error:
             problem = str(error)
     over = entry.state in ("expired", "withdrawn") or time.time() >= entry.expires_at
-    return ApprovalDecision(
-        outcome="expired" if over else "waiting", approver=approver, at=entry.expires_at, problem=problem
-    )
+    at = entry.withdrawn_at or entry.expires_at
+    return ApprovalDecision(outcome="expired" if over else "waiting", approver=approver, at=at, problem=problem)
 
 
-def _verified(entry: Entry) -> ApprovalDecision:
-    if not is_signed(entry.statement, entry.signature, trusted_key()):
+def verified_decision(entry: Entry, public_key: str) -> ApprovalDecision:
+    """The stored answer. Raises `ApprovalError` unless it was signed with this key, for this very request."""
+    if not is_signed(entry.statement, entry.signature, public_key):
         raise ApprovalError("the stored answer is not signed with the key that this machine trusts")
     statement = msgspec.convert(json.loads(entry.statement), Statement)
     if statement.digest != entry.digest:

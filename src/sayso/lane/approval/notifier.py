@@ -1,4 +1,4 @@
-"""The server's errands: take each link to its approver, and wake each task whose request is over."""
+"""Sends each open request's link to its approver, and wakes each task whose request is answered or over."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -64,7 +64,7 @@ def _send(ledger: Ledger, service: ApprovalService, entry: Entry, page_url: str)
 
 
 def _message(proposal: Proposal, expires_at: float, link: str) -> str:
-    """No word of it is the agent's."""
+    """Holds no word of an agent's, so that none can pose as sayso in the approver's chat."""
     return (
         f"{'Production task' if proposal.production else 'Task'} {_short(proposal.task_id)} "
         f"waits for {_short(proposal.approver)} to approve or reject its plan.\n"

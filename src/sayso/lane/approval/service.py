@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from sayso.lane.approval.keys import Signer
 from sayso.lane.approval.ledger import Entry, Ledger
-from sayso.lane.approval.named import Statement
-from sayso.lane.approval.proposals import ApprovalDecision, Proposal, canonical
+from sayso.lane.approval.named import Statement, verified_decision
+from sayso.lane.approval.proposals import ApprovalDecision, ApprovalError, Proposal, canonical
 
 Refusal = Literal["unknown", "used", "expired", "withdrawn"]
 
@@ -25,6 +25,14 @@ class LinkRefused(Exception):
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal)
         self.refusal = refusal
+
+
+class AlreadyDecided(LinkRefused):
+    """A link that was used, with the decision that stands."""
+
+    def __init__(self, proposal: Proposal, decision: ApprovalDecision) -> None:
+        super().__init__("used")
+        self.proposal, self.decision = proposal, decision
 
 
 class Admitted(Struct, frozen=True):
@@ -53,10 +61,13 @@ class ApprovalService:
             raise LinkRefused("unknown")
         if not hmac.compare_digest(entry.link_hash.encode(), self._hash(entry, parts[2]).encode()):
             raise LinkRefused("unknown")
-        if entry.state == "answered":
-            raise LinkRefused("used")
         if entry.state == "withdrawn" or (proposal := entry.intact_proposal()) is None:
             raise LinkRefused("withdrawn")
+        if entry.state == "answered":
+            try:
+                raise AlreadyDecided(proposal, verified_decision(entry, self._signer.public_key))
+            except ApprovalError:
+                raise LinkRefused("used") from None
         if entry.state != "waiting" or time.time() >= entry.expires_at:
             raise LinkRefused("expired")
         return Admitted(entry, proposal)
@@ -64,6 +75,7 @@ class ApprovalService:
     def answer(
         self, ticket: str, outcome: Literal["approved", "rejected"], note: str
     ) -> tuple[Proposal, ApprovalDecision]:
+        """Signs and stores the answer. Only the first for a request counts; any other raises `LinkRefused`."""
         while True:  # the loser of a race is refused on its second round, with the true cause
             request = self.admit(ticket)
             decision = ApprovalDecision(outcome=outcome, approver=request.proposal.approver, at=time.time(), note=note)

@@ -12,14 +12,17 @@ from sayso.lane.steps.context import StepContext, Stopped, line, lines
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.types import Finding, Task
 
+CANCELLED_IN_WAIT = "it was cancelled before the execution"
 
-def ask(setting: StepContext) -> Finding:
-    task = setting.task
+
+def ask(context: StepContext) -> Finding:
+    """Opens the request unless it is open, and reads its decision. It never waits: the task is woken to look again."""
+    task = context.task
     if not _needs_approver(task):
         return Finding("passed", "approved in advance, with --yolo")
     proposal = proposal_for(task)
-    named.open_request(setting.engine, proposal, setting.approval_seconds)
-    decision = named.decision(setting.engine, proposal)
+    named.open_request(context.engine, proposal, context.approval_seconds)
+    decision = named.decision(context.engine, proposal)
     moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(decision.at))
     evidence = lines(filter(None, [decision.note, decision.problem, f"request {proposal.digest()}"]))
     if decision.outcome == "waiting":
@@ -28,17 +31,20 @@ def ask(setting: StepContext) -> Finding:
         return Finding("passed", line(f"{decision.approver} approved at {moment}"), evidence)
     if decision.outcome == "rejected":
         raise Stopped("declined", f"{decision.approver} rejected it at {moment}", evidence)
+    if decision.problem == named.WITHDRAWN:
+        raise Stopped("cancelled", CANCELLED_IN_WAIT)
     raise Stopped("declined", f"the request to {decision.approver} expired at {moment}", evidence)
 
 
-def require_approved(setting: StepContext) -> None:
+def require_approved(context: StepContext) -> None:
     """Before each execution. A passed step in the database proves nothing, and the signature does."""
-    task = setting.task
-    if _needs_approver(task) and named.decision(setting.engine, proposal_for(task)).outcome != "approved":
+    task = context.task
+    if _needs_approver(task) and named.decision(context.engine, proposal_for(task)).outcome != "approved":
         raise Stopped("refused", "no signed approval covers this plan, contract and command")
 
 
 def proposal_for(task: Task) -> named.Proposal:
+    """What the approver signs. Any change to what this gives for a stored task voids that task's approval."""
     card, review = task.card, task.passed("review")
     scope = card.contract.scope
     protected = (f"!{glob}" for glob in scope.protect)
@@ -54,7 +60,7 @@ def proposal_for(task: Task) -> named.Proposal:
         plan=plan_text(task),
         scope=(*(scope.write or ()), *card.contract.must_update, *card.writable, *protected),
         checks=tuple(f"{check.name}: {wording.describe(check)}" for check in card.contract.checks),
-        review="\n".join([review.summary, *review.evidence]) if review else "",
+        review=(review.review or "\n".join([review.summary, *review.evidence])) if review else "",
     )
 
 

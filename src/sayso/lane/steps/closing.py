@@ -1,6 +1,5 @@
 """The terminal record, and its line in the journal."""
 
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,22 +15,20 @@ from sayso.lane.steps.context import line, lines
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.tasks import encode
 from sayso.lane.types import FORMAT_VERSION, Finding, Task, TerminalRecord, now
+from sayso.lane.undo import restore_command
 from sayso.text.secrets import mask
 
 
 def close(engine: sa.Engine, task: Task, end: End) -> tuple[Finding, TerminalRecord]:
     """Raises `RailError` if the journal cannot be written. The task has not ended then."""
-    verified, backup = task.findings("verification"), task.passed("backup")
-    has_run = any(finding.ending != "refused" for finding in task.findings("execution"))
-    restore = ""
-    if backup and has_run and end.ending != "accepted":
-        restore = shlex.join(["sayso", "restore", backup.backup, "--workspace", task.card.workspace])
+    verified = task.findings("verification")
+    restore = "" if end.ending == "accepted" else restore_command(task)
     unplanned = verified[-1].unplanned if verified else ()
     record = TerminalRecord(ending=end.ending, reason=line(end.reason), at=now(), unplanned=unplanned, restore=restore)
     named.withdraw(engine, task.id)
     journal = _journal(task, record)
     task_files, failures = TaskFiles(task), []
-    if has_run:
+    if task.has_run:
         with suppress(SaysoError):  # the files are on another machine, or went before a crash
             failures = run_rails(task_files.lock(), "run", end.ending)
     task_files.discard()

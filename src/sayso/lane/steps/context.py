@@ -18,7 +18,9 @@ from sayso.lane.prompts import prompt
 from sayso.lane.types import Ending, Finding, StepName, Task
 from sayso.supervisor.runs import supervise
 from sayso.supervisor.types import Observer, RunResult
+from sayso.text.decoding import decode_text
 from sayso.text.sanitise import one_line
+from sayso.text.secrets import mask
 
 _LINE_LIMIT = 600
 _MOST_LINES = 100
@@ -45,27 +47,33 @@ class _LastErrors(Observer):
         self.said: deque[str] = deque(maxlen=_LAST_ERRORS)
 
     def agent_said(self, line: str, *, is_followed: bool) -> None:
-        self.said.append(f"the agent's standard error: {line}")
+        if line.strip():
+            self.said.append(f"the agent's standard error: {line}")
 
 
-def run_agent(setting: StepContext, name: StepName, lock: Lock, retries: int) -> RunResult:
-    """Runs it as `sayso run` does. Any step but the execution finds the workspace read-only."""
-    card, errors = setting.task.card, _LastErrors()
+def run_agent(context: StepContext, name: StepName, lock: Lock, retries: int) -> RunResult:
+    """Runs it as `sayso run` does. Any step but the execution finds the workspace read-only.
+
+    If the agent crashed, its last words come first among the notices.
+    """
+    card, errors = context.task.card, _LastErrors()
     job = replace(
         job_for(card, card.reviewer if name == "review" else card.agent),
         contract=lock,
         retries=retries,
         read_only=name != "execution",
-        stdin=prompt(setting.task, name).encode(errors="replace"),
+        stdin=prompt(context.task, name).encode(errors="replace"),
     )
     deadline = time.monotonic() + card.timeout
-    result = supervise(job, AutoApprove(), errors, stop=lambda: time.monotonic() > deadline or setting.is_called_off())
+    result = supervise(job, AutoApprove(), errors, stop=lambda: time.monotonic() > deadline or context.is_called_off())
     if result.outcome == "interrupted" and time.monotonic() > deadline:
-        raise Stopped("interrupted", f"the {name} took longer than the card's timeout of {card.timeout:g} s")
+        reason = f"the {name} took longer than the card's timeout of {card.timeout:g} s"
+        raise Stopped("interrupted", reason, errors.said)
     if result.outcome == "interrupted":
         raise Stopped("cancelled", f"it was cancelled during the {name}")
     if result.agent_exit:
-        result.notices += errors.said
+        printed = mask(decode_text(result.answer)).strip().splitlines()[-_LAST_ERRORS:]  # some hosts complain there
+        result.notices[:0] = errors.said or [f"the agent's output: {each}" for each in printed]
     return result
 
 
@@ -85,10 +93,12 @@ def require_untouched(lock: Lock, moment: str) -> None:
 
 
 def line(text: str) -> str:
+    """A safe line: masked, sanitised and of bounded length."""
     return one_line(text, _LINE_LIMIT)
 
 
 def lines(texts: Iterable[str]) -> tuple[str, ...]:
+    """Safe lines. A long list loses its end, so put what matters first."""
     every = list(texts)
     rest = [f"and {len(every) - _MOST_LINES} more"] if len(every) > _MOST_LINES else []
     return tuple(map(line, every[:_MOST_LINES] + rest))

@@ -23,23 +23,26 @@ from sayso.text.secrets import mask
 _ANSWER_LIMIT = 8000
 
 
-def execute(setting: StepContext) -> Finding:
-    task, task_files = setting.task, TaskFiles(setting.task)
+def execute(context: StepContext) -> Finding:
+    """Runs the agent, and records what came of it. Whether that is good enough is for `verify` to say."""
+    task, task_files = context.task, TaskFiles(context.task)
     lock = task_files.lock()
-    require_approved(setting)
+    require_approved(context)
     if not task.passed("execution"):
         require_untouched(lock, "between the plan and the execution")
     # The other rails wait for the task's end. The copy shares its leftovers with the lock.
     rails = tuple(rail for rail in lock.contract.rails if rail.after == "turn")
     attempt = replace(lock, contract=replace(lock.contract, rails=rails))
-    result = run_agent(setting, "execution", attempt, retries_left(task))
-    task_files.save_lock(lock)
+    try:
+        result = run_agent(context, "execution", attempt, retries_left(task))
+    finally:
+        task_files.save_lock(lock)
     answer = decode_text(result.answer)
     task_files.save_attempt(Attempt(answer, result.transcript))
     evidence = [
-        *(f"{how}: {path}" for path, how in (result.changes or {}).items()),
-        *(f'{claim.verdict}: "{claim.quote}": {claim.evidence}' for claim in result.claims),
         *result.notices,
+        *(f'{claim.verdict}: "{claim.quote}": {claim.evidence}' for claim in result.claims),
+        *(f"{how}: {path}" for path, how in (result.changes or {}).items()),
     ]
     return Finding(
         "passed",
@@ -47,47 +50,58 @@ def execute(setting: StepContext) -> Finding:
         lines(evidence),
         answer=mask(answer)[-_ANSWER_LIMIT:],
         faults=faults_of(result),
+        cause=lines(result.notices) if result.agent_exit else (),
         retries=result.corrections + result.resumes,
     )
 
 
-def verify(setting: StepContext) -> Finding:
+def verify(context: StepContext) -> Finding:
     """Runs the checks afresh: this step may come days after the execution, and on another machine."""
-    task, task_files = setting.task, TaskFiles(setting.task)
+    task, task_files = context.task, TaskFiles(context.task)
     lock, attempt = task_files.lock(), task_files.attempt()
     with enclosed(job_for(task.card, task.card.agent)) as place:
         place.protected = tuple(str(Path(task.card.workspace, path)) for path in lock.protected)
         evaluation = evaluate(lock, wrap=place.wrap_check, environment=place.environment)
     task_files.save_lock(lock)
-    finding, unplanned = _ruling(setting, lock, attempt, evaluation), _unplanned(task, evaluation)
-    failed = (check for check in evaluation.checks if check.outcome == "fail")
+    finding, unplanned = _ruling(context, lock, attempt, evaluation), _unplanned(task, evaluation)
+    crash = task.findings("execution")[-1].cause
+    outputs = {check.name: wording.output_tail(check.output) for check in evaluation.checks if check.outcome != "pass"}
     evidence = [
-        *(f"changed, but not named in the plan: {path}" for path in unplanned),
+        *crash,
         *finding.evidence,
-        *(f"output of {check.name!r}: {each}" for check in failed for each in wording.output_tail(check.output)),
+        *(f"output of {name!r}: {each}" for name, output in outputs.items() for each in output),
+        *(f"changed, but not named in the plan: {path}" for path in unplanned),
     ]
-    return replace(finding, evidence=lines(evidence), unplanned=lines(unplanned))
+    cause = [*crash, *wording.shortfalls(evaluation)]
+    for name, output in outputs.items():
+        cause += [line(f"the output of {name!r} ends:"), *output] if output else []
+    return replace(
+        finding,
+        evidence=lines(evidence),
+        unplanned=lines(unplanned),
+        cause=() if finding.outcome == "passed" else tuple(cause or finding.evidence),
+    )
 
 
-def _ruling(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Finding:
-    faults = list(setting.task.findings("execution")[-1].faults)
+def _ruling(context: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Finding:
+    faults = list(context.task.findings("execution")[-1].faults)
     if not faults:
         try:
-            return _finding(_judged(setting, lock, attempt, evaluation))
+            return _finding(_judged(context, lock, attempt, evaluation))
         except BadDocument as error:
             faults.append(str(error))
     return Finding("rejected", line("; ".join(faults)), tuple(wording.shortfalls(evaluation)))
 
 
-def _judged(setting: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Judgement:
-    card, ours = setting.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
+def _judged(context: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Judgement:
+    card, ours = context.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
     return judge_card(
         Card(f"Task-Role: implementation\n{card.title}\n\n{card.body}"),
         Report.parse(attempt.answer),
         workspace=lock.snapshot,
         transcript=attempt.transcript,
         contract=evaluation,
-        judge=setting.judge,
+        judge=context.judge,
         declared=load_settings(card.workspace).declared,
         own_files=[f"{card.workspace}/{path}" for path in ours],
     )
@@ -102,8 +116,7 @@ def _finding(decision: Judgement) -> Finding:
 
 
 def _unplanned(task: Task, evaluation: Evaluation) -> list[str]:
-    named = (*(task.plan.files if task.plan else ()), *task.card.contract.must_update)
-    return sorted(path for path in _changed(evaluation) if path not in named)
+    return sorted(path for path in _changed(evaluation) if path not in task.planned_files)
 
 
 def _changed(evaluation: Evaluation) -> set[str]:

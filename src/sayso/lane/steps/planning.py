@@ -19,11 +19,11 @@ from sayso.lane.steps.context import StepContext, Stopped, faults_of, line, line
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.types import Finding, Plan, StepName
 from sayso.text.decoding import decode_text
-from sayso.text.secrets import mask
 
 _PLAN_LINES = 3
 _LONGEST_LINE = 500
 _MOST_FILES = 200
+_LONGEST_REVIEW = 20_000  # characters
 _HANDS_OFF = Contract(scope=Globs(write=()), allow_no_change=True)
 
 
@@ -43,10 +43,10 @@ class _SentBack(Exception):
         self.finding = Finding("rejected", line(reason), lines(evidence))
 
 
-def plan(setting: StepContext) -> Finding:
-    lock = TaskFiles(setting.task).lock()
+def plan(context: StepContext) -> Finding:
+    lock = TaskFiles(context.task).lock()
     try:
-        answer, report, decision = _delivered(setting, "plan", lock)
+        answer, report, decision = _delivered(context, "plan", lock)
         if decision.verdict == "BLOCK":
             raise Stopped("blocked", f"the planner says BLOCK: {report.summary}", report.findings)
         planned = _plan_in(answer, lock)
@@ -56,20 +56,23 @@ def plan(setting: StepContext) -> Finding:
     return Finding("passed", line(report.summary), lines(evidence), plan=planned)
 
 
-def review(setting: StepContext) -> Finding:
+def review(context: StepContext) -> Finding:
     try:
-        _, report, decision = _delivered(setting, "review", TaskFiles(setting.task).lock())
+        _, report, decision = _delivered(context, "review", TaskFiles(context.task).lock())
     except _SentBack as rejection:
         return rejection.finding
     if decision.verdict == "BLOCK":
         raise Stopped("blocked", f"the review says BLOCK: {report.summary}", report.findings)
-    return Finding("passed", line(f"SHIP: {report.summary}"), lines(report.findings))
+    whole = "\n".join([f"SHIP: {report.summary}", *report.findings])
+    if len(whole) > _LONGEST_REVIEW:  # it is never cut, since its end may be a warning to the approver
+        return Finding("rejected", f"the review must have at most {_LONGEST_REVIEW} characters, findings included")
+    return Finding("passed", line(f"SHIP: {report.summary}"), lines(report.findings), review=whole)
 
 
-def _delivered(setting: StepContext, name: StepName, lock: Lock) -> _Delivered:
-    workspace = setting.task.card.workspace
+def _delivered(context: StepContext, name: StepName, lock: Lock) -> _Delivered:
+    workspace = context.task.card.workspace
     hands_off = replace(lock, contract=_HANDS_OFF, scope=compile_scope(_HANDS_OFF, workspace), proof=())
-    result = run_agent(setting, name, hands_off, retries=0)
+    result = run_agent(context, name, hands_off, retries=0)
     require_untouched(lock, f"before the end of the read-only {name}")
     if faults := faults_of(result):
         raise _SentBack("; ".join(faults), *result.notices)
@@ -100,7 +103,7 @@ def _planned(answer: str) -> _Planned:
 
 
 def _plan_in(answer: str, lock: Lock) -> Plan:
-    """Nothing is cut short, since the approver must see all of it."""
+    """Nothing is cut short or masked, since the approver must see all that the agent will be told to do."""
     planned, scope = _planned(answer), lock.scope
     steps = [part.strip() for entry in planned.plan for part in entry.splitlines() if part.strip()]
     if len(steps) != _PLAN_LINES or max(map(len, steps)) > _LONGEST_LINE:
@@ -112,4 +115,4 @@ def _plan_in(answer: str, lock: Lock) -> Plan:
         if objection := scope.objection(path):
             raise _SentBack(f"the plan names {path}, which {OBJECTIONS[objection]}")
     files = (os.path.relpath(Path(scope.root, path), scope.root) for path in named)
-    return Plan(tuple(map(mask, steps)), tuple(dict.fromkeys(files)))
+    return Plan(tuple(steps), tuple(dict.fromkeys(files)))

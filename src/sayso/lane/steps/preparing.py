@@ -13,8 +13,8 @@ from sayso.supervisor.runs import named_files, require_runnable
 from sayso.supervisor.sandbox import enclosed
 
 
-def preflight(setting: StepContext) -> Finding:
-    card, task_files = setting.task.card, TaskFiles(setting.task)
+def preflight(context: StepContext) -> Finding:
+    card, task_files = context.task.card, TaskFiles(context.task)
     jobs = [job_for(card, command) for command in dict.fromkeys([card.agent, card.reviewer])]
     for job in jobs:
         require_runnable(job)
@@ -30,8 +30,8 @@ def preflight(setting: StepContext) -> Finding:
     return Finding("passed", "the contract is locked", lines([*_proof(lock.proof), isolation]))
 
 
-def back_up(setting: StepContext) -> Finding:
-    card = setting.task.card
+def back_up(context: StepContext) -> Finding:
+    card = context.task.card
     backup = take_backup(card.workspace, named_files(card.contract))
     return Finding("passed", line(f"{backup.id}: {backup.summary()}"), backup=backup.id)
 

@@ -1,7 +1,6 @@
 """Puts the pages together, with what holds for all of them: escaping, headers and errors."""
 
 import shlex
-from datetime import timedelta
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, render_template
@@ -16,6 +15,7 @@ from sayso.lane.approval.ledger import Ledger
 from sayso.lane.approval.proposals import moment
 from sayso.lane.approval.service import ApprovalService
 from sayso.lane.web.approving import approval_pages
+from sayso.lane.web.sign_in import SIGN_IN_SECONDS
 from sayso.lane.web.tasks import task_pages
 from sayso.text.sanitise import sanitise, visible
 from sayso.text.secrets import mask
@@ -25,7 +25,7 @@ MOST_BODY_BYTES = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -45,15 +45,15 @@ def create_app(engine: Engine, signer: Signer, *, login_token: str, public_url: 
     app.config.update(
         MAX_CONTENT_LENGTH=MOST_BODY_BYTES,
         SECRET_KEY=signer.keyed_hash("cookie", login_token),  # so a new token signs everyone out
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        PERMANENT_SESSION_LIFETIME=SIGN_IN_SECONDS,
         SESSION_COOKIE_NAME="sayso",
         SESSION_COOKIE_PATH=address.path or "/",
-        SESSION_COOKIE_SAMESITE="Strict",
+        SESSION_COOKIE_SAMESITE="Lax",  # so that a link from a chat opens its task; no GET changes anything
         SESSION_COOKIE_SECURE=is_https,
     )
     app.jinja_options = {"finalize": _shown, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(mask=mask, moment=moment, shell=shlex.join, warnings=_warnings)
-    app.register_blueprint(approval_pages(ApprovalService(Ledger(engine), signer)))
+    app.register_blueprint(approval_pages(engine, ApprovalService(Ledger(engine), signer)))
     app.register_blueprint(task_pages(engine, login_token))
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(SQLAlchemyError, _database_error)

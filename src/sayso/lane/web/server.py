@@ -1,4 +1,4 @@
-"""Listens for the pages, and runs the errands beside them."""
+"""Listens for the pages, and meanwhile sends links and wakes tasks."""
 
 import logging
 import socket
@@ -89,18 +89,18 @@ def _listen(host: str, port: int) -> socket.socket:
         raise SaysoError(f"cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _keep_doing(errand: str, one_round: Callable[[], None]) -> None:
+def _keep_doing(job: str, one_round: Callable[[], None]) -> None:
     def loop() -> None:
         last_cause = ""
         while True:
             cause = ""
             try:
                 one_round()
-            except Exception as error:  # a database that is down for a while must not end the errand for good
+            except Exception as error:  # a database that is down for a while must not end the job for good
                 cause = one_line(str(getattr(error, "orig", error)), _CAUSE_LIMIT)
                 if cause != last_cause:
-                    notify(f"sayso: cannot {errand}, and will keep trying: {cause}")
+                    notify(f"sayso: cannot {job}, and will keep trying: {cause}")
             last_cause = cause
             time.sleep(_ROUND_SECONDS)
 
-    threading.Thread(target=loop, name=errand, daemon=True).start()
+    threading.Thread(target=loop, name=job, daemon=True).start()

@@ -1,9 +1,11 @@
-// Hands the link's fragment to the server in a request body, which no access log holds.
+// Hands the link's ticket to the server in a request body, which no access log holds.
+// It comes from the link's fragment, or after a reload or Back from what remember.js left in the tab's history.
 function follow() {
   const form = document.getElementById("link");
-  if (location.hash.length > 1) {
-    form.elements.ticket.value = location.hash.slice(1);
-    history.replaceState(null, "", location.pathname);
+  const ticket = location.hash.slice(1) || history.state?.ticket;
+  if (ticket) {
+    form.elements.ticket.value = ticket;
+    history.replaceState({ ticket }, "", location.pathname);
     form.submit();
   }
 }
