@@ -162,7 +162,7 @@ def test_execution_that_was_stopped_lists_its_changes_with_a_diff(lead, site, en
 
 def test_failed_check_comes_first_however_many_files_changed(lead, site):
     script = f"for n in $(seq 120); do echo $n > file-$n.txt; done; rm value.txt\n{says(DONE, changed_files=[])}"
-    check = """run = "echo '  expected 503, got 502'; exit 1" """
+    check = """run = "echo expected $((502 + 1)), got 502; exit 1" """
     task = site.lane.run(site.lane.card(execution=script, check=check, contract=ONCE), "failed")
     text, document = look(lead, site, task.id, "many-files")
     expect(lead.locator("#status blockquote")).to_contain_text("expected 503, got 502")
