@@ -125,6 +125,7 @@ def test_undo_takes_only_its_own_files_and_names_a_later_task_that_shares_one(le
     assert [other["id"] for other in document["undo"]["later_tasks"]] == [sharing_id]
     undone = sayso(*shlex.split(lead.locator("#undo code").inner_text())[1:], "--yes")
     assert (undone.returncode, failed.value(), (failed.workspace / "a.txt").exists()) == (0, "new", False), undone
+    assert sharing_id in undone.stdout + undone.stderr
 
 
 def test_second_tap_is_told_which_decision_stands_and_that_it_did_not_count(page, site):

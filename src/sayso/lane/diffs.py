@@ -50,6 +50,8 @@ def _add_diffs(task: Task, files: list[FileChange]) -> None:
         try:
             if room <= 0:
                 raise _NoDiff("No diff was kept, since those above are so long.")
+            if backup and file.path in backup.ignored:
+                raise _NoDiff("Git ignores it, so it may hold secrets that masking would miss.")
             before = [] if file.change == "added" else _lines_before(backup, file.path)
             after = [] if file.change == "deleted" else _lines_now(Path(task.card.workspace, file.path))
         except _NoDiff as cause:

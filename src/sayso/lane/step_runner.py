@@ -21,6 +21,7 @@ from sayso.lane.steps.context import StepContext, Stopped, line
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.tasks import get_task
 from sayso.lane.types import Activity, Finding, Step, Task
+from sayso.lane.undo import with_end_marked
 from sayso.lane.workflows import set_alarm
 from sayso.supervisor.confine.reaper import GRACE
 
@@ -106,7 +107,7 @@ class StepRunner(Struct, frozen=True, kw_only=True):
     def _end(self, task: Task, step: Step, finding: Finding) -> None:
         """Holds the finding until the database takes it: a step that was lost here would count as cut off."""
         if step.name == "execution" and finding.ending != "refused":
-            files = changed_files(task)
+            finding, files = with_end_marked(task, finding), changed_files(task)
             through_outages(lambda: changes.save_changed_files(self.engine, task.id, step, files))
         through_outages(lambda: changes.end_step(self.engine, task.id, step, finding))
         if finding != step.finding:

@@ -4,13 +4,16 @@ import shlex
 
 import sqlalchemy as sa
 from msgspec import Struct
+from msgspec.structs import replace
 
+from sayso.backup import BackupError, mark_end
 from sayso.lane.tasks import later_tasks, read_changes
-from sayso.lane.types import Task
+from sayso.lane.types import Finding, Task
 from sayso.text.sanitise import one_line
 
 _ONLY_RUN = "--only-run"
 _TITLE_LIMIT = 80
+_LINE_LIMIT = 600
 
 
 class LaterTask(Struct, frozen=True):
@@ -23,6 +26,19 @@ class Undo(Struct, frozen=True):
     command: str
     reach: str  # a sentence on what the command puts back
     later_tasks: tuple[LaterTask, ...]  # whose work it would undo too
+
+
+def with_end_marked(task: Task, execution: Finding) -> Finding:
+    """Notes beside the backup how the agent left the workspace. Losses that no diff shows join the evidence."""
+    backup = task.passed("backup")
+    if backup is None:
+        return execution
+    try:
+        notices, is_marked = mark_end(task.card.workspace, backup.backup), True
+    except BackupError as error:
+        notices, is_marked = [str(error)], False
+    evidence = (*(one_line(notice, _LINE_LIMIT) for notice in notices), *execution.evidence)
+    return replace(execution, end_marked=is_marked, evidence=evidence)
 
 
 def restore_command(task: Task) -> str:

@@ -32,7 +32,7 @@ def preflight(context: StepContext) -> Finding:
 
 def back_up(context: StepContext) -> Finding:
     card = context.task.card
-    backup = take_backup(card.workspace, named_files(card.contract))
+    backup = take_backup(card.workspace, named_files(card.contract), label=f"task {context.task.id}")
     return Finding("passed", line(f"{backup.id}: {backup.summary()}"), backup=backup.id)
 
 
