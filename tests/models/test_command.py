@@ -57,7 +57,7 @@ def test_a_failure_names_its_cause(command, kind, cause):
 def test_no_process_outlives_the_question(tmp_path, hangs):
     """The child holds a pipe open, so the pipe ends when the child does."""
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe:
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe:
         start = f"exec 3> {tmp_path}/pipe; sleep 600 & echo started >&3; "
         if hangs:
             with pytest.raises(TimedOut, match="no answer within 1 seconds"):
