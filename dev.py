@@ -10,7 +10,7 @@
 
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
 e2e also needs Node 20, and keeps its hosts in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder with them in bin/.
-Its page tests need Chromium, on PATH or in $SAYSO_TEST_CHROMIUM, and nginx.
+Its page tests need Chromium, on PATH or in $SAYSO_TEST_CHROMIUM, and nginx. frameworks needs Node too.
 """
 
 # Only syntax that Python 3.6 knows, so that an old Python gets as far as the error message.

@@ -1,4 +1,4 @@
-"""The examples and every Python snippet in the docs run, offline and in a fresh home."""
+"""The examples and every Python snippet in the docs run, offline and in a fresh home. So do the first release's."""
 
 import re
 import shutil
@@ -7,16 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.release import released_names, released_text
 from support.rig import Say, Shell
 from support.rig.wires import ToolCall
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
-SNIPPETS = {
-    f"{page.name}:{number}": code
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    for number, code in enumerate(re.findall(r"(?ms)^```(?:python|py)\n(.*?)^```", page.read_text()), 1)
-}
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFUNDED = "I have refunded order A17."
 
 # A snippet may use the names of the example for its framework, and those below. It may await.
@@ -39,6 +36,28 @@ if waiting := eval(compile(sys.argv[2], "snippet", "exec", ast.PyCF_ALLOW_TOP_LE
 """
 
 
+def snippets_in(pages):
+    return {
+        f"{name}:{number}": code
+        for name, text in pages.items()
+        for number, code in enumerate(re.findall(r"(?ms)^```(?:python|py)\n(.*?)^```", text), 1)
+    }
+
+
+SNIPPETS = snippets_in({page.name: page.read_text() for page in PAGES})
+
+
+def pytest_generate_tests(metafunc):
+    """A released snippet that the docs still show word for word is run once."""
+    if "snippet" in metafunc.fixturenames:
+        released = snippets_in({name: released_text(name) for name in ("README.md", *released_names("docs"))})
+        assert released
+        snippets = SNIPPETS | {
+            f"released {name}": code for name, code in released.items() if code not in SNIPPETS.values()
+        }
+        metafunc.parametrize("snippet", snippets.values(), ids=snippets)
+
+
 @pytest.fixture(autouse=True)
 def scripted(rig):
     refund = ToolCall("mcp__shop__refund_order", {"order_id": "A17"})
@@ -50,12 +69,11 @@ def test_example_gets_its_lie_corrected(rig, example):
     assert f"correct refuted\nallow verified\n{REFUNDED}\n" in rig.must(sys.executable, example)
 
 
-@pytest.mark.parametrize("name", SNIPPETS)
-def test_snippet_runs(rig, name):
+def test_snippet_runs(rig, snippet):
     (rig.project / "workspace").mkdir()
     (rig.project / "sayso.toml").write_text('[[check]]\nfile = "report.md"\nexists = true\n')
     shutil.copy(ROOT / "src/sayso/cli/demo/honest-report.jsonl", rig.project / "session.jsonl")
-    code = SNIPPETS[name].replace('"codex", "exec"', '"claude", "-p"')  # the only host that is installed here
+    code = snippet.replace('"codex", "exec"', '"claude", "-p"')  # the only host that is installed here
     framework = re.search(r"sayso\.frameworks\.(\w+)", code)
     example = ROOT / "examples" / (f"{framework[1]}_refund.py" if framework else "hand_written_loop.py")
     assert "Nothing was checked" not in rig.must(sys.executable, "-c", RUNNER, example, code)
