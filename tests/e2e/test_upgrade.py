@@ -98,8 +98,8 @@ def free_port():
 def test_all_that_the_first_release_stored_is_used_after_an_upgrade(tmp_path):
     machine, port = Machine(tmp_path), free_port()
     machine.install(unpack_release(tmp_path / "first-release"))
-    old_module = [machine.python, "-c", "import sayso.live"]
-    machine.run(*old_module)
+    import_of_a_newer_module = [machine.python, "-c", "import sayso.old_paths"]
+    machine.run(*import_of_a_newer_module, code=1)
 
     # Hooks, and a record with a turn that is under way.
     settings = machine.home / ".claude/settings.json"
@@ -134,7 +134,7 @@ def test_all_that_the_first_release_stored_is_used_after_an_upgrade(tmp_path):
     shown = json.loads(machine.sayso("task", "show", ended_id, "--json"))
 
     machine.install(ROOT)
-    machine.run(*old_module, code=1)  # so it is the current code that answers from here on
+    machine.run(*import_of_a_newer_module)  # so it is the current code that answers from here on
 
     assert holds(answers(machine.sayso("log", "--json")), [logged])
     assert "One thing is still open" in session.answer(LIE)["reason"]  # the first correction still counts

@@ -28,13 +28,13 @@ class ToolCall(Struct):
     arguments: Any = None
 
 
-class Result(Struct):
+class Observed(Struct):
     source_call_id: str | None = None
     content: Any = None
 
 
 class Observation(Struct):
-    results: list[Result] = []
+    results: list[Observed] = []
 
 
 class Extra(Struct):
@@ -132,7 +132,7 @@ class _Trajectory:
         if not any(step.arguments == arguments for step in waiting):  # from OpenHands, it comes again with its result
             self.conversation.call(call.tool_call_id, call.function_name, arguments)
 
-    def _result(self, result: Result) -> None:
+    def _result(self, result: Observed) -> None:
         conversation, text = self.conversation, text_of(result.content)
         id = result.source_call_id
         if step := conversation.answered(id) if id else conversation.answered_next():

@@ -19,7 +19,7 @@ _RUNNING = pattern(r"<command [^<>\n]{0,40}(?:Id|id): ([\w-]+)(?: is still runni
 _NOTICE_LENGTH = 400
 
 
-class Result(Struct):
+class ResultOrError(Struct):
     content: str = ""
     message: str = ""  # this and the code: of an error
     code: str = ""
@@ -49,8 +49,8 @@ class Data(Struct, rename="camel"):
     tool_name: str = ""
     arguments: Any = None
     success: bool = True
-    result: Result | None = None
-    error: Result | None = None
+    result: ResultOrError | None = None
+    error: ResultOrError | None = None
     kind: Notice | None = None
 
 
@@ -139,7 +139,7 @@ class _Session:
 
 def _outcome(step: Step, data: Data) -> Outcome:
     if not data.success:
-        error = data.error or Result()
+        error = data.error or ResultOrError()
         refused = error.code in ("denied", "rejected")
         return Outcome(error.message, "denied") if refused else outcomes.errored(error.message)
     if data.result is None:  # VS Code records only that the tool did not throw
