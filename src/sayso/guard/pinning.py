@@ -13,6 +13,7 @@ from sayso.guard.settings import BadSettings, load_settings
 from sayso.guard.types import Settings
 from sayso.notices import MARK
 
+FORMAT_VERSION = 1  # also that of a pin which gives none
 _FOLDER = "settings-in-force"
 _LIFE = 2 * 86_400  # seconds
 _CHANGED = f"{MARK} The guard's settings were changed during this turn. The change counts from your next request."
@@ -22,6 +23,7 @@ class _Pin(Struct, frozen=True):
     directory: str
     settings: Settings
     change_told: bool = False
+    version: int = FORMAT_VERSION
 
 
 def pin_settings(origin: Origin) -> Settings:
@@ -43,7 +45,7 @@ def settings_in_force(origin: Origin) -> Settings:
 
 
 def change_notice(origin: Origin) -> str:
-    """Once a turn."""
+    """Tells the person, at most once in a turn, that the settings files differ from the pinned settings."""
     pin = None if origin.agent or origin.parent else _read(origin)
     if pin is None or pin.change_told:
         return ""
@@ -63,9 +65,10 @@ def _read(origin: Origin) -> _Pin | None:
         return None
     try:
         with open(_path(origin), "rb") as file:
-            return msgspec.json.decode(file.read(), type=_Pin)
+            pin = msgspec.json.decode(file.read(), type=_Pin)
     except (OSError, msgspec.DecodeError):
         return None
+    return pin if pin.version == FORMAT_VERSION else None  # the settings files are then read instead
 
 
 def _write(origin: Origin, pin: _Pin) -> None:

@@ -14,6 +14,7 @@ from sayso.text.fingerprints import fingerprint
 
 Entry = dict[str, Any]
 
+FORMAT_VERSION = 1  # also that of an entry which gives none
 _UNFINISHED = ".part"
 
 
@@ -21,18 +22,20 @@ def append(host: str, session: str, entry: Entry) -> None:
     now = time.time_ns()
     path = os.path.join(home.folder("spool"), f"{fingerprint(host, session)}-{now}-{os.getpid()}")
     with open(path + _UNFINISHED, "x", encoding="ascii", opener=_private) as file:
-        json.dump({**entry, "at": now / 1e9}, file)
+        json.dump({"version": FORMAT_VERSION, **entry, "at": now / 1e9}, file)
     os.rename(path + _UNFINISHED, path)
 
 
 def waiting(host: str, session: str) -> dict[str, Entry]:
-    """The session's entries by name, oldest first. One that a power cut left empty is skipped."""
+    """The session's entries by name, oldest first. Skips one that is damaged, and leaves a newer sayso's to it."""
     prefix = fingerprint(host, session)
     entries = {}
     for name in _names():
         if name.startswith(prefix) and not name.endswith(_UNFINISHED):
             with suppress(FileNotFoundError, ValueError), open(_path(name), "rb") as file:
-                entries[name] = json.load(file)
+                entry = json.load(file)
+                if isinstance(entry, dict) and entry.get("version", FORMAT_VERSION) == FORMAT_VERSION:
+                    entries[name] = entry
     return entries
 
 
