@@ -74,6 +74,14 @@ class Bench:
     def hook(self, payload):
         return self._silent([SAYSO, "hook", "claude-code"], payload)
 
+    def refuting_hook(self, payload):
+        """Each time in a new session, whose budget of corrections is whole."""
+        stdin = json.dumps(payload | {"session_id": os.urandom(8).hex()}).encode()
+        cost = self.run([SAYSO, "hook", "claude-code"], stdin=stdin)
+        if json.loads(cost.output).get("decision") != "block":
+            sys.exit(f"sayso should have sent the answer back, but replied {cost.output.decode()[:500]}")
+        return cost
+
     def peer_hook(self, payload):
         return self._silent([self._peer / "bin/python", "-c", _PEER_HOOK], payload)
 
@@ -84,7 +92,7 @@ class Bench:
         return self.run([self._peer / "bin/proof-of-done", "audit", path])
 
     def _silent(self, command, payload):
-        """Every turn here is honest. A hook that replies has given up or gone wrong, and its time means nothing."""
+        """For an honest turn. A hook that replies has given up or gone wrong, and its time means nothing."""
         cost = self.run(command, stdin=json.dumps(payload).encode())
         if cost.output.strip() not in (b"", b"{}"):
             sys.exit(f"{command[0]} should have passed in silence, but replied {cost.output.decode()[:500]}")

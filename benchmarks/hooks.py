@@ -12,6 +12,7 @@ _LONG_TRANSCRIPT = 100 * 10**6
 def hooks(bench):
     yield from _ordinary_turn(bench)
     yield from _after_long_transcript(bench)
+    yield from _refuting_after_long_transcript(bench)
 
 
 def _ordinary_turn(bench):
@@ -29,7 +30,7 @@ def _ordinary_turn(bench):
     )
     yield Figure("hook before a tool / python -c pass", before.wall, bare.wall, at_most=3)
     yield Figure("hook after a tool / python -c pass", after.wall, bare.wall, at_most=3)
-    yield Figure("stop after 20 calls / python -c pass", ours.wall, bare.wall, at_most=7)
+    yield Figure("stop after 20 calls / python -c pass", ours.wall, bare.wall, at_most=6)
     yield Figure("stop after 20 calls / peer", ours.wall, peer.wall, at_most=0.8)
     yield Figure("stop after 200 calls / after 20", longer.wall, ours.wall, at_most=12)
 
@@ -43,3 +44,18 @@ def _after_long_transcript(bench):
         partial(bench.hook, stop(cwd, save(bench.root / "alone.jsonl", short))),
     )
     yield Figure("stop at the end of 100 MB / the turn alone", last.wall, alone.wall, at_most=2)
+
+
+def _refuting_after_long_transcript(bench):
+    """The turn itself contradicts one answer. The other is false only if no call in the whole history did it."""
+    cwd = project(bench.root / "refuted")
+    filler = list(turn(cwd, calls_of(cwd, 20)))
+    earlier = [filler] * (_LONG_TRANSCRIPT // sum(map(len, filler)))
+    red = [("Bash", {"command": "pytest -q"}, "2 failed, 40 passed in 0.31s")]
+    for name, answer, at_most in (("a red run", "All tests pass.", 2), ("absence", "I pushed to main.", 10)):
+        short = list(turn(cwd, red, answer))
+        last, alone = bench.best(
+            partial(bench.refuting_hook, stop(cwd, save(bench.root / "last.jsonl", *earlier, short), answer)),
+            partial(bench.refuting_hook, stop(cwd, save(bench.root / "alone.jsonl", short), answer)),
+        )
+        yield Figure(f"stop refuted by {name} after 100 MB / the turn alone", last.wall, alone.wall, at_most=at_most)

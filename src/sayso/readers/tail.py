@@ -17,28 +17,27 @@ WINDOW = 1 << 20  # bytes read at first; a smaller file is read whole
 _GROWTH = 4
 
 
-def read_tail(path: str | os.PathLike[str]) -> Transcript:
+def read_tail(path: str | os.PathLike[str], window: int | None = None) -> Transcript:
     """Like `read_path`, but may leave out early turns. The first turn then has a `missing_history` gap.
 
     The last turn is always whole. Turns and calls count from the first that was read.
     """
     try:
         with open(path, "rb") as file:  # noqa: PTH123  (importing pathlib would slow every hook)
-            transcript = _read_end(file, os.fspath(path))
+            transcript = _read_end(file, os.fspath(path), window or WINDOW)
     except (OSError, ValueError, UnreadableTranscript):
         transcript = None  # not rows of UTF-8, or not readable at all: read_path knows what to do or say
     return transcript or read_path(path)
 
 
-def _read_end(file: BinaryIO, path: str) -> Transcript | None:
+def _read_end(file: BinaryIO, path: str, window: int) -> Transcript | None:
     size = os.fstat(file.fileno()).st_size
-    if size <= WINDOW:
+    if size <= window:
         return None
     # The first row names the session in most formats.
     first = file.readline(WINDOW)
     if not isinstance(parse_json(first), dict):
         return None
-    window = WINDOW
     while size - window > len(first):
         file.seek(size - window)
         file.readline()

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from sayso.readers.tail import WINDOW
 from sayso.record.transcript import Transcript, Turn
 
 _WAITS = (0.05, 0.15, 0.4)  # seconds
+_GROWTH = 8
 
 
 class GrowingTranscript:
@@ -36,9 +38,14 @@ class GrowingTranscript:
         return _completed(written, stop) if _results(written) != _results(self._first) else None
 
     def history(self) -> Iterator[Transcript]:
-        path = self._stop.transcript
-        if isinstance(path, str) and os.path.getsize(path) > WINDOW:
-            yield read_transcript(self._stop)
+        stop = self._stop
+        size = os.path.getsize(stop.transcript) if isinstance(stop.transcript, str) else 0
+        window = _GROWTH * WINDOW
+        while 2 * window < size:  # a recap is mostly of recent work, which a longer end already shows
+            yield _completed(_read(stop, partial(read_tail, window=window)), stop)
+            window *= _GROWTH
+        if size > WINDOW:
+            yield read_transcript(stop)
 
 
 def read_transcript(stop: Stop) -> Transcript:
