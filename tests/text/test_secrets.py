@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.text.secrets import mask
+from sayso.effects.shell.parse import parse
+from sayso.text.excerpts import excerpts
+from sayso.text.secrets import mask, mask_values, mask_words
 
 # Tokens are put together here, so that secret scanners find none in this file.
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -48,6 +50,16 @@ def test_token_is_known_by_its_shape(token, place):
         ('curl -H "Authorization: Bearer {}"', "abcdef"),
         ('{{"authorization": "Basic {}"}}', "dXNlcjpwYXNz"),
         ("sent Bearer {}.", BODY),
+        ("MAILGUN_KEY={}", "9f8e7d6c5b4a39281706f5e4"),
+        ('SENDGRID_KEY: "{}"', "9f8e7d6c5b4a"),
+        ('["--password", "{}", "--yes"]', "swordfish"),
+        ('{{"name":"DB_PASSWORD","value":"{}"}}', "two words"),
+        (r"{{\"name\": \"DB_PASSWORD\", \"value\": \"{}\"}}", "swordfish"),
+        ("- name: API_TOKEN\n  value: {}\n- name: PORT", "swordfish"),
+        ('docker run -e "DB_PASSWORD={}" shop', "two words"),
+        ("'db' '--password' '{}'", "swordfish"),
+        ("mysql -p'{}' shop", "two words"),
+        ('curl -u "admin:{}" localhost', "two words"),
         ("Cookie: session={}", "abc; other=def"),
         (BEGIN + "{}" + END + " was the key", f"\n{KEY_LINE}\nAB==\n"),
         (BEGIN + "{}\nThat was the start.", f"\n{KEY_LINE}\n{KEY_LINE}"),
@@ -69,6 +81,8 @@ def test_secret_is_known_by_its_place(place, secret):
         "Edited src/auth/token.py:42 and docs/task-1234-password-reset-flow.md",
         "FAILED tests/test_token.py::test_refresh_token - assert 1 == 2",
         "--- PASS: TestLogin2 (0.01s)",
+        "SORT_KEY=created_at CACHE_KEY=deps-4f2a9c ISSUE_KEY=SHOP-1234 cache_key=user42abc",
+        '["--no-token", "--verbose"] {"name": "PORT", "value": "8080"}',
         "pass=42 fail=0",
         "ok auth::token::refresh_v2",
         "SyntaxError: Unexpected token: export",
@@ -98,7 +112,24 @@ def test_evidence_and_prose_stay_untouched(text):
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", " ", "sk-", "eyJ", "eyJ_", "://a:", "token=", "token:'", "token: a-", "curl ", "cookie:a=", BEGIN]
+    "piece",
+    [
+        "a",
+        " ",
+        "sk-",
+        "eyJ",
+        "eyJ_",
+        "://a:",
+        "token=",
+        "token:'",
+        "token: a-",
+        "curl ",
+        "name:token ",
+        "_KEY=",
+        " -e '",
+        "cookie:a=",
+        BEGIN,
+    ],
 )
 def test_secret_is_found_after_a_very_long_line(piece):
     assert mask(piece * (200_000 // len(piece)) + f"\n\nthen ghp_{BODY}").endswith("then [masked]")
@@ -107,3 +138,42 @@ def test_secret_is_found_after_a_very_long_line(piece):
 @given(st.text(), st.sampled_from(TOKENS), st.text())
 def test_no_surrounding_text_hides_a_token(before, token, after):
     assert token not in mask(f"{before} {token} {after}")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["db", "--password", "it's two words", "--yes"], ["db", "--password", "[masked]", "--yes"]),
+        (["db", "--password=two words", ""], ["db", "--password=[masked]", ""]),
+        (["env", "DB_PASSWORD=two; words", "make"], ["env", "DB_PASSWORD=[masked]", "make"]),
+        (["sshpass", "-p", "root", "ssh", "root"], ["sshpass", "-p", "[masked]", "ssh", "root"]),
+        (["sh", "-c", "db --password 'a b' && ls"], ["sh", "-c", "db --password '[masked]' && ls"]),
+        (["git", "commit", "-m", 'It\'s "done"'], ["git", "commit", "-m", 'It\'s "done"']),
+    ],
+)
+def test_word_is_masked_by_those_before_it(words, expected):
+    assert mask_words(words) == expected
+
+
+@pytest.mark.parametrize("masker", [mask_values, lambda value: excerpts(value, 400)])
+def test_data_is_masked_by_keys_names_and_options(masker):
+    def data(secret):
+        environment = [{"Value": secret, "Name": "DB_PASSWORD"}, {"name": "PORT", "value": "8080"}]
+        return {"args": ["--port", 5432, "--password", secret], "env": environment, "api_key": secret, "retries": 3}
+
+    assert masker(data("swordfish")) == data("[masked]")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ['--password "two words"', 'DB_PASSWORD="two words"', r"--token=two\ words", '"--password=two\'s words"'],
+)
+def test_parsed_command_keeps_the_quotes_that_masking_needs(typed):
+    [step] = parse(f"make deploy {typed} now").steps
+    shown = mask(step.text)
+    assert ("two" in shown, "words" in shown, shown.endswith(" now")) == (False, False, True)
+
+
+@given(st.lists(st.text() | st.sampled_from(["--password", "-p", "mysql", "TOKEN=a b", "'", BEGIN, END, KEY_LINE])))
+def test_masking_keeps_the_number_of_words(words):
+    assert len(mask_words(words)) == len(words)

@@ -1,6 +1,8 @@
 """Agent text as it is kept: masked, short, and fit for UTF-8. Tool hooks import this: standard library only."""
 
-from sayso.text.secrets import mask
+from itertools import islice
+
+from sayso.text.secrets import mask, mask_by_neighbours
 
 NAME_LIMIT = 1000  # for a path, a tool or a call's id
 
@@ -29,18 +31,12 @@ def excerpts(value: object, limit: int, depth: int = _DEEPEST) -> object:
     if isinstance(value, dict | list) and not depth:
         return _CUT.strip()
     if isinstance(value, list):
-        return [excerpts(item, limit, depth - 1) for item in value[:_MOST_ITEMS]]
+        value = value[:_MOST_ITEMS]
+    elif isinstance(value, dict):
+        value = dict(islice(value.items(), _MOST_ITEMS))
+    value = mask_by_neighbours(value)
+    if isinstance(value, list):
+        return [excerpts(item, limit, depth - 1) for item in value]
     if isinstance(value, dict):
-        items = list(value.items())[:_MOST_ITEMS]
-        return {excerpt(key, limit): _labelled(key, item, limit, depth - 1) for key, item in items}
+        return {excerpt(key, limit): excerpts(item, limit, depth - 1) for key, item in value.items()}
     return value
-
-
-def _labelled(key: str, value: object, limit: int, depth: int) -> object:
-    """Some secrets are known only by their key, as in `{"password": "hunter2"}`."""
-    if isinstance(value, str) and len(value) <= _MARGIN:
-        label = f'{key}: "'
-        masked = mask(f'{label}{value}"')
-        if masked.startswith(label) and masked.endswith('"'):
-            value = masked[len(label) : -1]
-    return excerpts(value, limit, depth)

@@ -7,7 +7,7 @@ import msgspec
 from sayso.cli.report.json_lines import finding_fields
 from sayso.supervisor.types import RunResult
 from sayso.text.excerpts import excerpts
-from sayso.text.secrets import mask
+from sayso.text.secrets import mask_words
 
 FORMAT_VERSION = 1
 
@@ -22,7 +22,7 @@ def receipt(result: RunResult, exit_code: int) -> str:
         "exit_code": exit_code,
         "problems": msgspec.to_builtins(result.problems),
         "notices": result.notices,
-        "command": _masked_words(result.command),
+        "command": mask_words(result.command),
         "host": result.host,
         "workspace": result.workspace,
         "contract": source and {"path": source.path, "sha256": source.digest},
@@ -49,12 +49,3 @@ def changed_files(result: RunResult) -> list[dict[str, str | None]] | None:
     changes = {**(result.changes or {}), **{breach.path: breach.change for breach in result.breaches}}
     objections = {breach.path: breach.objection for breach in result.breaches}
     return [{"path": path, "change": changes[path], "breach": objections.get(path)} for path in sorted(changes)]
-
-
-def _masked_words(command: tuple[str, ...]) -> list[str]:
-    """Some secrets are known only by the option before them."""
-    words = []
-    for before, word in zip(("", *command), command, strict=False):
-        pair = mask(f"{before} {word}") if before.startswith("-") else ""
-        words.append(pair.removeprefix(f"{before} ") if pair.startswith(f"{before} ") else mask(word))
-    return words

@@ -10,6 +10,7 @@ from sayso.effects.runners import strip_launchers
 from sayso.effects.shell.grammar import bash
 from sayso.effects.shell.heredocs import MARK, lift_heredocs
 from sayso.effects.shell.programs import INERT, READ_ONLY
+from sayso.text.commands import command_line
 from sayso.text.paths import base_name
 from sayso.text.patterns import pattern
 
@@ -50,7 +51,7 @@ class Step(Struct):
 
     @property
     def text(self) -> str:
-        return " ".join(self.typed)
+        return command_line(self.typed)
 
 
 class Script(Struct):
