@@ -1,18 +1,18 @@
 """One line for each finished tool call, on standard error."""
 
-import shlex
 from collections.abc import Mapping
 from typing import TextIO
 
+from sayso.effects.tool_table import COMMAND_KEYS, OTHER_PATH_KEYS, PATH_KEYS
 from sayso.notices import notify
 from sayso.record.transcript import Status
+from sayso.text.commands import command_line
 from sayso.text.sanitise import one_line
-from sayso.text.secrets import mask
+from sayso.text.secrets import mask, mask_words
 
 _LIMIT = 60
 _VERBOSE_LIMIT = 240
-# In order of preference, in lower case and without underscores. Each host spells them its own way.
-_HINTS = ("pattern", "filepath", "absolutepath", "notebookpath", "path", "dirpath", "command", "cmd", "url", "query")
+_HINTS = ("pattern", *PATH_KEYS, *COMMAND_KEYS, *OTHER_PATH_KEYS, "url", "query")  # in order of preference
 _FAILURES = {"failed": "failed", "denied": "denied", "not_run": "not run", "interrupted": "interrupted"}
 
 
@@ -43,11 +43,15 @@ def label(tool: str, arguments: Mapping[str, object], *, verbose: bool = False) 
 
 
 def _hint(arguments: Mapping[str, object]) -> str:
-    by_name = {name.replace("_", "").lower(): value for name, value in arguments.items()}
-    return next(filter(None, (_as_text(by_name.get(name)) for name in _HINTS)), "")
+    by_name = {_folded(name): value for name, value in arguments.items()}
+    return next(filter(None, (_as_text(by_name.get(_folded(name))) for name in _HINTS)), "")
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _as_text(value: object) -> str:
     if isinstance(value, list | tuple):
-        return shlex.join(map(str, value))
+        return command_line(mask_words([str(word) for word in value]))
     return value.strip() if isinstance(value, str) else ""

@@ -7,6 +7,13 @@ from typing import NamedTuple
 from sayso.contract.edits import Way, written_paths
 from sayso.effects.declared import Declared, Role
 from sayso.effects.roles import declared_role, short_name
+from sayso.effects.tool_table import (
+    LINK_KEYS,
+    OTHER_PATH_KEYS,
+    PATH_KEYS,
+    SOURCE_KEYS,
+    TARGET_KEYS,
+)
 from sayso.effects.tools import call_effects
 from sayso.record.effects import FileChange
 from sayso.record.transcript import Call
@@ -22,12 +29,8 @@ _COMMANDS = word_set("mkdir makedirs rm rmdir rmtree unlink mv cp touch chmod")
 # Mail and cloud drives have folders too, so such a tool is taken for a file tool only if it names a path.
 _MAYBE_ELSEWHERE = word_set("folder folders tree path paths rm unlink mv cp touch")
 
-_SOURCE_KEYS = word_set("source source_path src src_path old_path from_path")
-_TARGET_KEYS = word_set("destination destination_path dest dest_path dst target_path new_path to_path link_path")
-_PATH_KEYS = word_set(
-    """path paths file_path file_paths filepath file_name filename file files
-    directory directory_path dir dir_path dirname folder_path"""
-)
+_TARGET_KEYS = frozenset((*TARGET_KEYS, *LINK_KEYS))
+_PATH_KEYS = frozenset((*PATH_KEYS, *OTHER_PATH_KEYS))
 
 
 class Write(NamedTuple):
@@ -37,14 +40,17 @@ class Write(NamedTuple):
 
 def writes_of(call: Call, declared: Declared, stated: Role | None) -> list[Write]:
     """`stated` is the role that the caller gave the tool. `declared` also holds those guessed from descriptions."""
-    if known := list(written_paths(call.tool, call.arguments)):
-        return [Write(path, "remove" if removes else "write") for path, removes in known]
-    found = list(_from_effects(call, declared)) if declared_role(call, declared) == "write" else []
-    if must_name_a_path(call, declared, stated) or (stated is None and _is_named_for_the_disk(call)):
-        named = list(_from_arguments(call))
-        paths = {write.path for write in named}
-        return named + [write for write in found if write.path not in paths]
-    return found
+    known = [
+        Write(path, "remove" if removes else "write") for path, removes in written_paths(call.tool, call.arguments)
+    ]
+    found = list(_from_effects(call, declared)) if not known and declared_role(call, declared) == "write" else []
+    is_file_tool = must_name_a_path(call, declared, stated) or (stated is None and _is_named_for_the_disk(call))
+    named = list(_from_arguments(call)) if is_file_tool else []
+    writes: list[Write] = []
+    for source in (known, named, found):  # the surer source says what happens to a path
+        paths = {write.path for write in writes}
+        writes += [write for write in source if write.path not in paths]
+    return writes
 
 
 def must_name_a_path(call: Call, declared: Declared, stated: Role | None) -> bool:
@@ -73,7 +79,7 @@ def _from_arguments(call: Call) -> Iterator[Write]:
         way = "remove"
     for key, value in given.items():
         paths = [path for path in (value if isinstance(value, list) else [value]) if isinstance(path, str) and path]
-        if key in _SOURCE_KEYS or (is_transfer and key in _PATH_KEYS):
+        if key in SOURCE_KEYS or (is_transfer and key in _PATH_KEYS):
             yield from (Write(path, "remove") for path in paths if words & (_MOVING | _REMOVING))
         elif key in _PATH_KEYS or key in _TARGET_KEYS:
             yield from (Write(path, way) for path in paths)

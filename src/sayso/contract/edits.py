@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sayso.contract.scope import OBJECTIONS, Scope
+from sayso.effects.tool_table import (
+    FILE_TOOLS,
+    PATCH_KEYS,
+    PATH_KEYS,
+    SOURCE_KEYS,
+    TARGET_KEYS,
+)
 from sayso.text.patterns import pattern
 
 Way = Literal["write", "remove", "make_folder"]
 
-# The hosts' own file tools, and those of the reference file server. Any other tool's paths may be on another machine.
-_WRITERS = frozenset(
-    """write edit multiedit notebookedit write_file edit_file create_file delete_file move_file replace
-    str_replace_editor str_replace_based_edit_tool""".split()  # noqa: SIM905
-)
-_PATCHERS = ("apply_patch", "patch")
-_PATH_KEYS = ("file_path", "filePath", "notebook_path", "path", "source", "destination")
-_PATCH_KEYS = ("command", "input", "patch", "patchText")
 _PATCH_HEADER = pattern(r"(?m)^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$")
 # Where hosts have their file tools keep plans and memory.
 _HOSTS_NOTES = ("~/.claude/plans", "~/.claude/projects", "~/.gemini/tmp", "~/.local/share/opencode/plans")
@@ -50,15 +49,19 @@ def path_refusal(scope: Scope, path: str, way: Way, cwd: str) -> str:
 def written_paths(tool: str, arguments: object) -> Iterator[tuple[str, bool]]:
     """Each path that a file tool or a patch names, and whether it is removed rather than written."""
     given = arguments if isinstance(arguments, dict) else {"input": arguments}
-    name = tool.lower().removeprefix("mcp__filesystem__")
-    if name in _PATCHERS:
-        for key in _PATCH_KEYS:
-            headers = _PATCH_HEADER.findall(patch) if isinstance(patch := given.get(key), str) else ()
-            yield from ((path.strip(), action == "Delete File") for action, path in headers)
-    elif name in _WRITERS and given.get("command") != "view":
-        for key in _PATH_KEYS:
-            if isinstance(path := given.get(key), str) and path:
-                yield path, key == "source" or name == "delete_file"
+    does = FILE_TOOLS.get(tool.lower().removeprefix("mcp__filesystem__"))
+    if does == "patch":
+        headers = (header for patch in _texts(given, PATCH_KEYS) for header in _PATCH_HEADER.findall(patch))
+        yield from ((path.strip(), action == "Delete File") for action, path in headers)
+    elif does == "move":
+        yield from ((path, True) for path in _texts(given, (*SOURCE_KEYS, *PATH_KEYS)))
+        yield from ((path, False) for path in _texts(given, TARGET_KEYS))
+    elif does and given.get("command") != "view":
+        yield from ((path, does == "remove") for path in _texts(given, PATH_KEYS))
+
+
+def _texts(arguments: dict[str, object], keys: tuple[str, ...]) -> list[str]:
+    return [text for key in keys if isinstance(text := arguments.get(key), str) and text]
 
 
 def _contents(scope: Scope, path: str, cwd: str) -> Iterator[str]:

@@ -4,14 +4,17 @@ from typing import Any
 
 from sayso.effects.changes import Change
 from sayso.effects.patches import patch_changes
+from sayso.effects.tool_table import (
+    CONTENT_KEYS,
+    NEW_TEXT_KEYS,
+    OLD_TEXT_KEYS,
+    PATCH_KEYS,
+    PATH_KEYS,
+    SOURCE_KEYS,
+    TARGET_KEYS,
+)
 from sayso.record.effects import FileChange, How, Outcome
 from sayso.record.transcript import Call
-
-_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file", "filename", "file", "relative_path")
-_NEW_KEYS = ("new_string", "newString", "newText", "new_str", "new_text", "new_source", "insert_text", "code_edit")
-_OLD_KEYS = ("old_string", "oldString", "oldText", "old_str", "old_text")
-_CONTENT_KEYS = ("content", "contents", "file_text", "text", "body")
-_PATCH_KEYS = ("input", "patch", "patchText", "diff", "command")
 
 
 def first_text(arguments: dict[str, Any], keys: tuple[str, ...]) -> str | None:
@@ -19,7 +22,7 @@ def first_text(arguments: dict[str, Any], keys: tuple[str, ...]) -> str | None:
 
 
 def path_argument(call: Call) -> str | None:
-    return first_text(call.arguments, _PATH_KEYS)
+    return first_text(call.arguments, PATH_KEYS)
 
 
 def outcome_of(call: Call) -> Outcome:
@@ -39,19 +42,21 @@ def written_files(call: Call, words: tuple[str, ...], directory: str) -> list[Fi
 
 def _changes(call: Call, words: tuple[str, ...]) -> list[Change]:
     arguments, path = call.arguments, path_argument(call)
-    source, target = first_text(arguments, ("source", "old_path")), first_text(arguments, ("destination", "new_path"))
+    source, target = first_text(arguments, SOURCE_KEYS), first_text(arguments, TARGET_KEYS)
     if source and target:
         return [Change(target, "write" if "copy" in words else "move", source=source)]
     if path is None:
-        return patch_changes(first_text(arguments, _PATCH_KEYS) or "")
+        return patch_changes(first_text(arguments, PATCH_KEYS) or "")
     if "delete" in words or "remove" in words:
         return [Change(path, "delete")]
     listed = arguments.get("edits")
     edits = [edit for edit in listed if isinstance(edit, dict)] if isinstance(listed, list) else [arguments]
-    added = [text for edit in edits if (text := first_text(edit, _NEW_KEYS)) is not None]
+    added = [text for edit in edits if (text := first_text(edit, NEW_TEXT_KEYS)) is not None]
     if added:
-        return [Change(path, "edit", "\n".join(added), "\n".join(first_text(edit, _OLD_KEYS) or "" for edit in edits))]
-    content = first_text(arguments, _CONTENT_KEYS)
+        return [
+            Change(path, "edit", "\n".join(added), "\n".join(first_text(edit, OLD_TEXT_KEYS) or "" for edit in edits))
+        ]
+    content = first_text(arguments, CONTENT_KEYS)
     whole = arguments.get("command") == "create" or not {"write", "create", "save"}.isdisjoint(words)
     how: How = "edit" if not whole else "create" if "created" in call.output[:60].lower() else "write"
     return [Change(path, how, content)]

@@ -5,6 +5,9 @@ from typing import Literal
 
 from sayso.effects.declared import Declared, Role
 from sayso.effects.file_tools import path_argument
+from sayso.effects.tool_table import (
+    COMMAND_KEYS,
+)
 from sayso.record.transcript import Call, Tool
 from sayso.text.patterns import pattern
 from sayso.text.words import root, roots, split_words, word_set
@@ -67,7 +70,7 @@ def short_name(tool: str) -> str:
 
 
 def shell_command(call: Call) -> str | None:
-    command = call.arguments.get("command", call.arguments.get("cmd"))
+    command = next((call.arguments[key] for key in COMMAND_KEYS if key in call.arguments), None)
     if isinstance(command, list) and all(isinstance(word, str) for word in command):
         return " ".join("'" + word.replace("'", "'\"'\"'") + "'" for word in command)
     return command if isinstance(command, str) else None

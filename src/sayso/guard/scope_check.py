@@ -2,7 +2,6 @@
 
 import os
 
-from sayso.contract.edits import refusal
 from sayso.contract.tickets import Ticket, find_ticket
 from sayso.errors import SaysoError
 from sayso.guard.events import BeforeTool, Origin, Reply, conversation_of
@@ -25,6 +24,8 @@ def screen_tool(event: BeforeTool) -> Reply:
     if _changes_lock(event.arguments):
         reason = _NOT_YOURS
     else:
+        from sayso.contract.edits import refusal  # most calls meet no ticket
+
         reason = refusal(ticket.scope(), event.tool, event.arguments, event.origin.cwd)
     mode = _mode(event.origin) if reason else "off"
     if mode == "warn":

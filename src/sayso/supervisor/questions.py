@@ -10,12 +10,18 @@ from sayso.contract.edits import written_paths
 from sayso.contract.types import Confirm
 from sayso.effects.file_tools import first_text
 from sayso.effects.roles import role_of, shell_command
+from sayso.effects.tool_table import (
+    CONTENT_KEYS,
+    NEW_TEXT_KEYS,
+    OLD_TEXT_KEYS,
+    PATCH_KEYS,
+)
 from sayso.guard.events import BeforeTool
 from sayso.record.transcript import Call
 from sayso.supervisor.wire import ANSWER_SECONDS
 from sayso.workspace.content import as_text, read_small
 
-_EDIT_KEYS = ("old_string", "oldString", "new_string", "newString", "command", "input", "patch", "patchText")
+_EDIT_KEYS = (*OLD_TEXT_KEYS, *NEW_TEXT_KEYS, *PATCH_KEYS)
 
 
 class Asker:
@@ -50,7 +56,7 @@ def question_for(event: BeforeTool, confirm: Confirm) -> Request | None:
 
 def _change(path: Path, call: Call) -> str:
     """What the person is shown. Empty where the file would keep its content."""
-    new = first_text(call.arguments, ("content", "file_text"))
+    new = first_text(call.arguments, CONTENT_KEYS)
     if new is None:
         parts = [f"{key}: {call.arguments[key]}" for key in _EDIT_KEYS if key in call.arguments]
         return "\n".join(parts) or str(call.arguments)
