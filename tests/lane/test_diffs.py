@@ -1,3 +1,5 @@
+import sys
+
 from support.command_line import sayso
 from support.lane import DONE, REVIEW, WORK, says
 
@@ -32,3 +34,11 @@ def test_diffs_follow_no_link_show_no_secret_and_say_why_one_is_missing(lane):
 def test_review_that_is_too_long_to_show_is_sent_back_and_never_cut(lane):
     card = lane.card(review=says(REVIEW, findings=["A finding. " * 2000]))
     assert "at most 20000 characters" in lane.run(card, "failed").note
+
+
+def test_failure_to_list_the_changes_costs_no_finished_work(lane):
+    broken = "import sys, sayso.cli, sayso.lane.diffs as diffs; diffs._add_diffs = None; sys.exit(sayso.cli.main())"
+    lane.worker(program=[sys.executable, "-c", broken])
+    task = lane.run(lane.card(), "accepted")
+    assert "could not be listed" in task.passed("execution").evidence[0]
+    assert "files may have changed unlisted" in sayso("task", "show", task.id).stdout

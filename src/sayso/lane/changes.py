@@ -14,7 +14,7 @@ from sayso.lane.workflows import enqueue
 
 
 def submit(engine: sa.Engine, card: TaskCard) -> str:
-    """Returns the task's id."""
+    """Queues the card as a new task, and returns its id."""
     task_id = os.urandom(6).hex()
     row = {"id": task_id, "workspace": card.workspace, "card": encode(card), "submitted": now(), "state": "queued"}
     with writing(engine) as connection:
@@ -33,6 +33,7 @@ def cancel(engine: sa.Engine, task_id: str) -> None:
 
 
 def resume(engine: sa.Engine, task_id: str) -> None:
+    """Ends a pause. A task that is not paused is only woken."""
     with writing(engine) as connection:
         task = read_task(connection, task_id)
         _require_unfinished(task)

@@ -36,7 +36,7 @@ def job_for(card: TaskCard, command: tuple[str, ...]) -> Job:
 
 
 def _require_bubblewrap(command: tuple[str, ...]) -> None:
-    """Landlock hides nothing."""
+    """Landlock will not do: it limits writes, and leaves the signing key readable."""
     confinement, agent = find_confinement(["bubblewrap"]), recognise(command)
     if agent and agent.has_own_sandbox():
         confinement = confinement.for_sandboxed_program()

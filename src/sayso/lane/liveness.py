@@ -53,7 +53,7 @@ class Heartbeat:
         self._last_beat = began
 
     def is_in_touch(self) -> bool:
-        """Half the lease, which leaves the other half for stopping the agents."""
+        """Whether a beat got through within half the lease. The other half is for stopping the agent."""
         return time.monotonic() - self._last_beat < self._lease / 2
 
     def dead(self) -> list[str]:

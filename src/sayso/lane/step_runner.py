@@ -20,7 +20,7 @@ from sayso.lane.steps.closing import close
 from sayso.lane.steps.context import StepContext, Stopped, line
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.tasks import get_task
-from sayso.lane.types import Activity, Finding, Step, Task
+from sayso.lane.types import Activity, FileChange, Finding, Step, Task
 from sayso.lane.undo import with_end_marked
 from sayso.lane.workflows import set_alarm
 from sayso.supervisor.confine.reaper import GRACE
@@ -40,7 +40,7 @@ class StepRunner(Struct, frozen=True, kw_only=True):
     tell: Callable[[Task, Step], None]  # of each step that has come to something
 
     def advance(self, task_id: str) -> bool:
-        """Whether there is more to do right away."""
+        """Runs the task's next step, or parks the task. Returns whether there is more to do right away."""
         task = get_task(self.engine, task_id)
         if task.record:
             return False
@@ -107,11 +107,19 @@ class StepRunner(Struct, frozen=True, kw_only=True):
     def _end(self, task: Task, step: Step, finding: Finding) -> None:
         """Holds the finding until the database takes it: a step that was lost here would count as cut off."""
         if step.name == "execution" and finding.ending != "refused":
-            finding, files = with_end_marked(task, finding), changed_files(task)
+            finding, files = self._with_changed_files(task, finding)
             through_outages(lambda: changes.save_changed_files(self.engine, task.id, step, files))
         through_outages(lambda: changes.end_step(self.engine, task.id, step, finding))
         if finding != step.finding:
             self.tell(task, replace(step, finding=finding))
+
+    def _with_changed_files(self, task: Task, finding: Finding) -> tuple[Finding, tuple[FileChange, ...] | None]:
+        """Never raises: DBOS would try the step again for ever, and the task would keep its workspace."""
+        try:
+            return with_end_marked(task, finding), changed_files(task)
+        except Exception as error:
+            problem = line(f"the changed files could not be listed: {self.explain(error)}")
+            return replace(finding, evidence=(problem, *finding.evidence)), None
 
     def _park(self, task: Task, state: Activity, note: str, seconds: float | None = None) -> bool:
         changes.park(self.engine, task.id, state, line(note))
@@ -120,7 +128,7 @@ class StepRunner(Struct, frozen=True, kw_only=True):
         return False
 
     def _watch(self, task_id: str, step: Step) -> Callable[[], bool]:
-        """Whether the step's agent must stop."""
+        """A test of whether the step's agent must stop: after a cancel, or once another worker may have the task."""
         looked = time.monotonic()
 
         def is_called_off() -> bool:
@@ -144,8 +152,8 @@ def _awaits_approver(task: Task) -> bool:
 
 
 def _is_within_reach(task: Task, *, needs_workspace: bool) -> bool:
-    """The backup lies in the same home as the task's files, which a record that was begun may have discarded."""
-    needs_task_files = task.passed("preflight") is not None and not task.findings("record")
-    return (not needs_workspace or Path(task.card.workspace).is_dir()) and (
-        not needs_task_files or TaskFiles(task).are_here()
-    )
+    """Whether this worker has the workspace, and the home with the task's lock and backup, where they are needed."""
+    needs_task_files = task.passed("preflight") is not None and not task.findings("record")  # which discards them
+    if needs_workspace and not Path(task.card.workspace).is_dir():
+        return False
+    return not needs_task_files or TaskFiles(task).are_here()

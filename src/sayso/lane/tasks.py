@@ -43,7 +43,7 @@ class NoSuchTask(SaysoError):
 
 
 def list_tasks(engine: sa.Engine, *, state: str | None = None, skip: int = 0, limit: int) -> list[Task]:
-    """One page, newest first."""
+    """One page of tasks, newest first."""
     return [task for _, task in _numbered(engine, _newest(state).offset(skip).limit(limit))]
 
 
@@ -87,7 +87,7 @@ def _numbered(engine: sa.Engine, chosen: sa.Select[Any]) -> list[tuple[int, Task
 
 
 def count_tasks(engine: sa.Engine) -> Counter[str]:
-    """By state."""
+    """How many tasks are in each stored state."""
     with engine.connect() as connection:
         rows = connection.execute(sa.select(TASKS.c.state, sa.func.count()).group_by(TASKS.c.state))
         return Counter(dict(rows.all()))

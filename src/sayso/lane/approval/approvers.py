@@ -32,7 +32,7 @@ def approvers_file() -> Path:
 
 
 def load_approvers() -> Approvers:
-    """Nobody, if there is no file. No error repeats a URL, since those hold passwords."""
+    """Without the file there are no approvers. No error repeats a URL, since those hold passwords."""
     path = approvers_file()
     if not path.exists() and not path.is_symlink():
         return Approvers()

@@ -79,7 +79,7 @@ class Ledger:
             _prepared.add(engine)
 
     def add(self, entry: Entry) -> bool:
-        """False if there is one with its digest."""
+        """Stores a new request. False, with nothing changed, if one with its digest exists."""
         try:
             with self._engine.begin() as connection:
                 connection.execute(_REQUESTS.insert().values(msgspec.structs.asdict(entry)))
@@ -91,7 +91,7 @@ class Ledger:
         return next(iter(self.find(digest=digest)), None)
 
     def find(self, **columns: object) -> list[Entry]:
-        """Oldest first."""
+        """The requests with these values, oldest first."""
         with self._engine.connect() as connection:
             rows = connection.execute(_REQUESTS.select().filter_by(**columns).order_by(_REQUESTS.c.opened_at))
             return [Entry(**row) for row in rows.mappings()]

@@ -21,7 +21,7 @@ _PROBLEM_LIMIT = 400
 
 
 def send_links(ledger: Ledger, service: ApprovalService, page_url: str) -> None:
-    """One round. A link that no channel took is replaced and sent again, after ever longer pauses."""
+    """Sends the links that are due. One that no channel took is replaced and sent again, after ever longer pauses."""
     for entry in ledger.find(finished=False, state="waiting", sent=False):
         if entry.send_after <= time.time() < entry.expires_at:
             try:
@@ -31,7 +31,7 @@ def send_links(ledger: Ledger, service: ApprovalService, page_url: str) -> None:
 
 
 def wake_tasks(ledger: Ledger, wake: Callable[[str], object]) -> None:
-    """One round. A task is woken at least once, also if the server died right after the click."""
+    """Wakes each task whose request is over at least once, also if the server died right after the click."""
     for entry in ledger.find(finished=False):
         if entry.state == "waiting" and time.time() >= entry.expires_at:
             ledger.change(entry, state="expired")

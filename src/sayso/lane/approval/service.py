@@ -56,7 +56,7 @@ class ApprovalService:
         return entry.digest + secret, replace(entry, link_hash=link_hash)
 
     def admit(self, ticket: str) -> Admitted:
-        """Changes nothing. Only a ticket that was really issued learns why it is refused."""
+        """The open request that the ticket is for. Only a ticket that was really issued learns why it is refused."""
         if not (parts := _TICKET.fullmatch(ticket)) or not (entry := self._ledger.get(parts[1])):
             raise LinkRefused("unknown")
         if not hmac.compare_digest(entry.link_hash.encode(), self._hash(entry, parts[2]).encode()):

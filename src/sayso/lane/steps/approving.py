@@ -37,7 +37,7 @@ def ask(context: StepContext) -> Finding:
 
 
 def require_approved(context: StepContext) -> None:
-    """Before each execution. A passed step in the database proves nothing, and the signature does."""
+    """Checks the signature before each execution, since anyone with the database could mark the approval as passed."""
     task = context.task
     if _needs_approver(task) and named.decision(context.engine, proposal_for(task)).outcome != "approved":
         raise Stopped("refused", "no signed approval covers this plan, contract and command")

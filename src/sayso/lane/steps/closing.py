@@ -20,7 +20,7 @@ from sayso.text.secrets import mask
 
 
 def close(engine: sa.Engine, task: Task, end: End) -> tuple[Finding, TerminalRecord]:
-    """Raises `RailError` if the journal cannot be written. The task has not ended then."""
+    """Writes the journal and runs the last rails. Raises `RailError` if it cannot, and the task has not ended then."""
     verified = task.findings("verification")
     restore = "" if end.ending == "accepted" else restore_command(task)
     unplanned = verified[-1].unplanned if verified else ()
