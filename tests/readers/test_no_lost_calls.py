@@ -276,3 +276,10 @@ def test_endless_lines_of_text_are_refused(monkeypatch):
     monkeypatch.setattr(source, "MOST_STRANGE_ROWS", 10)
     with pytest.raises(UnreadableTranscript, match="more than 10 lines are no JSON objects"):
         read_bytes(lines(Claude.user("Go.")) + b"x\n" * 11)
+
+
+def test_codex_exec_keeps_a_patch_that_names_its_files_late():
+    item = {"id": "p", "type": "file_change"}
+    ended = item | {"status": "completed", "changes": [{"path": "a.py", "kind": "add"}]}
+    turn = only_turn({"type": "item.started", "item": item}, {"type": "item.completed", "item": ended})
+    assert [(call.tool, call.status) for call in turn.calls] == [("create_file", "ok")]

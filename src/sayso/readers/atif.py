@@ -67,13 +67,16 @@ def read(source: Source) -> Transcript:
 
 def _read_codex(source: Source) -> Transcript:
     """The converter keeps Codex's scripts, result headers and injected messages, which its own reader knows."""
-    items = (item for entry in source.rows(Entry) if not isinstance(entry, Gap) for item in _codex_items(entry))
+    items = (item for entry in source.rows(Entry) for item in _codex_items(entry))
     context = {"type": "turn_context", "payload": {"model": dug(source.header, "agent", "model_name")}}
     transcript = codex.read(Source(items=[context, *({"type": "response_item", "payload": item} for item in items)]))
     return replace(transcript, format="atif", session=text_of(source.header.get("session_id")))
 
 
-def _codex_items(entry: Entry) -> Iterator[dict[str, Any]]:
+def _codex_items(entry: Entry | Gap) -> Iterator[dict[str, Any]]:
+    if isinstance(entry, Gap):
+        yield {"type": "a corrupt step"}  # an item of no known type, which leaves a gap
+        return
     role = {"agent": "assistant", "user": "user"}.get(entry.source, "developer")
     yield {"type": "message", "role": role, "content": [{"type": "input_text", "text": text_of(entry.message)}]}
     for call in entry.tool_calls or ():

@@ -69,7 +69,7 @@ def _take(conversation: Conversation, item: Item, started: dict[str, list[Step]]
     if item.type in ("agent_message", "assistant_message"):
         conversation.say(item.text if completed else "")
     elif item.type not in _NO_CALLS:
-        if item.id not in started:
+        if not started.get(item.id):  # a patch may name its files only when it has ended
             started[item.id] = [conversation.add(Step(item.id, *call)) for call in _calls(item)]
         for step in started.pop(item.id) if completed else ():
             step.outcome = _outcome(item)

@@ -98,9 +98,8 @@ def _started(turn: StoredTurn) -> str:
 
 def _action_lines(action: StoredAction) -> Iterator[str]:
     ending = "no result" if action.receipt is None else _ENDINGS[action.failed]
-    yield f"  {one_line(action.tool, _RECORD_LIMIT)} ({ending}): {one_line(_subject(action), _SENTENCE_LIMIT)}".rstrip(
-        ": "
-    )
+    subject = one_line(_subject(action), _SENTENCE_LIMIT)
+    yield f"  {one_line(action.tool, _RECORD_LIMIT)} ({ending})" + (f": {subject}" if subject else "")
     output = _output_lines(action)
     if len(output) > _LINES_SHOWN:  # an error stands at the start, and a runner's summary at the end
         output = [output[0], "…", *output[1 - _LINES_SHOWN :]]
