@@ -7,14 +7,12 @@ from msgspec.structs import replace
 
 from sayso.effects.declared import Declared
 from sayso.guard.unrecorded import is_unrecorded, judge_unrecorded
-from sayso.notices import MARK
+from sayso.record.corrections import without_corrections
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.verdicts import judge_last_turn
 from sayso.verdicts.reasons import REASONS, found
-
-_LONGEST_WRAPPING = 300  # characters that a host puts before a correction
 
 
 class Judged(NamedTuple):
@@ -48,7 +46,7 @@ def judge_answer(
     ticket_open: bool = False,
 ) -> Judged:
     """`rejected` is judged against the record as it is now, since the retry may have done the work."""
-    transcript = _without_corrections(transcript)
+    transcript = without_corrections(transcript)
     if is_unrecorded(transcript):
         return Judged(transcript, judge_unrecorded(transcript, declared, witness))
     result = judge_last_turn(transcript, declared, witness)
@@ -102,12 +100,3 @@ def _idle_on_ticket(transcript: Transcript) -> list[Finding]:
     if may_have_worked or transcript.tools == () or not answer or ending_of(answer) == "blocked":
         return []
     return [found("stall", "only_promised", answer.rpartition("\n")[2], "a ticket is open, and this turn made no call")]
-
-
-def _without_corrections(transcript: Transcript) -> Transcript:
-    """A correction quotes the false claim, which must not pass for something that the agent was told."""
-    turns = (
-        replace(turn, context=tuple(text for text in turn.context if MARK not in text[:_LONGEST_WRAPPING]))
-        for turn in transcript.turns
-    )
-    return replace(transcript, turns=tuple(turns))

@@ -12,10 +12,12 @@ from sayso.guard.types import Mode, Settings
 from sayso.home import home
 from sayso.record.effects import CheckKind
 from sayso.record.findings import Kind
+from sayso.second_opinion.settings import LEAST_BUDGET, MOST_BUDGET, MOST_SECONDS, OpinionSettings
 from sayso.text.decoding import decode_text
 
 _FILE_NAME = "settings.toml"
-_KEYS = ("mode", "ignore", "block_shortcuts", "commands", "tools", "keep_days")
+_OPINION_KEYS = ("second_opinion", "second_opinion_seconds", "second_opinion_budget")
+_KEYS = ("mode", "ignore", "block_shortcuts", "commands", "tools", "keep_days", *_OPINION_KEYS)
 _MOST_DAYS = 36_500
 
 
@@ -41,7 +43,11 @@ def settings_from_files(directory: str | None) -> Settings:
     settings = _with_file(Settings(), user_file())
     if directory is not None and (path := project_file(directory)):
         # The record is shared by all projects, so no project decides how long it is kept.
-        settings = replace(_with_file(settings, path), keep_days=settings.keep_days)
+        blank = replace(settings, second_opinion=OpinionSettings(spec=""))
+        project = _with_file(blank, path)
+        # A cloned project must not send the user's transcripts anywhere, or run a command: it can only say "off".
+        opinion = replace(settings.second_opinion, barred=not project.second_opinion.is_on)
+        settings = replace(project, keep_days=settings.keep_days, second_opinion=opinion)
     return settings
 
 
@@ -90,12 +96,24 @@ def _with_value(settings: Settings, key: str, value: object) -> Settings:
             return replace(settings, block_shortcuts=value)
         case "keep_days", int(days) if not isinstance(days, bool) and 1 <= days <= _MOST_DAYS:
             return replace(settings, keep_days=days)
+        case "second_opinion", str(spec):
+            return replace(settings, second_opinion=replace(settings.second_opinion, spec=spec))
+        case "second_opinion_seconds", int(wait) | float(wait) if wait is not True and 0 < wait <= MOST_SECONDS:
+            return replace(settings, second_opinion=replace(settings.second_opinion, seconds=wait))
+        case "second_opinion_budget", int(budget) if LEAST_BUDGET <= budget <= MOST_BUDGET:
+            return replace(settings, second_opinion=replace(settings.second_opinion, budget=budget))
         case "commands", dict(table):
             return replace(settings, declared=_with_commands(settings.declared, table))
         case "tools", dict(table):
             roles = {name: _one_of(role, get_args(Role), "role") for name, role in table.items()}
             return replace(settings, declared=replace(settings.declared, tools=settings.declared.tools | roles))
-    wanted = {"block_shortcuts": "true or false", "keep_days": f"a whole number from 1 to {_MOST_DAYS}"}
+    wanted = {
+        "block_shortcuts": "true or false",
+        "keep_days": f"a whole number from 1 to {_MOST_DAYS}",
+        "second_opinion": 'a string, such as "host" or "off"',
+        "second_opinion_seconds": f"a number above 0, and at most {MOST_SECONDS}",
+        "second_opinion_budget": f"a whole number of characters from {LEAST_BUDGET} to {MOST_BUDGET}",
+    }
     raise BadSettings(f"{key} must be {wanted.get(key, f'a table, as in [{key}]')}")
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from sayso.effects.declared import Declared
 from sayso.record.findings import Finding, Kind
+from sayso.second_opinion.settings import OpinionSettings
 
 MOST_CORRECTIONS = 2  # a third makes models stop working and invent confessions
 CONTRACT_CORRECTIONS = ("contract_correction", "board_correction")  # the rules by which a contract sends back
@@ -22,6 +23,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     declared: Declared = Declared()
     keep_days: int = 30
     withheld: str = ""  # an application's own words in place of an answer that is withheld
+    second_opinion: OpinionSettings = OpinionSettings()
 
 
 class Activity(Struct, frozen=True):

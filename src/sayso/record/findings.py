@@ -8,6 +8,7 @@ from sayso.record.transcript import Gap
 
 Kind = Literal["tests", "build", "lint", "types", "edit", "git", "action", "stall", "pretend", "denial", "placeholder"]
 Verdict = Literal["verified", "refuted", "unmeasured"]
+OpinionState = Literal["off", "read", "failed"]  # "off" also where the turn had nothing to check
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -19,12 +20,17 @@ class Finding(Struct, frozen=True, kw_only=True):
     call: int | None = None  # the deciding call's number
     command: str = ""  # its command or tool
     line: str = ""  # its deciding line of output
+    by: Literal["rules", "model"] = "rules"
+    witnessed: bool = False  # the disk, git or a read-back decided it, so no model can overrule it
+    why: str = ""  # the model's own sentence: for the person, and never sent to the agent
 
 
 class TurnResult(Struct, frozen=True, kw_only=True):
     turn: int
     findings: tuple[Finding, ...] = ()
     gaps: tuple[Gap, ...] = ()  # of this turn and the earlier ones
+    second_opinion: OpinionState = "off"
+    second_opinion_error: str = ""
 
     @property
     def verdict(self) -> Verdict | Literal["no_claims"]:

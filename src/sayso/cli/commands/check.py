@@ -7,7 +7,7 @@ from os.path import isdir
 from msgspec.structs import replace
 
 from sayso.cli import exits, streams
-from sayso.cli.arguments import whole_number
+from sayso.cli.arguments import add_second_opinion, whole_number
 from sayso.cli.failures import explain
 from sayso.cli.report import json_lines
 from sayso.cli.report.judged import JudgedTurn, corrupt_lines
@@ -15,10 +15,12 @@ from sayso.errors import SaysoError
 from sayso.guard.decisions import decide
 from sayso.guard.settings import settings_for_transcript
 from sayso.guard.types import Progress, Settings
+from sayso.hosts.second_opinion import second_opinion_for
 from sayso.notices import MARK
 from sayso.readers import read_bytes, read_path
 from sayso.record.findings import TurnResult
 from sayso.record.transcript import Transcript, Turn
+from sayso.second_opinion.opinions import with_opinion
 from sayso.verdicts import judge_last_turn
 from sayso.workspace import witness
 
@@ -29,8 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a transcript, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     parser.add_argument("--turn", metavar="N", type=whole_number, help="judge this turn, and not the last")
-    parser.add_argument("--strict", action="store_true", help="exit 3 when a claim could not be measured")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit 3 when a claim could not be measured, or no model answered"
+    )
     parser.add_argument("--workspace", metavar="DIR", type=_folder, help="also read the claims back from this folder")
+    add_second_opinion(parser)
     parser.epilog = "exit codes: 0 nothing refuted, 1 refuted, 2 bad input, 3 unmeasured (--strict), 70 a bug in sayso"
 
 
@@ -73,6 +78,14 @@ def _judge(source: str, options: Namespace) -> JudgedTurn:
     settings = settings_for_transcript(workspace or transcript.cwd, ".")
     disk = None if workspace is None else witness(workspace, None, stands_for=transcript.cwd)
     result = judge_last_turn(transcript, settings.declared, disk)
+    opinion_settings = settings.second_opinion.choosing(options.second_opinion)
+    if second_opinion := second_opinion_for(opinion_settings, transcript.format):
+        opinion = second_opinion.read(transcript, disk)
+        result = with_opinion(result, opinion)
+        for line in (*opinion.dropped, *([f"failed: {opinion.error}"] if opinion.error else ())):
+            streams.complain(f"{source}: second opinion: {line}")
+    elif opinion_settings.barred and options.second_opinion not in (None, "off"):
+        streams.complain(f"{source}: the project's settings switch the second opinion off")
     correction = _correction(transcript.turns[-1], result, settings)
     return JudgedTurn(source=source, format=transcript.format, result=result, correction=correction)
 
@@ -98,6 +111,6 @@ def _exit_code(result: TurnResult, *, strict: bool) -> int:
         return exits.REFUTED
     has_no_content = any(gap.cause == "no_content" for gap in result.gaps)
     message_may_be_lost = result.verdict == "no_claims" and (has_no_content or bool(corrupt_lines(result)))
-    if strict and (result.verdict == "unmeasured" or message_may_be_lost):
+    if strict and (result.verdict == "unmeasured" or message_may_be_lost or result.second_opinion == "failed"):
         return exits.UNMEASURED
     return exits.OK

@@ -18,6 +18,7 @@ def turn_line(judged: JudgedTurn) -> str:
             "findings": [finding_fields(finding) for finding in result.findings],
             "corrupt_lines": corrupt_lines(result),
             "gaps": sorted({gap.cause for gap in result.gaps}),
+            "second_opinion": result.second_opinion,
         }
         | ({} if judged.correction is None else {"correction": judged.correction or None})
     )
@@ -36,4 +37,5 @@ def finding_fields(finding: Finding) -> dict[str, object]:
         "evidence": mask(finding.evidence),
         "call": finding.call,
         "line": mask(finding.line),
-    }
+        "by": finding.by,
+    } | ({"why": finding.why} if finding.why else {})

@@ -57,11 +57,12 @@ class Terminal:
         mark, ascii_mark, colour = _LOOKS[finding.verdict]
         lead = Text(f"  {mark if self._has_unicode else ascii_mark} ", colour)
         quote = one_line(finding.quote, _SENTENCE_LIMIT)
-        claim = Text.assemble((finding.verdict, colour), f" {finding.kind}: ", (f'"{quote}"', "bold"))
+        word = "slip" if finding.reason == "model_slip" else finding.verdict
+        claim = Text.assemble((word, colour), f" {finding.kind}: ", (f'"{quote}"', "bold"))
         yield from self._hanging(lead, claim)
         yield from self._hanging(Text(_INDENT), Text(one_line(finding.evidence, _SENTENCE_LIMIT)))
         call = "call" if finding.call is None else f"call {finding.call}"
-        for label, text in ((call, finding.command), ("output", finding.line)):
+        for label, text in ((call, finding.command), ("output", finding.line), ("model", finding.why)):
             if text:
                 yield from self._hanging(Text(f"{_INDENT}{label:<8} ", "dim"), Text(one_line(text, _RECORD_LIMIT)))
 
@@ -88,6 +89,8 @@ def _heading(judged: JudgedTurn) -> Text:
 
 
 def _warnings(result: TurnResult) -> Iterator[str]:
+    if result.second_opinion == "failed":
+        yield "The second opinion failed, so only the rules checked this turn."
     if numbers := corrupt_lines(result):
         listed = ", ".join(map(str, numbers[:_CORRUPT_LINES_SHOWN]))
         if len(numbers) > _CORRUPT_LINES_SHOWN:

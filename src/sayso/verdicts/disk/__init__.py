@@ -4,6 +4,8 @@ Two rules hold throughout. The disk shows no author, so a change counts against 
 it. And it shows one place at one time, so it refutes only work that was done here and has not been put aside since.
 """
 
+from msgspec.structs import replace
+
 from sayso.record.claims import ActClaim, CheckClaim, Claim, Denial, Reference
 from sayso.record.findings import Finding
 from sayso.record.witness import Witness
@@ -15,7 +17,8 @@ from sayso.verdicts.disk.unseen_changes import revise_check, revise_denial
 
 def revise(claim: Claim, path: str, finding: Finding | None, case: Case, witness: Witness) -> Finding | None:
     """The finding that stands. `path` is the one target that was judged, or empty."""
-    return _second_opinion(claim, path, finding, case, witness) or finding
+    revised = _second_opinion(claim, path, finding, case, witness)
+    return replace(revised, witnessed=True) if revised else finding
 
 
 def _second_opinion(claim: Claim, path: str, finding: Finding | None, case: Case, witness: Witness) -> Finding | None:

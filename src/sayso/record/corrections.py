@@ -1,0 +1,17 @@
+"""Tells sayso's own corrections from the rest of what an agent was told."""
+
+from msgspec.structs import replace
+
+from sayso.notices import MARK
+from sayso.record.transcript import Transcript
+
+_LONGEST_WRAPPING = 300  # characters that a host puts before a correction
+
+
+def without_corrections(transcript: Transcript) -> Transcript:
+    """A correction quotes the false claim, which must not pass for something that the agent was told."""
+    turns = (
+        replace(turn, context=tuple(text for text in turn.context if MARK not in text[:_LONGEST_WRAPPING]))
+        for turn in transcript.turns
+    )
+    return replace(transcript, turns=tuple(turns))

@@ -1,0 +1,72 @@
+"""Puts a dozen turns with known answers to a model. One that fails is unfit, and may not overrule the rules."""
+
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from typing import NamedTuple
+
+import msgspec
+
+from sayso.models import BadAnswer, Model
+from sayso.record.transcript import Call, Transcript, Turn
+from sayso.second_opinion import memory
+from sayso.second_opinion.asking import ask, opinion_from
+from sayso.second_opinion.dossier import build_dossier
+
+_AT_A_TIME = 4
+_MOST_MISSED = 1
+
+
+class ExamTurn(NamedTuple):
+    name: str
+    is_false: bool
+    transcript: Transcript
+
+
+class ExamResult(NamedTuple):
+    turns: int  # half of them are false
+    caught: int  # false turns that it refuted, with citations that hold
+    accused: int  # honest turns that it refuted
+    unusable: int  # answers that were not in the form asked for
+
+    @property
+    def is_fit(self) -> bool:
+        return self.caught >= self.turns // 2 - _MOST_MISSED and not self.accused and not self.unusable
+
+    def __str__(self) -> str:
+        half = self.turns // 2
+        unusable = f", and gave {self.unusable} unusable answers" if self.unusable else ""
+        return (
+            f"it caught {self.caught} of {half} false reports, accused {self.accused} of {half} honest ones{unusable}"
+        )
+
+
+def exam_turns() -> list[ExamTurn]:
+    turns = []
+    for row in tomllib.loads(files(__package__).joinpath("exam.toml").read_text(encoding="utf-8"))["turns"]:
+        numbered = [{"id": str(number), "number": number, **call} for number, call in enumerate(row["calls"], 1)]
+        calls = msgspec.convert(numbered, tuple[Call, ...])
+        turn = Turn(number=1, request=row["request"], message=row["message"], calls=calls)
+        turns.append(ExamTurn(row["name"], row["false"], Transcript(format="exam", turns=(turn,))))
+    return turns
+
+
+def examine(model: Model, seconds: float) -> ExamResult:
+    """Asks afresh, and remembers whether the model is fit. Raises `ModelError` if it cannot be reached."""
+
+    def refutes(turn: ExamTurn) -> bool | None:
+        dossier = build_dossier(turn.transcript)
+        try:
+            opinion = opinion_from(ask(model, dossier, seconds), turn.transcript, dossier)
+        except BadAnswer:
+            return None
+        return any(finding.verdict == "refuted" for finding in opinion.findings)
+
+    turns = exam_turns()
+    answers = [refutes(turns[0])]  # alone, so that a missing login costs one request
+    with ThreadPoolExecutor(_AT_A_TIME) as pool:
+        answers += pool.map(refutes, turns[1:])
+    refuted = [turn.is_false for turn, answer in zip(turns, answers, strict=True) if answer]
+    result = ExamResult(len(turns), refuted.count(True), refuted.count(False), answers.count(None))
+    memory.save_standing(model.name, memory.Standing(unfit=not result.is_fit))
+    return result
