@@ -107,3 +107,11 @@ def test_snapshot_catches_a_write_that_changed_nothing_and_is_dropped(tmp_path, 
         [decision] = decisions_on(turn, "I updated `a.py`.", before=used("write_file", path="a.py", content="x = 1\n"))
     assert decision.verdict == "refuted"
     assert list((fresh_home / "sayso/snapshots").iterdir()) == []
+
+
+def test_application_words_the_answer_that_is_withheld():
+    sorry = "Sorry, I could not complete that. A colleague will be in touch."
+    *_, last = decisions_on(sayso.Guard(withheld=sorry).turn(), *["All tests pass."] * 3)
+    assert (last.step, last.answer, "All tests pass" in last.notice) == ("replace", sorry, True)
+    with pytest.raises(sayso.SaysoError, match="withheld"):
+        sayso.Guard(withheld=" ")

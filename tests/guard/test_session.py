@@ -2,6 +2,7 @@ import pytest
 from support.live import GREEN, LIE, RED, transcript_of
 from support.rows import Claude
 
+from sayso.contract.evaluation import Evaluation
 from sayso.guard.session import GuardSession
 from sayso.guard.types import Progress, Settings
 
@@ -83,3 +84,34 @@ def test_under_claim_is_noted_unless_the_answer_gives_the_true_count():
 
     assert "2 tool calls, 1 of which changed files" in notice("I made no changes.")
     assert notice("I made no changes. That took 2 tool calls.") == ""
+
+
+class Unmet:
+    """A contract whose only shortfall is the one given."""
+
+    is_gate = False
+
+    def __init__(self, *, lacks_change=False, not_updated=()):
+        nothing = {"checks": (), "breaches": (), "changes": {}, "written_by_sayso": (), "contract_edited": False}
+        self.evaluation = Evaluation(outcome="fail", lacks_change=lacks_change, not_updated=not_updated, **nothing)
+
+    def evaluate(self):
+        return self.evaluation
+
+    def end_turn(self, evaluation):
+        return "unmet"
+
+
+def rules_for(session, *answers):
+    return [retry(answer, session=session).decision.rule for answer in answers]
+
+
+def test_larger_budget_goes_to_the_contract_and_claims_still_get_two():
+    session = GuardSession(Settings(), budget=5, contract=Unmet(lacks_change=True))
+    expected = ["contract_correction", "first_correction", "second_correction", *["contract_correction"] * 2, "binding"]
+    assert rules_for(session, "Hello.", *[LIE] * 5) == expected
+
+
+def test_board_is_asked_for_once_even_of_a_blocked_agent():
+    session = GuardSession(Settings(), contract=Unmet(not_updated=("BOARD.md",)))
+    assert rules_for(session, "I am blocked.", "I am blocked.") == ["board_correction", "contract_unmet"]

@@ -73,7 +73,7 @@ class Guard:
         )
 
     def turn(self, *, tools: Iterable[Any] | None = None, ticket_open: bool = False) -> "Turn":
-        """For one request. `tools` are the definitions that the model gets; with `ticket_open`, a plan is no answer."""
+        """Starts one request. `tools` are the definitions that the model gets. With `ticket_open`, a plan stalls."""
         turn = GuardedTurn(self._policy, ticket_open=ticket_open)
         turn.gate.offered = offered_tools(tools)
         return Turn(turn)
@@ -102,7 +102,7 @@ class Turn:
     async def acall(
         self, function: Callable[..., Any], *, id: str, name: str, arguments: Mapping[str, Any] | str
     ) -> Any:
-        """A function that is not async runs in a thread."""
+        """Like `call`, for async code. A function that is not async runs in a thread."""
         gate, keywords = self._turn.gate, _keywords(name, arguments)
         if denial := await gate.abefore(id, name, keywords):
             return denial
@@ -128,7 +128,7 @@ class Turn:
 
 
 def policy_of(guard: Guard | None) -> Policy:
-    """For the adapters, whose guard is optional."""
+    """The policy of a guard, or of a default one where an adapter was given none."""
     return (guard or Guard())._policy
 
 

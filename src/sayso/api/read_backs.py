@@ -21,7 +21,7 @@ _ERROR_LIMIT = 200
 
 
 class ReadBacks:
-    """Those of one turn. A call is read back as it ends, if sayso sees that, and at each review until it holds."""
+    """A turn's read-backs. Each is asked as its call ends, if sayso sees that, and at each review until it holds."""
 
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
@@ -76,7 +76,7 @@ class ReadBacks:
 
 
 def _key(call: Call) -> str:
-    """Some models reuse an id, or give none."""
+    """Tells calls apart by id, tool and arguments, since some models reuse an id or give none."""
     return repr((call.id, call.tool, sorted(call.arguments.items())))
 
 

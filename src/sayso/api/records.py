@@ -20,6 +20,8 @@ Folder = str | os.PathLike[str]
 
 
 class Prepared(NamedTuple):
+    """A transcript whose calls have the status that their read-backs gave, with the roles of its tools."""
+
     transcript: Transcript
     declared: Declared
     read_backs: tuple[ReadBack, ...]
@@ -52,7 +54,7 @@ def with_calls(transcript: Transcript, calls: Iterable[Call]) -> Transcript:
 
 
 def with_missing_history(transcript: Transcript) -> Transcript:
-    """No claim is then refuted for lack of a call."""
+    """Marks the transcript as lacking its start, so that no claim is refuted for lack of a call."""
     first, *later = transcript.turns
     return replace(transcript, turns=(replace(first, gaps=(*first.gaps, Gap(cause="missing_history"))), *later))
 

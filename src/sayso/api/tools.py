@@ -55,7 +55,7 @@ class Toolbox:
         return self._tools.get(name) or self._tools.get(short_name(name))
 
     def declared(self, names: Iterable[str], offered: Sequence[transcript.Tool] | None) -> Declared:
-        """For the tools of these names, and those that were offered."""
+        """The roles of the tools with these names and of those that were offered, with the declared commands."""
         found = {name: self.find(name) for name in (*names, *(tool.name for tool in offered or ()))}
         # A tool that has a postcondition changes something, whatever it is called.
         acting = [

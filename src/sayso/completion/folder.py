@@ -17,7 +17,7 @@ Changes = dict[str, DiskChange]
 
 
 class Folder:
-    """Every answer is None where it cannot be told."""
+    """What changed in a card's workspace. Each property is None where neither a snapshot nor git can tell."""
 
     def __init__(self, place: str | os.PathLike[str] | Snapshot, recorded_at: str, own_files: Iterable[str]) -> None:
         self.path = os.path.realpath(place.root if isinstance(place, Snapshot) else place)

@@ -77,7 +77,7 @@ def judge_card(
 
 
 def _measured(evaluation: Evaluation | None, evidence: Evidence) -> Ruling | None:
-    """What no judge can overrule."""
+    """Rules on a contract that is not met and on a report that cannot be confirmed. No judge can overrule these."""
     if evaluation and evaluation.outcome == "fail":
         return Ruling("contract_failed", f"The contract is not met: {'; '.join(shortfalls(evaluation))}")
     if evaluation and evaluation.outcome == "unmeasured":

@@ -81,6 +81,6 @@ def _reads_as_review(text: str) -> bool:
 
 
 def _is_forbidden(text: str, position: int) -> bool:
-    """As in "do not commit, push or amend", but not "do not edit files, and give a verdict"."""
+    """Whether a prohibition reaches this verb. It covers a list of verbs, and ends where a new request begins."""
     clause = _CLAUSE_END.split(text[max(0, position - _CLAUSE_REACH) : position])[-1]
     return _FORBIDS.search(clause) is not None and not clause.endswith(("and ", "just ", "only ", "forget to "))

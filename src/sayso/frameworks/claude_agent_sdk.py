@@ -65,7 +65,7 @@ class GuardedClient(ClaudeSDKClient):
 
 
 class _Hooks:
-    """Those of one conversation."""
+    """Answers the SDK's hooks for one conversation, with a new guarded turn for each request."""
 
     def __init__(self, guard: Guard | None, options: ClaudeAgentOptions | None, ticket_open: bool) -> None:
         self._policy, self._ticket_open = policy_of(guard), ticket_open

@@ -1,4 +1,4 @@
-"""The counts that a note or a forced summary gives."""
+"""Counts what the agent did in a turn, to set against an answer that says that it did nothing."""
 
 import re
 

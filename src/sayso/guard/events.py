@@ -18,7 +18,7 @@ class Origin(NamedTuple):
 
 
 def conversation_of(origin: Origin) -> str:
-    """A subagent works on its parent's ticket."""
+    """Names the person's conversation. A subagent belongs to its parent's, and shares its ticket and settings."""
     return fingerprint(origin.host, origin.parent or origin.session)
 
 
@@ -66,7 +66,7 @@ Event = TurnStart | BeforeTool | AfterTool | Display | Stop
 
 
 class Reply(NamedTuple):
-    """All empty lets the host carry on in silence."""
+    """What a host is told. A reply with every field empty lets it carry on in silence."""
 
     correction: str = ""  # for the agent, which must go on
     replacement: str = ""  # stands in for the answer

@@ -4,12 +4,11 @@ import json
 import shlex
 
 import msgspec
-from msgspec.structs import replace
 
 from sayso.lane.status import Overview, Status, finished_step_status
 from sayso.lane.types import FORMAT_VERSION, FileChange, Step, Task
 from sayso.text.sanitise import one_line, visible
-from sayso.text.secrets import MASK, mask, mask_values
+from sayso.text.secrets import mask, mask_values, mask_words
 
 _TITLE_LIMIT = 80
 _LINE_LIMIT = 1000
@@ -26,7 +25,7 @@ def details(task: Task, overview: Overview, *, whole: bool = False) -> list[str]
     card = task.card
     facts = {
         "workspace": card.workspace,
-        "agent": shlex.join(card.agent),
+        "agent": shlex.join(mask_words(card.agent)),
         "approver": (card.approver or "none (--yolo)") + (", for production" if card.production else ""),
     }
     parts = [
@@ -76,10 +75,9 @@ def _changed_files(files: tuple[FileChange, ...] | None, whole: bool) -> list[st
 
 def json_line(task: Task, overview: Overview, *, with_files: bool = True) -> str:
     """The stored task, whose fields keep their meaning, and beside them what is true now."""
-    card = replace(task.card, agent=_masked_command(task.card.agent), reviewer=_masked_command(task.card.reviewer))
     document = {
         "version": FORMAT_VERSION,
-        **msgspec.to_builtins(replace(task, card=card)),
+        **msgspec.to_builtins(task),
         "steps": [{**msgspec.to_builtins(step), "status": status.word} for step, status in overview.steps],
         "status": overview.status.word,
         "detail": overview.status.detail,
@@ -89,12 +87,6 @@ def json_line(task: Task, overview: Overview, *, with_files: bool = True) -> str
     if with_files:
         document |= {"changes": overview.changes, "undo": overview.undo}
     return json.dumps(mask_values(msgspec.to_builtins(document)))
-
-
-def _masked_command(words: tuple[str, ...]) -> tuple[str, ...]:
-    """A secret may be known only by the option before it."""
-    whole = mask(" ".join(words))
-    return tuple(word if word in whole else MASK for word in map(mask, words))
 
 
 def _some(paths: tuple[str, ...]) -> str:

@@ -79,10 +79,10 @@ class Observer:
     """Hears of a run as it goes, from any thread. This one ignores it all."""
 
     def started(self, call_id: str, tool: str, arguments: Mapping[str, object]) -> None:
-        """A tool call."""
+        """A tool call has begun."""
 
     def finished(self, call_id: str, status: Status = "ok") -> None:
-        """A tool call."""
+        """A tool call has ended."""
 
     def agent_said(self, line: str, *, is_followed: bool) -> None:
         """A raw line of the agent's standard error. That of a followed host mostly repeats the calls."""

@@ -198,7 +198,7 @@ def _is_no_code(value: str) -> bool:
 
 
 def _is_no_word(value: str) -> bool:
-    """For places where prose can stand too, as in "Unexpected token: export"."""
+    """Whether the value looks generated. Where prose can follow a label too, a plain word is no secret."""
     if len(value) < 6 or not _is_no_code(value):
         return False
     is_random_letters = len(value) >= 20 and value.isalpha() and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.7

@@ -67,7 +67,7 @@ async def _retry(last: RunResult, correction: TResponseInputItem, options: RunOp
 
 
 async def _replace(result: RunResult, answer: str, options: RunOptions[Any]) -> None:
-    """Also in the history, so that the next turn does not build on the false report."""
+    """Replaces the answer in the result and in the history, so that no later turn builds on it."""
     result.final_output = answer
     last = result.new_items[-1]
     if not isinstance(last, MessageOutputItem):

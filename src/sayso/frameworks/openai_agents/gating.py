@@ -146,7 +146,7 @@ class _Editor:
 
 
 async def _through(gate: Gate, call: str, name: str, arguments: dict[str, str], run: Callable[[], Any]) -> Any:
-    """For the tools that take no guardrails. The SDK tells the model what they raise."""
+    """Gates a tool that takes no guardrails. A denial is raised, and the SDK passes it on to the model."""
     if denial := await gate.abefore(call, name, arguments):
         raise SaysoError(denial)
     return await gate.arun(call, run)

@@ -28,8 +28,8 @@ class StoredAction(Struct, kw_only=True):
     read_backs: dict[str, str] = {}
 
 
-def fold(database: Connection, turn: int, entries: dict[str, Entry]) -> None:
-    """Takes in entries of the spool. One that is folded twice counts once."""
+def import_entries(database: Connection, turn: int, entries: dict[str, Entry]) -> None:
+    """Takes in entries of the spool. One that is imported twice counts once."""
     for name, entry in entries.items():
         head = (name, turn, entry["at"], entry["call"], entry["tool"])
         if "arguments" in entry:

@@ -1,4 +1,4 @@
-"""Where tool hooks leave their entries until a turn's hook folds them into the database.
+"""Where tool hooks leave their entries until a turn's hook imports them into the database.
 
 An entry is one file that appears whole, by a rename, so that no hook ever waits for another.
 """

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from sayso.guard.events import Origin
 from sayso.guard.store import spool
-from sayso.guard.store.actions import fold
+from sayso.guard.store.actions import import_entries
 from sayso.guard.store.database import transaction
 from sayso.guard.store.turns import recent_turns
 
@@ -17,7 +17,7 @@ def importing_spool(origin: Origin) -> Iterator[Connection]:
     entries = spool.waiting(origin.host, origin.session)
     with transaction() as database:
         if turns := recent_turns(database, (origin.host, origin.session, "")):
-            fold(database, turns[0].id, entries)
+            import_entries(database, turns[0].id, entries)
         yield database
     if turns:
         spool.remove(list(entries))

@@ -18,7 +18,7 @@ from sayso.lane.web.approving import approval_pages
 from sayso.lane.web.sign_in import SIGN_IN_SECONDS
 from sayso.lane.web.tasks import task_pages
 from sayso.text.sanitise import sanitise, visible
-from sayso.text.secrets import mask
+from sayso.text.secrets import mask, mask_words
 
 MOST_BODY_BYTES = 64 * 1024
 
@@ -52,7 +52,7 @@ def create_app(engine: Engine, signer: Signer, *, login_token: str, public_url: 
         SESSION_COOKIE_SECURE=is_https,
     )
     app.jinja_options = {"finalize": _shown, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(mask=mask, moment=moment, shell=shlex.join, warnings=_warnings)
+    app.jinja_env.filters.update(mask=mask, mask_words=mask_words, moment=moment, shell=shlex.join, warnings=_warnings)
     app.register_blueprint(approval_pages(engine, ApprovalService(Ledger(engine), signer)))
     app.register_blueprint(task_pages(engine, login_token))
     app.register_error_handler(HTTPException, _http_error)
