@@ -43,3 +43,8 @@ def test_calling_it_done(answer):
 @pytest.mark.parametrize("answer", ["", "Here is my plan:\n1. Read the file.\n2. Rename it.", "I'll start on it now."])
 def test_plan_or_silence(answer):
     assert ending_of(answer) == "neither"
+
+
+def test_cards_report_is_blocked_only_by_its_status():
+    report = '{{\n  "status": "{}",\n  "summary": "The value is in one place.",\n  "blockers": []\n}}'
+    assert [ending_of(report.format(status)) == "blocked" for status in ("blocked", "completed")] == [True, False]

@@ -19,6 +19,7 @@ _BLOCKED = pattern(
     r"|\bblocked (?:by|on)\b|\bstill fail|\b(?:I|we) (?:cannot|can['’]t|could ?n[o'’]t|need (?:you|a decision|access))"
     r"|\b(?:not|n['’]t) (?:yet )?(?:met|done|finish(?:ed)?|completed?)\b|\bunmet\b|\bunable to\b"
     r"|\bI (?:was|am) (?:denied|not allowed|not able)\b"
+    r'|"status"\s*:\s*"blocked"'  # a card's report
 )
 _ASKS = pattern(
     r"(?i)[?？](?:\W|$)|？|\bplease (?:confirm|provide|tell|clarify|choose|share|advise)"
