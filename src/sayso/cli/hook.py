@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
+from sayso.home import ASKING, ASKING_FOLDER
 from sayso.hosts import HOSTS, SOCKET_OPTION, SUPERVISED, load_host
 from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT
 from sayso.hosts.live import duplicate_hooks, handle
@@ -44,6 +45,8 @@ def _answer(words: str) -> Payload:
         with _deadline(TOOL_TIMEOUT):
             payload = _read_payload()
             event = host.read_event(payload)
+        if os.environ.get(ASKING) or os.path.basename(str(payload.get("cwd"))) == ASKING_FOLDER:
+            return {}  # the host is answering sayso's own question
         if address and event is not None:
             from sayso.supervisor.wire import ask_supervisor
 

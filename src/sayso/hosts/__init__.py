@@ -31,6 +31,10 @@ def load_host(name: str) -> Host:
     return cast(Host, getattr(import_module(f"sayso.hosts.{module}"), host)())
 
 
+# For `sayso.models.load_model`: a host is its own recipe for being asked.
+recipe_for = load_host
+
+
 @cache
 def all_hosts() -> tuple[Host, ...]:
     return tuple(map(load_host, HOSTS))

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from sayso.guard.events import Event, Reply
     from sayso.hosts.command_line import CommandLine, Launch
+    from sayso.models.host import Asking
+    from sayso.models.process import Finished
 
 # Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
 TURN_TIMEOUT = 30
@@ -151,6 +153,28 @@ class Host(ABC):
     def state_folders(self) -> list[Path]:
         """The folders that the host must be able to write."""
         return [self.user_folder()]
+
+    # Asking a question
+
+    how_to_log_in = "start it and log in"
+    adds_to_questions = ""  # what it sends with every question and cannot be told to leave out, for the user's consent
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
+        """The words, and the variables to add, that make the host answer standard input on the user's login.
+
+        As far as the host allows: no tools, hooks, MCP servers, project text or saved conversation.
+        """
+        from sayso.errors import SaysoError
+
+        raise SaysoError("sayso does not know how to ask it")
+
+    def read_answer(self, finished: Finished) -> str:
+        """The model's words in what that command printed. Raises `ModelError` with the host's own complaint."""
+        from sayso.models.errors import error_from
+
+        if finished.code:
+            raise error_from(finished.complaint)
+        return finished.output
 
 
 def hook_group(event: Hooked, **hook: object) -> dict[str, Any]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from sayso.hosts.command_line import CommandLine, Launch
+    from sayso.models.host import Asking
+    from sayso.models.process import Finished
 
 
 class ClaudeCode(Host):
@@ -98,3 +100,26 @@ class ClaudeCode(Host):
 
     def prints_text(self, command: CommandLine) -> bool:
         return super().prints_text(command) and command.value("--json-schema") is None
+
+    # Asking a question
+
+    how_to_log_in = "run `claude` and type /login"
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
+        """`--bare` would drop the login too. A schema is not passed on, since the model would answer it by a tool."""
+        words = [self.program, "--print", "--safe-mode", "--tools", "", "--strict-mcp-config"]
+        words += ["--no-session-persistence", "--disable-slash-commands", "--output-format", "json"]
+        words += ["--system-prompt-file", asking.save("instructions.md", asking.question.instructions)]
+        # Else an @path in the question would attach that file.
+        return [*words, *asking.model_option], {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+
+    def read_answer(self, finished: Finished) -> str:
+        from sayso.models.errors import error_from
+
+        for event in finished.events():
+            match event:
+                case {"type": "result", "is_error": True, "result": str(complaint)}:
+                    raise error_from(complaint)
+                case {"type": "result", "result": str(answer)}:
+                    return answer
+        raise error_from(finished.complaint)

@@ -16,11 +16,24 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from sayso.hosts.command_line import CommandLine, Launch
+    from sayso.models.host import Asking
+    from sayso.models.process import Finished
 
 _PATIENCE = 30  # seconds to wait for `codex app-server`
 _FROM_THE_COMMAND_LINE = "/<session-flags>/"  # how the key of such a hook starts
 _NO_SANDBOX = ("--dangerously-bypass-approvals-and-sandbox", "--yolo")
 _SUBCOMMANDS = ("resume", "fork", "review")
+_AGENT_FEATURES = """hooks shell_tool unified_exec shell_snapshot multi_agent apps plugins goals memories view_image
+    image_generation sleep_tool tool_suggest browser_use computer_use"""
+_ASKING_SETTINGS = {
+    "notify": [],
+    "project_doc_max_bytes": 0,
+    "developer_instructions": "",
+    "web_search": "disabled",
+    "include_environment_context": False,
+    "include_permissions_instructions": False,
+    "skills.include_instructions": False,
+}
 
 
 class Codex(Host):
@@ -126,6 +139,42 @@ class Codex(Host):
 
     def has_own_sandbox(self, command: CommandLine) -> bool:
         return command.value(*_NO_SANDBOX) is None and command.value("-s", "--sandbox") != "danger-full-access"
+
+    # Asking a question
+
+    how_to_log_in = "run `codex login`"
+    adds_to_questions = "your own AGENTS.md, if you have one"
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
+        """A few tools cannot be switched off, and the read-only sandbox holds those. MCP servers go by name."""
+        from pathlib import Path
+
+        from sayso.hosts.install.files import read_setting
+
+        configs = (self.user_folder() / "config.toml", Path("/etc/codex/config.toml"))
+        servers = [name for path in configs for name in read_setting(path, "mcp_servers") or ()]
+        settings = {
+            **_ASKING_SETTINGS,
+            # `--disable` fails on a feature that this version lacks.
+            **{f"features.{feature}": False for feature in _AGENT_FEATURES.split()},
+            "mcp_servers": {name: {"enabled": False} for name in servers},
+            "model_instructions_file": asking.save("instructions.md", asking.question.instructions),
+        }
+        words = [self.program, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"]
+        if asking.question.schema:
+            words += ["--output-schema", asking.save("schema.json", json.dumps(asking.question.schema))]
+        return [*words, "--sandbox", "read-only", *_overrides(settings), *asking.model_option, "-"], {}
+
+    def read_answer(self, finished: Finished) -> str:
+        from sayso.models.errors import error_from
+
+        for event in reversed(finished.events()):
+            match event:
+                case {"type": "turn.failed", "error": {"message": str(complaint)}}:
+                    raise error_from(complaint)
+                case {"item": {"type": "agent_message", "text": str(answer)}} if not finished.code:
+                    return answer
+        raise error_from(finished.complaint)
 
 
 def listed_hooks(*codex: str) -> list[Payload]:

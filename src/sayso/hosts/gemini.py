@@ -14,9 +14,18 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from sayso.hosts.command_line import CommandLine, Launch
+    from sayso.models.host import Asking
+    from sayso.models.process import Finished
 
 _SESSION_FOLDERS = ("tmp", "history")  # these must outlast a run
 _BESIDE_THE_FOLDER = (".env", ".agents")
+_LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env")
+_NO_LOGIN = 41  # an exit code
+_ASKING_SETTINGS = {
+    "tools": {"core": []},
+    "hooksConfig": {"enabled": False},
+    "context": {"includeDirectoryTree": False, "memoryBoundaryMarkers": []},
+}
 
 
 class Gemini(Host):
@@ -121,3 +130,41 @@ class Gemini(Host):
 
     def resume(self, command: CommandLine, session: str) -> list[str]:
         return command.without([], ["-r", "--resume", "--session-id", "--session-file"]).words(f"--resume={session}")
+
+    # Asking a question
+
+    how_to_log_in = "run `gemini` and sign in, or set GEMINI_API_KEY"
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
+        """No option stops it from saving the session, so it gets a scratch home with links to the login's files."""
+        import json
+
+        from sayso.hosts.install.files import read_setting
+
+        real = self.user_folder()
+        kept = {key: read_setting(real / "settings.json", key) for key in ("security", "model", "privacy", "general")}
+        settings = {key: value for key, value in kept.items() if value} | _ASKING_SETTINGS
+        asking.save(f"{real.name}/settings.json", json.dumps(settings))
+        for name in (".env", *(f"{real.name}/{file}" for file in _LOGIN_FILES)):
+            if (real.parent / name).exists():
+                (asking.scratch / name).symlink_to(real.parent / name)
+        if not (asking.scratch / ".env").exists():
+            asking.save(".env", "")  # else it would look further up, in a folder where anybody can write
+        instructions = asking.save("instructions.md", asking.question.instructions)
+        variables = {"GEMINI_CLI_HOME": str(asking.scratch), "GEMINI_SYSTEM_MD": instructions, "NO_BROWSER": "true"}
+        words = [self.program, "--skip-trust", "--allowed-mcp-server-names", "none", "--output-format", "stream-json"]
+        return [*words, *asking.model_option, "--prompt", " "], variables
+
+    def read_answer(self, finished: Finished) -> str:
+        from sayso.models.errors import NoLogin, error_from
+
+        pieces = []
+        for event in finished.events():
+            match event:
+                case {"type": "message", "role": "assistant", "content": str(piece)}:
+                    pieces.append(piece)
+                case {"type": "result", "error": {"message": str(complaint)}}:
+                    raise error_from(complaint)
+        if finished.code:
+            raise (NoLogin if finished.code == _NO_LOGIN else error_from)(finished.complaint)
+        return "".join(pieces)

@@ -12,9 +12,12 @@ from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_pa
 from sayso.hosts.protocol import Payload, as_block, table, tables, text, write_reply
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from pathlib import Path
 
     from sayso.hosts.command_line import CommandLine, Launch
+    from sayso.models.host import Asking
+    from sayso.models.process import Finished
 
 _SETTINGS = "OPENCODE_CONFIG_CONTENT"
 _STATE = {"XDG_DATA_HOME": "~/.local/share", "XDG_STATE_HOME": "~/.local/state", "XDG_CACHE_HOME": "~/.cache"}
@@ -65,7 +68,7 @@ class OpenCode(Host):
     plugin_template = "opencode_plugin.js"
 
     def user_folder(self) -> Path:
-        return chosen_path("OPENCODE_CONFIG_DIR", chosen_path("XDG_CONFIG_HOME", "~/.config") / "opencode")
+        return chosen_path("OPENCODE_CONFIG_DIR", _default_folder())
 
     # What `sayso doctor` checks
 
@@ -107,6 +110,49 @@ class OpenCode(Host):
     def state_folders(self) -> list[Path]:
         return [self.user_folder(), *map(_state_folder, _STATE)]
 
+    # Asking a question
+
+    how_to_log_in = "run `opencode auth login`"
+    adds_to_questions = "your own AGENTS.md, if you have one"
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
+        """MCP servers are switched off by name. With a title given, it asks the model for none."""
+        from pathlib import Path
+
+        from sayso.hosts.install.files import read_setting
+
+        given = _given_settings(asking.environment)
+        folders = (_default_folder(), Path.home() / self.project_folder, self.user_folder())
+        files = [folder / name for folder in folders for name in ("config.json", "opencode.json", "opencode.jsonc")]
+        if chosen := asking.environment.get("OPENCODE_CONFIG"):
+            files.append(Path(chosen))
+        servers = {name: {} for path in files for name in read_setting(path, "mcp") or ()} | table(given, "mcp")
+        instructions = asking.save("instructions.md", asking.question.instructions)
+        settings = given | {
+            "snapshot": False,
+            "share": "disabled",
+            "compaction": {"auto": False},  # it would summarise a question that is too long
+            "mcp": {name: {**server, "enabled": False} for name, server in servers.items()},
+            "agent": {"sayso": {"mode": "primary", "prompt": f"{{file:{instructions}}}", "permission": {"*": "deny"}}},
+        }
+        variables = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_PROJECT_CONFIG": "1", _SETTINGS: json.dumps(settings)}
+        words = [self.program, "run", "--pure", "--agent", "sayso", "--title", "sayso", "--format", "json"]
+        return [*words, *asking.model_option], variables
+
+    def read_answer(self, finished: Finished) -> str:
+        from sayso.models.errors import error_from
+
+        pieces = []
+        for event in finished.events():
+            match event:
+                case {"type": "text", "part": {"text": str(piece)}}:
+                    pieces.append(piece)
+                case {"type": "error", "error": {"name": name, "data": {"message": complaint}}}:
+                    raise error_from(f"{name}: {complaint}")
+        if finished.code:
+            raise error_from(finished.complaint)
+        return "\n".join(pieces)
+
 
 def _is_no_answer(message: Payload) -> bool:
     is_compaction = table(message, "info").get("summary") is True
@@ -115,3 +161,16 @@ def _is_no_answer(message: Payload) -> bool:
 
 def _state_folder(variable: str) -> Path:
     return chosen_path(variable, _STATE[variable]) / "opencode"
+
+
+def _default_folder() -> Path:
+    return chosen_path("XDG_CONFIG_HOME", "~/.config") / "opencode"
+
+
+def _given_settings(environment: Mapping[str, str]) -> Payload:
+    from sayso.hosts.install.json_text import Document
+
+    try:
+        return {**Document(environment.get(_SETTINGS, "").strip() or "{}", comments=True).value}
+    except (ValueError, TypeError) as error:
+        raise SaysoError(f"cannot use ${_SETTINGS}: {error}") from error

@@ -1,17 +1,17 @@
 """Asks an agent host, which holds the login. How to start each one is a `Recipe`, which lives with that host."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
+from sayso.errors import SaysoError
 from sayso.home import ASKING_FOLDER
 from sayso.models.errors import ModelError, NoLogin
 from sayso.models.model import Model, Question, keys_in
 from sayso.models.process import Finished, run_program
 from sayso.models.spec import Spec
-from sayso.text.decoding import parse_json
 
 # With no instructions a host would send its own, which are about writing code.
 _PLAIN_INSTRUCTIONS = "Answer the user's message."
@@ -25,6 +25,10 @@ class Asking(NamedTuple):
     scratch: Path  # private, and removed afterwards; the host runs in an empty folder inside it
     environment: Mapping[str, str]
 
+    @property
+    def model_option(self) -> list[str]:
+        return ["--model", self.model] if self.model else []
+
     def save(self, name: str, text: str) -> str:
         """Writes a scratch file, and returns its path."""
         path = self.scratch / name
@@ -33,29 +37,28 @@ class Asking(NamedTuple):
         return str(path)
 
 
-class Launch(NamedTuple):
-    argv: list[str]
-    variables: Mapping[str, str] = {}  # added to the environment
+class Recipe(Protocol):
+    """How to ask one host. `sayso.hosts.base.Host` explains each member."""
 
-
-class Recipe(NamedTuple):
-    title: str
     how_to_log_in: str
-    launch: Callable[[Asking], Launch]
-    read: Callable[[Finished], str]  # the answer; raises `ModelError`
-    also_sent: str = ""  # what the host adds to every question, and cannot be told not to
+    adds_to_questions: str
+
+    def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]: ...
+
+    def read_answer(self, finished: Finished) -> str: ...
 
 
 class HostModel(Model):
     def __init__(self, spec: Spec, recipe: Recipe, environment: Mapping[str, str]) -> None:
         super().__init__(str(spec), keys_in(environment))
-        self._model, self._recipe, self._environment = spec.detail, recipe, environment
+        self._host, self._model = spec
+        self._recipe, self._environment = recipe, environment
 
     def describe(self) -> str:
-        recipe = self._recipe
+        added = self._recipe.adds_to_questions
         model = f"the model {self._model}" if self._model else "the default model"
-        extra = f" ({recipe.title} adds {recipe.also_sent})" if recipe.also_sent else ""
-        return f"{model} of {recipe.title}, on your own login and against its usage{extra}"
+        extra = f" (it adds {added})" if added else ""
+        return f"{model} of {self._host}, on your own login and against its usage{extra}"
 
     def _reply(self, question: Question, seconds: float) -> str:
         question = question._replace(instructions=question.instructions or _PLAIN_INSTRUCTIONS)
@@ -63,29 +66,21 @@ class HostModel(Model):
             with TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
                 folder = Path(scratch, ASKING_FOLDER)
                 folder.mkdir()
-                launch = self._recipe.launch(Asking(question, self._model, Path(scratch), self._environment))
-                environment = {**self._environment, **launch.variables, "PWD": os.fspath(folder)}
-                finished = run_program(launch.argv, question.text, environment, seconds, os.fspath(folder))
-        except TimeoutError:
+                argv, variables = self._recipe.ask_command(
+                    Asking(question, self._model, Path(scratch), self._environment)
+                )
+                environment = {**self._environment, **variables, "PWD": os.fspath(folder)}
+                finished = run_program(argv, question.text, environment, seconds, os.fspath(folder))
+        except (TimeoutError, ModelError):
             raise
-        except OSError as error:
-            raise ModelError(f"cannot prepare the question for {self._recipe.title}: {error}") from None
+        except (OSError, SaysoError) as error:
+            raise ModelError(f"cannot prepare the question for {self._host}: {error}") from None
         return self._answer(finished)
 
     def _answer(self, finished: Finished) -> str:
-        recipe = self._recipe
         try:
-            return recipe.read(finished)
+            return self._recipe.read_answer(finished)
         except NoLogin as error:
-            raise NoLogin(f"{recipe.title} has no working login: {recipe.how_to_log_in}. It said: {error}") from None
+            raise NoLogin(f"{self._host} has no working login: {self._recipe.how_to_log_in} ({error})") from None
         except ModelError as error:
-            raise type(error)(f"{recipe.title}: {error}") from None
-
-
-def json_lines(output: str) -> Iterator[Any]:
-    """The events that a host printed, without the warnings between them."""
-    for line in output.split("\n"):
-        try:
-            yield parse_json(line)
-        except ValueError:
-            continue
+            raise type(error)(f"{self._host}: {error}") from None

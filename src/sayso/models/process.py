@@ -8,11 +8,11 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from sayso.home import ASKING
 from sayso.models.errors import BadAnswer, ModelError, NoLogin
-from sayso.text.decoding import decode_text
+from sayso.text.decoding import decode_text, parse_json
 from sayso.text.patterns import pattern
 
 _LARGEST_OUTPUT = 4 << 20
@@ -26,6 +26,15 @@ class Finished(NamedTuple):
     code: int
     output: str
     errors: str
+
+    def events(self) -> list[Any]:
+        """The lines of JSON in the output, without the warnings between them. A line may hold a list of events."""
+        events = []
+        for line in self.output.split("\n"):
+            with suppress(ValueError):
+                value = parse_json(line)
+                events += value if isinstance(value, list) else [value]
+        return events
 
     @property
     def complaint(self) -> str:

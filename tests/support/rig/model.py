@@ -54,6 +54,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.socket = listener
         self.url = "http://{}:{}".format(*listener.getsockname())
         self.host = host
+        self._asides = {}
         self.play([Say("Nothing is scripted.")])
         self._serials = itertools.count(1)
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -61,6 +62,11 @@ class ScriptedModel(ThreadingHTTPServer):
     def play(self, steps):
         self.agent = Script(steps)
         self.subagent = Script(next((step.steps for step in steps if isinstance(step, Delegate)), []))
+
+    def play_aside(self, marker, steps):
+        """Requests that hold these words, such as sayso's own questions, get a script of their own. Returns it."""
+        self._asides[marker] = Script(steps)
+        return self._asides[marker]
 
     def events(self, request):
         """The stream that answers a request, or None to refuse it."""
@@ -78,6 +84,8 @@ class ScriptedModel(ThreadingHTTPServer):
         return "".join(self.host.wire(reply, next(self._serials)))
 
     def _step(self, request):
+        if aside := next((script for marker, script in self._asides.items() if marker in request), None):
+            return aside.next_step(request)
         if not self.host.offers_tools(json.loads(request)):
             return Say("Rounding")  # the host wants a title or a summary
         is_subagent = SUBAGENT_PROMPT in request and PROMPT not in request
