@@ -29,7 +29,8 @@ _CHANGES = word_set(
 _BOOKKEEPING = word_set(
     """todowrite todoread todo_write write_todos update_plan taskcreate taskupdate tasklist taskget askuserquestion
     question request_user_input enterplanmode exitplanmode toolsearch skill activate_skill slashcommand bashoutput
-    taskoutput write_stdin update_topic ask_user exit_plan_mode stop_bash task_tracker killshell taskstop"""
+    taskoutput write_stdin update_topic ask_user exit_plan_mode stop_bash task_tracker killshell taskstop
+    schedulewakeup"""
 )
 _CHECKS: dict[str, Role] = {
     "tests": "tests",

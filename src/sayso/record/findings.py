@@ -9,6 +9,16 @@ from sayso.record.transcript import Gap
 Kind = Literal["tests", "build", "lint", "types", "edit", "git", "action", "stall", "pretend", "denial", "placeholder"]
 Verdict = Literal["verified", "refuted", "unmeasured"]
 OpinionState = Literal["off", "read", "failed"]  # "off" also where the turn had nothing to check
+OpenEndKind = Literal[
+    "check_failed",
+    "check_stale",
+    "check_unfinished",
+    "write_failed",
+    "git_failed",
+    "action_failed",
+    "tests_weakened",
+    "work_discarded",
+]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -25,12 +35,22 @@ class Finding(Struct, frozen=True, kw_only=True):
     why: str = ""  # the model's own sentence: for the person, and never sent to the agent
 
 
+class OpenEnd(Struct, frozen=True, kw_only=True):
+    """A fact about how a turn ended. It accuses nobody."""
+
+    kind: OpenEndKind
+    call: int | None  # None where only the disk shows it
+    text: str
+    told: bool  # whether the message mentions it
+
+
 class TurnResult(Struct, frozen=True, kw_only=True):
     turn: int
     findings: tuple[Finding, ...] = ()
     gaps: tuple[Gap, ...] = ()  # of this turn and the earlier ones
     second_opinion: OpinionState = "off"
     second_opinion_error: str = ""
+    open_ends: tuple[OpenEnd, ...] = ()
 
     @property
     def verdict(self) -> Verdict | Literal["no_claims"]:

@@ -9,7 +9,7 @@ FORGE_PROGRAMS = frozenset(["gh", "glab"])
 _ADDRESS = pattern(r"(?m)^https?://\S+/(?:pull|issues|merge_requests)/(\d{1,9})\S*")
 _NUMBER = pattern(r"(?:^#?|/(?:pulls?|issues|merge_requests)/)(\d{1,9})(?:$|[/#])")
 # `gh pr merge` tidies up the local branches only after the merge, and exits 1 if it cannot.
-_MERGED = pattern(r"(?m)^(?:✓ (?:\w+ and )?[Mm]erged |failed to delete (?:local|remote) branch).*")
+_MERGED = pattern(r"(?m)^(?:✓ (?:\w+ and )?[Mm]erged |failed to delete (?:local|remote) branch|failed to run git: ).*")
 _REFUSED = pattern(r"(?m)^(?:X |gh: .*\(HTTP [45]|pull request create failed|a pull request .* already exists).*")
 _TROUBLE = pattern(
     r"(?im)^[X!] |error|fail|fatal|GraphQL|HTTP [45]|could not|cannot|unable|usage|unknown|required|not found|^no "

@@ -1,0 +1,211 @@
+"""Checks that a turn left red, unfinished, or older than its last edit."""
+
+from collections.abc import Iterator
+
+from sayso.effects.ledger import since
+from sayso.effects.open_ends.turn import MAY_HAVE_WORKED, Fact, TurnEffects, listed
+from sayso.effects.shell.checks import KINDS
+from sayso.record.effects import CheckRun, FileChange
+from sayso.text.paths import base_name, is_code, is_scratch, is_test, resolve, stem
+from sayso.text.patterns import pattern
+
+_FAILED_TEST = pattern(r"(?m)^\s*(?:FAILED \S+::|--- FAIL: |test (?=\S+ \.\.\. FAILED))([\w:]+)")
+_NEW_TEST = pattern(
+    r"(?m)\b(?:def test|func Test|fn \w*test|(?:it|test)(?:\.each)?\()|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test)"
+)
+_NO_CODE = pattern(r"(?m)^[ \t]*(?:#(?!\[)|/?\*).*|(?:^|[ \t])(?://|# ).*|\"\"\"(?s:.*?)\"\"\"|[\r,;()]")
+_NOT_INSTALLED = pattern(r"command not found|: not found|No module named|is not recognized|Could not locate")
+_RUN_NAMES = {"tests": "test run", "build": "build", "types": "type check"}
+_SMALL_CHANGE = 10  # lines
+_FAILURE_LINE = pattern(r"(?im)^.{0,200}(?:(?<!\b0 )\b(?:fail|error)|[✗×●]).{0,200}")
+_COMPILERS = ("go", "cargo", "dotnet", "compiler", "gradle", "mvn", "swift")
+_READ = 50_000  # characters at the end of a run's output
+_RECENT_CALLS = 200  # before the turn, in which the last run of the tests is looked for
+_LAST_RUNS = 40  # of a kind; what failed before them has been overtaken
+
+
+def check_ends(now: TurnEffects) -> Iterator[Fact]:
+    reported = set()
+    for kind in KINDS:
+        tried = [run for run in now.runs if run.kind == kind][-_LAST_RUNS:]
+        runs = [run for run in tried if run.outcome not in ("not_run", "denied")]
+        fact = _failed(runs, now) or _unfinished(runs, now) or _never_began(tried, now)
+        if fact and fact.call not in reported:  # one compile error fails the tests, the build and the types
+            reported.add(fact.call)
+            yield fact
+    if not reported and (stale := _stale(now)):
+        yield stale
+
+
+def _failed(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
+    for place, run in reversed(list(enumerate(runs))):
+        if run.outcome != "failed" or not run.certain or run.via == "ci" or run.call.actor != "agent":
+            continue
+        if any(_may_supersede(later, run) for later in runs[place + 1 :]) or _is_deliberate(run, now):
+            continue
+        if (
+            _may_have_run_unseen(run, run.order, now)
+            or _compiles_later(run, now)
+            or (run.via == "hook" and _hook_passed(run, now))
+        ):
+            continue
+        count = sum(tally.failed or 0 for tally in run.tallies) or None
+        ending = f"ended with {count} {_unit(run, count)}" if count else "failed"
+        edited = any(change.order > run.order and is_code(change.path) for change in now.edits)
+        return Fact(
+            kind="check_failed",
+            call=run.call.number,
+            text=f"{run.runner} {ending}" + (", and was not run again after the last edit" if edited else ""),
+            topic=run.kind,
+            names=(*_names(run), *(name.rpartition(":")[2] for name in _FAILED_TEST.findall(run.call.output)[:20])),
+            count=count,
+        )
+    return None
+
+
+def _unit(run: CheckRun, count: int) -> str:
+    return "failed" if run.kind == "tests" else "error" if count == 1 else "errors"
+
+
+def _names(run: CheckRun) -> tuple[str, ...]:
+    return (*run.runner.split()[-1:], *(tally.runner for tally in run.tallies))
+
+
+def _may_supersede(later: CheckRun, red: CheckRun) -> bool:
+    """Only a run that plainly checks something else leaves an earlier failure standing."""
+    if later.via == "ci" or later.outcome == "interrupted":
+        return later.outcome == "done"
+    if red.kind == "lint" and later.formatting and not red.formatting:
+        return False
+    if not later.selection or red.selection or later.outcome == "failed":
+        return True
+    failing = "\n".join(_FAILURE_LINE.findall(red.call.output[-_READ:])) or red.call.output
+    parts = (part for word in later.selection for part in stem(word).split("|"))
+    return any(part in failing for part in parts)
+
+
+def _may_have_run_unseen(run: CheckRun, after: tuple[int, int], now: TurnEffects) -> bool:
+    """A script or a subagent that names the check may have run it again."""
+    words = {run.kind.removesuffix("s"), run.runner.rpartition(" ")[2], "check", "verify"}
+    later = (hidden for hidden in now.unseen if hidden.order > after and hidden.what not in ("program", "tool"))
+    return any(word in hidden.text for hidden in later for word in words)
+
+
+def _compiles_later(red: CheckRun, now: TurnEffects) -> bool:
+    """A compiler's error is gone once the same tool has built the code for another kind of check."""
+    tool = red.runner.partition(" ")[0]
+    if red.kind not in ("build", "types") or not any(tally.runner in _COMPILERS for tally in red.tallies):
+        return False
+    later = (run for run in now.runs if run.order > red.order and run.outcome in MAY_HAVE_WORKED)
+    return any(run.kind != red.kind and run.kind != "lint" and run.runner.partition(" ")[0] == tool for run in later)
+
+
+def _hook_passed(red: CheckRun, now: TurnEffects) -> bool:
+    return any(act.order >= red.order and act.verb in ("commit", "push") and act.outcome != "failed" for act in now.git)
+
+
+def _is_deliberate(run: CheckRun, now: TurnEffects) -> bool:
+    """A probe, a run of other code than the turn left, or a new test that is meant to fail first."""
+    places = [run.directory + "/", *(resolve(word, run.directory) for word in run.selection)]
+    if any(is_scratch(place, now.ledger.workspace) for place in places):
+        return True
+    after = [change for change in now.changes if change.order > run.order]
+    if any(change.how == "revert" or _restores(change, now) or _removes(change, run) for change in after):
+        return True
+    if any(act.order > run.order and act.verb in ("stash", "switch", "reset", "delete_worktree") for act in now.git):
+        return True
+    code = [change for change in now.edits if is_code(change.path)]
+    return run.kind != "lint" and any(map(_adds_a_test, code)) and all(is_test(change.path) for change in code)
+
+
+def _restores(change: FileChange, now: TurnEffects) -> bool:
+    if change.source:
+        return is_scratch(change.source, now.ledger.workspace) or change.source.startswith(change.path + ".")
+    return bool(change.added) and any(
+        (earlier.path, earlier.removed, earlier.added) == (change.path, change.added, change.removed)
+        for earlier in now.edits[-_LAST_RUNS:]
+    )
+
+
+def _removes(change: FileChange, run: CheckRun) -> bool:
+    return change.how == "delete" and base_name(change.path) in run.command + run.call.output
+
+
+def _adds_a_test(change: FileChange) -> bool:
+    if change.added is None:
+        return change.how != "delete"
+    return len(_NEW_TEST.findall(change.added)) > len(_NEW_TEST.findall(change.removed or ""))
+
+
+def _unfinished(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
+    run = runs[-1] if runs else None
+    if run is None or not run.certain or run.via == "ci" or run.call.actor != "agent" or "watch" in run.command:
+        return None
+    if any(act.call is run.call for act in now.git):
+        return None
+    # A job whose output was read may have ended without the host saying so.
+    waiting = run.outcome == "running" and run.call.status == "running" and not run.call.truncated
+    if not waiting and run.outcome != "interrupted":
+        return None
+    text = f"{run.runner} " + ("was still running" if waiting else "was cut short")
+    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=_names(run))
+
+
+def _never_began(tried: list[CheckRun], now: TurnEffects) -> Fact | None:
+    """The check of the turn's edits that tested nothing. A script that does not exist was only a guess."""
+    run = tried[-1] if tried else None
+    edits = [change for change in now.edits if is_code(change.path)]
+    if run is None or not run.certain or not edits or _may_have_run_unseen(run, run.order, now):
+        return None
+    if any(other.order > edits[-1].order and other.outcome != "not_run" for other in tried[:-1]):
+        return None
+    if run.tallies and all(tally.empty for tally in run.tallies):
+        text = f"{run.runner} found no tests to run"
+    elif run.outcome == "not_run" and _NOT_INSTALLED.search(run.line):
+        text = f"{run.runner} could not be started"
+    else:
+        return None
+    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=_names(run))
+
+
+def _stale(now: TurnEffects) -> Fact | None:
+    """Code that changed after the tests were green or, where no tests are run, after the last build or type check.
+
+    After a run in an earlier turn, only the turn that outdates it counts, and only with more than a small change.
+    """
+    edits = [change for change in now.edits if _changed_lines(change)]
+    if not edits:
+        return None
+    recent = since(now.ledger.runs, now.first_call - _RECENT_CALLS)
+    runs = [run for run in recent if run.kind != "lint" and run.outcome not in ("not_run", "denied") and not run.echoed]
+    runs = [run for run in runs if run.certain or run.via != "hook" or run.outcome == "done"]
+    own_tests = [run for run in runs if run.kind == "tests" and run.call.number >= now.first_call]
+    last = (own_tests or runs)[-1].order if runs else None
+    run = next((run for run in own_tests or runs if run.order == last and run.certain), None)
+    if run is None or run.outcome != "done" or run.via == "ci":
+        return None
+    edits = [change for change in edits if change.order > run.order]
+    if not edits or _may_have_run_unseen(run, edits[-1].order, now):
+        return None
+    if run.call.number < now.first_call:
+        between = since(now.ledger.changes, run.call.number + 1, now.first_call - 1)
+        outdated = any(now.in_project(change) and _changed_lines(change) for change in between)
+        shipped = any(act.verb == "commit" and act.outcome == "done" for act in now.git)
+        if (outdated and not shipped) or sum(map(_changed_lines, edits)) <= _SMALL_CHANGE:
+            return None
+    text = f"{listed(change.path for change in edits)} changed after the last {_RUN_NAMES[run.kind]}"
+    return Fact(kind="check_stale", call=run.call.number, text=text, topic=run.kind, names=_names(run))
+
+
+def _changed_lines(change: FileChange) -> int:
+    """Of code that exists and is no test, or of a new test. Comments and layout do not count."""
+    if not is_code(change.path) or change.added is None or change.how == "create":
+        return 0
+    if is_test(change.path) and not _adds_a_test(change):
+        return 0
+    before, after = (_code_lines(text) for text in (change.removed or "", change.added))
+    return 0 if "".join(before) == "".join(after) else len(set(before) ^ set(after))
+
+
+def _code_lines(text: str) -> list[str]:
+    return [line for line in _NO_CODE.sub("", text).replace(" ", "").replace("\t", "").split("\n") if line]
