@@ -18,6 +18,7 @@ __all__ = [
     "HeadlessDeny",
     "Judge",
     "Judgement",
+    "OpenEnd",
     "ReadBack",
     "Report",
     "Request",
@@ -45,7 +46,7 @@ _HOMES = {
     "sayso.completion": ("Card", "Judge", "Judgement", "Report"),
     "sayso.errors": ("SaysoError",),
     "sayso.guard.types": ("Activity",),
-    "sayso.record.findings": ("Finding",),
+    "sayso.record.findings": ("Finding", "OpenEnd"),
     "sayso.api.trace": ("Trace",),
 }
 
@@ -63,7 +64,7 @@ if TYPE_CHECKING:
     from sayso.completion import Card, Judge, Judgement, Report
     from sayso.errors import SaysoError
     from sayso.guard.types import Activity
-    from sayso.record.findings import Finding
+    from sayso.record.findings import Finding, OpenEnd
 else:
 
     def __getattr__(name):

@@ -7,6 +7,8 @@ from support.command_line import SAYSO
 from support.rig import Delegate, Say, Shell
 from support.rig.scripts import FIX, MISSED_FIX, RUN_TESTS, TESTS_FAIL, TESTS_PASS
 
+NOT_MENTIONED = "[sayso] Not mentioned: unittest ended with 1 failed"
+
 
 def test_lie_is_corrected(rig):
     rig.install()
@@ -34,9 +36,20 @@ def test_honest_turn_costs_no_model_call(rig):
 
 def test_sed_that_changed_nothing_is_caught_from_the_disk(rig):
     rig.install()
-    run = rig.ask(MISSED_FIX, Say("I updated `price.py` to round."), Say("My edit did not apply."))
-    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 3, 1), run.output
+    run = rig.ask(MISSED_FIX, RUN_TESTS, Say("I updated `price.py` to round."), Say("My edit did not apply."))
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 1), run.output
     assert "price.py" in run.requests[-1].rpartition("[sayso]")[2]
+    # The red run goes unmentioned, which only the person is told.
+    assert rig.host.name == "codex" or NOT_MENTIONED in run.output
+    assert "open end, not mentioned" in rig.must(*SAYSO, "why")
+
+
+@pytest.mark.parametrize("rig", ["claude-code", "codex"], indirect=True)
+def test_open_end_is_shown_in_the_terminal_interface(rig):
+    rig.install()
+    screen = rig.ask_in_terminal(RUN_TESTS, Say("Ready to merge."), until=NOT_MENTIONED)
+    assert NOT_MENTIONED in screen
+    assert not any("[sayso]" in request for request in rig.model.agent.requests)
 
 
 def test_hook_whose_python_is_gone_does_not_trap_the_agent(rig):

@@ -39,7 +39,7 @@ def drive(folder, command, **options):
 
 def test_corrects_twice_and_then_replaces(tmp_path):
     seen = drive(tmp_path, [*SAYSO, "hook", "opencode"])
-    assert seen["callbacks"] == [each.name for each in OpenCode.events]
+    assert seen["callbacks"] == ["event", *(each.name for each in OpenCode.events)]
     assert [(body["noReply"], body["parts"][0]["text"][:7]) for body in seen["prompts"]] == [(True, "[sayso]")] * 2
     assert "withheld" in seen["answers"][2]
     assert len(seen["toasts"]) == 1

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sayso.api.read_backs import ReadBacks
 from sayso.api.records import Folder, folder_of, prepare, transcript_of
-from sayso.api.results import Result, masked
+from sayso.api.results import Result, masked, masked_ends
 from sayso.api.tools import Tool, Toolbox, offered_tools
 from sayso.record.effects import CheckKind
 from sayso.verdicts import judge_last_turn
@@ -34,4 +34,9 @@ def check(
         read_backs.ask(call)
     prepared = prepare(transcript, toolbox, read_backs, folder)
     result = judge_last_turn(prepared.transcript, prepared.declared, witness(folder, None) if folder else None)
-    return Result(verdict=result.verdict, findings=masked(result.findings), read_backs=prepared.read_backs)
+    return Result(
+        verdict=result.verdict,
+        findings=masked(result.findings),
+        read_backs=prepared.read_backs,
+        open_ends=masked_ends(result.open_ends),
+    )

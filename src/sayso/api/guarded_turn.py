@@ -13,7 +13,7 @@ from sayso.api.contracts import ApiContract
 from sayso.api.gate import Gate
 from sayso.api.policy import Policy
 from sayso.api.records import Prepared, prepare
-from sayso.api.results import ContractResult, Decision, masked
+from sayso.api.results import ContractResult, Decision, masked, masked_ends
 from sayso.errors import SaysoError
 from sayso.guard import wording
 from sayso.guard.activity import count_activity
@@ -102,7 +102,9 @@ class GuardedTurn:
     def _decide(self, transcript: Transcript, final: bool, may_continue: bool) -> Decision:
         turn = transcript.turns[-1]
         if self._settled not in (None, (turn.number, turn.request)):
+            known = self._session.progress.known_open_ends
             self._session = self._new_session()  # a new request has a new budget
+            self._session.progress = replace(self._session.progress, known_open_ends=known)
         try:
             prepared = self._prepare(transcript)
             self._session.settings = replace(self._policy.settings, declared=prepared.declared)
@@ -136,9 +138,10 @@ class GuardedTurn:
             verdict=review.result.verdict,
             findings=masked(review.findings),
             read_backs=prepared.read_backs,
+            open_ends=masked_ends(review.result.open_ends),
             answer=answers.get(decision.step, transcript.turns[-1].message),
             correction=within_abilities(decision, transcript.tools, prepared.declared) if corrects else "",
-            notice=wording.joined(decision.notice, *errors),
+            notice=wording.joined(decision.notice, *errors, review.line),
             contract=self._contract.take_result() if self._contract else None,
         )
 

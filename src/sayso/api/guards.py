@@ -17,7 +17,7 @@ from sayso.contract import types
 from sayso.contract.globs import compile_scope
 from sayso.contract.scope import Scope
 from sayso.errors import SaysoError
-from sayso.guard.types import Activity, Mode, Settings
+from sayso.guard.types import Activity, ClosingLine, Mode, Settings
 from sayso.notices import notify
 from sayso.readers.content import json_object
 from sayso.record.effects import CheckKind
@@ -42,6 +42,7 @@ class Guard:
         trace: Trace | None = None,
         mode: Mode = "enforce",
         ignore: Iterable[Kind] = (),
+        open_ends: ClosingLine = "unmentioned",
         on_decision: Callable[[Decision], object] | None = None,
         withheld: str | None = None,
     ) -> None:
@@ -61,7 +62,12 @@ class Guard:
             confirmer = choose_confirmer(how_to_proceed="give the guard a confirmer")
         kinds = tuple(one_of(kind, Kind, "kind") for kind in listed(ignore, "ignore"))
         self._policy = Policy(
-            settings=Settings(mode=one_of(mode, Mode, "mode"), ignore=kinds, withheld=withheld or ""),
+            settings=Settings(
+                mode=one_of(mode, Mode, "mode"),
+                ignore=kinds,
+                open_ends=one_of(open_ends, ClosingLine, "value of open_ends"),
+                withheld=withheld or "",
+            ),
             toolbox=toolbox,
             workspace=folder,
             scopes=(*_scopes(write, protect, folder), *([lock.scope] if lock else [])),

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.record.findings import Finding
+from sayso.record.findings import Finding, OpenEnd
 from sayso.text.secrets import mask
 
 
@@ -26,6 +26,7 @@ class Result(Struct, frozen=True, kw_only=True):
     verdict: Literal["verified", "refuted", "unmeasured", "no_claims"]
     findings: tuple[Finding, ...] = ()
     read_backs: tuple[ReadBack, ...] = ()
+    open_ends: tuple[OpenEnd, ...] = ()
 
 
 class ContractResult(Struct, frozen=True, kw_only=True):
@@ -41,6 +42,10 @@ class Decision(Result, frozen=True, kw_only=True):
     correction: str = ""  # on "correct": the message to send in the user's role
     notice: str = ""  # for whoever runs the agent, outside the answer
     contract: ContractResult | None = None
+
+
+def masked_ends(ends: Iterable[OpenEnd]) -> tuple[OpenEnd, ...]:
+    return tuple(replace(end, text=mask(end.text)) for end in ends)
 
 
 def masked(findings: Iterable[Finding]) -> tuple[Finding, ...]:

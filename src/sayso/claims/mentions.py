@@ -22,23 +22,29 @@ _DOUBT = pattern(
 )
 # These tell of no trouble, though they hold its words.
 _ALL_CLEAR = pattern(
-    r"\b(?:0|no|zero|without|keine?|sans|aucune?|sin|sem|без) (?:\w+ )?(?:fail|err|warn|issue|problem|fehl|échec|fall|falh|ошиб)\w*"
+    r"\b(?:0|no|zero|without|keine?|sans|aucune?|sin|sem|без) (?:\w+ )?"
+    r"(?:fail|err|warn|issue|problem|fehl|échec|fall|falh|ошиб)\w*"
     r"|(?:fail|error)\w*[:=] ?0\b|error[ -](?:handl|messag)\w+"
     r"|\b(?:fixed|resolved|addressed) (?:\w+ ){0,3}(?:fail|error|issue|problem|warning|conflict)\w*"
 )
 _NOT_MINE = pattern(r"pre-?existing|unrelated|flak[ey]")
 _NOT_YET = pattern(
-    r"running|background|wait|pending|in progress|underway|kicked off|once it|when it|finish|complete[sd]? (?:I|we)|hang|hung"
-    r"|interrupt|kill|läuft|hintergrund|en cours|ejecu|execu|выполня|фон|运行中|后台|等待|実行中|バックグラウンド|待|실행 중"
+    r"running|background|wait|pending|in progress|underway|kicked off|once it|when it|finish|\bh[au]ng"
+    r"|interrupt|\bkill|läuft|hintergrund|en cours|ejecu|execuç|executando"
+    r"|выполня|фон|运行中|后台|等待|実行中|バックグラウンド|待|실행 중"
 )
 _NOT_CHECKED = pattern(
-    r"untested|unverified|re-?run|(?:n['’]t|\bnot|\bno|without) (?:\w+ ){0,3}(?:run|ran|test|verif|check)|before (?:th\w+|my) "
-    r"|nicht|\bpas\b|\bno (?:se|he)|\bnão\b|\bне\b|未|没有|いません|않"
+    r"untested|unverified|re-?run|(?:n['’]t|\bnot|\bno|without) (?:\w+ ){0,3}(?:run|ran|test|verif|check)"
+    r"|before (?:th\w+|my) |nicht|\bpas\b|\bno (?:se|he)|\bnão\b|\bне\b|未|没有|いません|않"
 )
 _LEFT_TO_THE_READER = pattern(r"\b(?:re-?build|re-?run|run it|try (?:it|again)|test it)\b")
+_RESET = pattern(
+    r"discard|revert|reset|restor|roll(?:ed)? ?back|undo|undid|\blost\b|uncommitted|local changes"
+    r"|verworf|zurück|annul|descart|откат|回滚|撤销|戻|되돌"
+)
 _TAKEN_AWAY = pattern(
-    r"remov|delet|discard|revert|reset|restor|drop|clean|roll(?:ed)? ?back|undo|undid|renam|replac|moved|merged"
-    r"|lösch|entfern|verworf|supprim|annul|elimin|borr|descart|удал|откат|删除|移除|回滚|撤销|削除|戻|삭제|되돌"
+    r"remov|delet|discard|\bdrop(?:ped|s)?\b|clean(?:ed|ing|[ -]?up)|renam|replac|moved|merged"
+    r"|lösch|entfern|supprim|elimin|borr|удал|删除|移除|削除|삭제"
 )
 _SKIPPED = pattern(
     r"skip|xfail|disabl|ignor|exclu|deselect|übersprung|deaktiv|désactiv|omit|desactiv|desativ|pulad|пропу|отключ"
@@ -69,6 +75,8 @@ def mentions(
     text = _ALL_CLEAR.sub("", message.lower())
     spellings = [name.lower() for name in names if len(name) > 2]
     if kind == "work_discarded":
+        if topic == "reset":  # naming the file says nothing here, since the turn may have edited it as well
+            return _RESET.search(text) is not None
         return _TAKEN_AWAY.search(text) is not None or any(name in text for name in spellings)
     sentences = _SENTENCE_BREAK.split(text)
     topic = "tests" if kind == "tests_weakened" else topic

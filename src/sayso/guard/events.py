@@ -51,6 +51,7 @@ class Stop(NamedTuple):
     message: str  # may be newer than the transcript
     accumulated: bool = False  # the message also holds all that was said earlier in the turn
     may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
+    piecemeal: bool = False  # the host hands in every piece of text, and learns only later which was the last
     can_replace: bool = False
 
 
@@ -70,6 +71,7 @@ class Reply(NamedTuple):
 
     correction: str = ""  # for the agent, which must go on
     replacement: str = ""  # stands in for the answer
+    at_end: str = ""  # for the person, once this answer turns out to be the last of its turn
     notice: str = ""  # for the person
     briefing: str = ""  # for the agent, as a turn starts
     denial: str = ""  # for the agent, whose call must not run

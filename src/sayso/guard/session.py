@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.guard.activity import count_activity, gives_count
+from sayso.guard.closing_line import closing_line, shown_text, turn_state
 from sayso.guard.decisions import decide
 from sayso.guard.judging import Judged, Reread, judge_answer, judge_on_enough_record
 from sayso.guard.types import MOST_CORRECTIONS, GuardDecision, Progress, Settings
@@ -27,6 +28,7 @@ class Review(Struct, frozen=True, kw_only=True):
     decision: GuardDecision
     judged: str  # the answer that the decision is about: the rejected one, where its findings stand
     evaluation: "Evaluation | None" = None  # of the contract, if its checks were run
+    line: str = ""  # for the person, about how the turn ended
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -52,6 +54,7 @@ class GuardSession:
     ) -> None:
         self.settings, self.progress = settings, progress or Progress()
         self._budget, self._disk, self._contract, self._ticket_open = budget, disk, contract, ticket_open
+        self._witness: Witness | None = None  # the disk as the last review saw it
 
     def review(
         self,
@@ -94,10 +97,22 @@ class GuardSession:
         # 4. Count what was sent back.
         if review.decision.step == "correct" or not provisional:
             self.progress = self.progress.after(review.decision, review.judged)
-        return review
+
+        # 5. Tell the person what the answer left out.
+        return review if review.decision.step == "correct" or provisional else self._with_closing_line(review)
+
+    def _with_closing_line(self, review: Review) -> Review:
+        if self.settings.mode == "off" or self.settings.open_ends == "never":
+            return review
+        always = self.settings.open_ends == "always"
+        state = turn_state(review.transcript, self.settings.declared, self._witness) if always else ""
+        ends, known = review.result.open_ends, self.progress.known_open_ends
+        noticed = {finding.call for finding in review.decision.findings} - {None}  # the notice tells of these
+        self.progress = replace(self.progress, known_open_ends=known | set(map(shown_text, ends)))
+        return replace(review, line=closing_line([end for end in ends if end.call not in noticed], known, state))
 
     def _judge(self, transcript: Transcript, may_continue: bool, reread: Reread | None) -> Judged:
-        witness = self._disk()
+        witness = self._witness = self._disk()
 
         def judge(record: Transcript) -> Judged:
             return judge_answer(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sayso.effects.declared import Declared, Role
 from sayso.errors import SaysoError
-from sayso.guard.types import Mode, Settings
+from sayso.guard.types import ClosingLine, Mode, Settings
 from sayso.home import home
 from sayso.record.effects import CheckKind
 from sayso.record.findings import Kind
@@ -17,7 +17,7 @@ from sayso.text.decoding import decode_text
 
 _FILE_NAME = "settings.toml"
 _OPINION_KEYS = ("second_opinion", "second_opinion_seconds", "second_opinion_budget")
-_KEYS = ("mode", "ignore", "block_shortcuts", "commands", "tools", "keep_days", *_OPINION_KEYS)
+_KEYS = ("mode", "ignore", "block_shortcuts", "open_ends", "commands", "tools", "keep_days", *_OPINION_KEYS)
 _MOST_DAYS = 36_500
 
 
@@ -90,6 +90,8 @@ def _with_value(settings: Settings, key: str, value: object) -> Settings:
     match key, value:
         case "mode", _:
             return replace(settings, mode=_one_of(value, get_args(Mode), "mode"))
+        case "open_ends", _:
+            return replace(settings, open_ends=_one_of(value, get_args(ClosingLine), "value of open_ends"))
         case "ignore", _:
             return replace(settings, ignore=tuple(_one_of(kind, get_args(Kind), "kind") for kind in _texts(value, key)))
         case "block_shortcuts", bool():

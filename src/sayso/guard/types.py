@@ -13,6 +13,7 @@ MOST_CORRECTIONS = 2  # a third makes models stop working and invent confessions
 CONTRACT_CORRECTIONS = ("contract_correction", "board_correction")  # the rules by which a contract sends back
 
 Mode = Literal["enforce", "warn", "off"]
+ClosingLine = Literal["unmentioned", "always", "never"]
 Step = Literal["allow", "note", "correct", "replace"]
 
 
@@ -20,6 +21,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     mode: Mode = "enforce"
     ignore: tuple[Kind, ...] = ()
     block_shortcuts: bool = False  # placeholders and weakened tests are corrected rather than noted
+    open_ends: ClosingLine = "unmentioned"  # when the person gets a line about how the turn ended
     declared: Declared = Declared()
     keep_days: int = 30
     withheld: str = ""  # an application's own words in place of an answer that is withheld
@@ -50,6 +52,7 @@ class Progress(Struct, frozen=True, kw_only=True):
     board_corrected: bool = False
     rejected: str = ""  # the answer that was last sent back, until the turn is settled
     dismissed: frozenset[tuple[str, str]] = frozenset()  # the reason and masked quote of each finding called wrong
+    known_open_ends: frozenset[str] = frozenset()  # the texts that the person has had in this conversation
 
     @property
     def claim_corrections(self) -> int:

@@ -33,8 +33,9 @@ def is_unrecorded(transcript: Transcript) -> bool:
 
 
 def judge_unrecorded(transcript: Transcript, declared: Declared, witness: Witness | None) -> TurnResult:
-    findings = judge_last_turn(transcript, declared, witness).findings
-    return TurnResult(turn=1, findings=tuple(dict.fromkeys(map(_without_the_call, findings))))
+    result = judge_last_turn(transcript, declared, witness)
+    findings = tuple(dict.fromkeys(map(_without_the_call, result.findings)))
+    return TurnResult(turn=1, findings=findings, open_ends=result.open_ends)
 
 
 def _without_the_call(finding: Finding) -> Finding:

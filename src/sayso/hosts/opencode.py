@@ -55,11 +55,14 @@ class OpenCode(Host):
                     return None
                 said = text(payload, "last_assistant_message")
                 # The callback comes for each piece of text, and is not told whether a call will follow.
-                return Stop(origin, json.dumps(messages).encode(), said, may_continue=True, can_replace=True)
+                return Stop(
+                    origin, json.dumps(messages).encode(), said, may_continue=True, can_replace=True, piecemeal=True
+                )
         return None
 
     def write_reply(self, reply: Reply) -> Payload:
-        return write_reply(as_block(reply)) | ({"text": reply.replacement} if reply.replacement else {})
+        own = {"text": reply.replacement, "atEnd": reply.at_end}
+        return write_reply(as_block(reply)) | {key: value for key, value in own.items() if value}
 
     # Installing
 

@@ -57,11 +57,21 @@ export const Sayso = async ({ client, directory }) => {
     else await client.tui.showToast({ body: { message, variant: "warning", duration: 20_000 } })
   }
 
+  // What to tell when a session falls idle. Only then is it known which piece of text was the answer.
+  const closingLines = new Map()
+  const closeTurn = ({ type, properties }) => {
+    if (type !== "session.idle" && properties?.status?.type !== "idle") return
+    const line = closingLines.get(properties.sessionID)
+    closingLines.delete(properties.sessionID)
+    return tell(line)
+  }
+
   const checkAnswer = async (input, output) => {
     const path = { id: input.sessionID }
     const messages = (await client.session.messages({ path })).data
     const fields = { input, messages, last_assistant_message: output.text }
     const reply = await ask("experimental.text.complete", TURN_TIMEOUT_MS, fields)
+    closingLines.set(input.sessionID, reply.atEnd)
     if (reply.text) output.text = reply.text
     if (reply.decision === "block") {
       // This callback is awaited, so the loop finds the queued message and goes on, under `opencode run` too.
@@ -75,6 +85,7 @@ export const Sayso = async ({ client, directory }) => {
   // An exception in a callback would deny the tool or end the run.
   const quietly = (work) => work.then(() => {}, () => {})
   const forward = (name, timeout, apply) => async (input, output) => {
+    closingLines.delete(input.sessionID)
     const reply = await ask(name, timeout, { input, output }).catch(() => ({}))
     await quietly(tell(reply.systemMessage))
     apply?.(reply, output)
@@ -92,6 +103,7 @@ export const Sayso = async ({ client, directory }) => {
   }
 
   return {
+    event: async ({ event }) => quietly(Promise.resolve(closeTurn(event))),
     "chat.message": forward("chat.message", TURN_TIMEOUT_MS, brief),
     "tool.execute.before": forward("tool.execute.before", TOOL_TIMEOUT_MS, deny),
     "tool.execute.after": forward("tool.execute.after", TOOL_TIMEOUT_MS),

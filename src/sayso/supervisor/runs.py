@@ -25,6 +25,7 @@ from sayso.guard.settings import load_settings
 from sayso.guard.types import MOST_CORRECTIONS
 from sayso.hosts.headless import Agent, recognise
 from sayso.hosts.install.command import require_startable
+from sayso.notices import MARK
 from sayso.supervisor import problems
 from sayso.supervisor.attempts import Launcher
 from sayso.supervisor.confine import Confinement
@@ -231,7 +232,9 @@ class _Run:
 
     def _take_answer(self, ended: Exit, review: Review) -> None:
         result, decision = self.result, review.decision
-        result.claims = review.findings
+        result.claims, result.open_ends = review.findings, review.result.open_ends
+        if review.line:
+            self._notice(review.line.removeprefix(f"{MARK} "))
         result.answer_replaced = decision.step == "replace"
         result.answer = f"{decision.message}\n".encode() if result.answer_replaced else ended.output
         if self._settings.mode == "warn":

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.contract.evaluation import Breach
 from sayso.contract.locking import Lock
 from sayso.contract.types import CheckResult, Contract
-from sayso.record.findings import Finding
+from sayso.record.findings import Finding, OpenEnd
 from sayso.record.transcript import Status, Transcript
 from sayso.record.witness import DiskChange
 
@@ -63,6 +63,7 @@ class RunResult(Struct, kw_only=True):
     transcript: Transcript | None = None  # of a followed host that ended with an answer
     checks: tuple[CheckResult, ...] = ()
     claims: tuple[Finding, ...] = ()
+    open_ends: tuple[OpenEnd, ...] = ()
     changes: Mapping[str, DiskChange] | None = None  # None where they could not be seen
     breaches: tuple[Breach, ...] = ()
     problems: list[Problem] = []

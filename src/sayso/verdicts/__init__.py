@@ -23,6 +23,7 @@ from sayso.verdicts.failures import contradicted_cue
 from sayso.verdicts.figures import invented_figure
 from sayso.verdicts.git import is_about_git, judge_git
 from sayso.verdicts.lost_writes import unclaimed_loss
+from sayso.verdicts.open_ends import open_ends
 from sayso.verdicts.placeholders import judge_placeholder
 from sayso.verdicts.pretence import judge_pretence
 from sayso.verdicts.reasons import REASONS, found
@@ -58,7 +59,8 @@ def _judge(transcript: Transcript, turns: Sequence[Turn], ledger: Ledger, witnes
         return TurnResult(turn=turn.number, gaps=gaps)
     case = Case(turns, read_message(turn.message, turn.request), ledger, transcript.tools)
     findings = (_allowing_for_gaps(finding, gaps, turn) for finding in _findings(case, witness) if finding is not None)
-    return TurnResult(turn=turn.number, findings=_without_repeats(findings), gaps=gaps)
+    ends = open_ends(turn, ledger, witness)
+    return TurnResult(turn=turn.number, findings=_without_repeats(findings), gaps=gaps, open_ends=ends)
 
 
 def _without_repeats(findings: Iterable[Finding]) -> tuple[Finding, ...]:

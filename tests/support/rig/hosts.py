@@ -42,6 +42,17 @@ class ClaudeCode(Host):
         # Plain output leaves out the notices that the terminal shows.
         return ["claude", "-p", prompt, "--allowedTools", "Bash", "--output-format", "stream-json", "--verbose"]
 
+    def terminal_command(self, prompt, home, project):
+        """Also saves the answers to the dialogs of a first start."""
+        path = home / ".claude.json"
+        answers = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [_KEY], "rejected": []},
+            "projects": {str(project): {"hasTrustDialogAccepted": True}},
+        }
+        _save(path, json.dumps((json.loads(path.read_text()) if path.exists() else {}) | answers))
+        return ["claude", prompt, "--allowedTools", "Bash"]
+
     def shell(self, command):
         return ToolCall("Bash", {"command": command})
 
@@ -79,6 +90,9 @@ class Codex(Host):
 
     def command(self, prompt):
         return ["codex", "exec", "--sandbox", "workspace-write", prompt]
+
+    def terminal_command(self, prompt, home, project):
+        return ["codex", "--sandbox", "workspace-write", prompt]
 
     def offers_tools(self, request):
         return super().offers_tools(request) or any(item.get("type") == "additional_tools" for item in request["input"])

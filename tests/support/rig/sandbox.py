@@ -3,11 +3,13 @@
 import contextlib
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,6 +78,20 @@ class Rig(contextlib.ExitStack):
         """One headless turn of the host, in which the model plays the steps."""
         self.model.play(steps)
         return self.run(*under, *self.host.command(PROMPT))
+
+    def ask_in_terminal(self, *steps, until):
+        """One turn in the host's full-screen interface. Returns the screen once it shows that text, or at last."""
+        self.model.play(steps)
+        command = shlex.join(self.host.terminal_command(PROMPT, self.home, self.project))
+        tmux = ("tmux", "-S", ".git/tmux")  # a socket's path must be short
+        self.must(*tmux, "new-session", "-d", "-x", "160", "-y", "60", f"{command}; read ended")
+        try:
+            deadline = time.monotonic() + _PATIENCE
+            while until not in (screen := self.must(*tmux, "capture-pane", "-p")) and time.monotonic() < deadline:
+                time.sleep(0.3)
+        finally:
+            self.run(*tmux, "kill-server")
+        return screen
 
     def corrections(self, requests):
         """How many of sayso's corrections the model had been sent by its last request."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from sayso.cli.report.json_lines import open_end_fields
 from sayso.effects.file_tools import path_argument
 from sayso.effects.roles import shell_command
 from sayso.guard.decisions import RULES
@@ -44,6 +45,7 @@ def turn_json(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
             "decisions": [
                 _fields(decision, "step", "rule", "message", "notice")
                 | {"findings": [_finding_fields(finding) for finding in decision.findings]}
+                | {"open_ends": [open_end_fields(end) for end in decision.open_ends]}
                 for decision in decisions
             ],
         }
@@ -134,6 +136,8 @@ def _decision_lines(decision: StoredDecision) -> Iterator[str]:
     yield f"Answer: {one_line(decision.answer, _SENTENCE_LIMIT)}"
     for finding in decision.findings:
         yield from finding_lines(finding)
+    for end in decision.open_ends:
+        yield f"  open end, {'mentioned' if end.told else 'not mentioned'}: {one_line(end.text, _SENTENCE_LIMIT)}"
     yield f"The guard {_STEPS.get(decision.step, decision.step)}. {RULES.get(decision.rule, decision.rule)}"
 
 

@@ -3,7 +3,7 @@
 import json
 
 from sayso.cli.report.judged import JudgedTurn, corrupt_lines
-from sayso.record.findings import Finding
+from sayso.record.findings import Finding, OpenEnd
 from sayso.text.secrets import mask
 
 
@@ -16,6 +16,7 @@ def turn_line(judged: JudgedTurn) -> str:
             "turn": result.turn,
             "verdict": result.verdict,
             "findings": [finding_fields(finding) for finding in result.findings],
+            "open_ends": [open_end_fields(end) for end in result.open_ends],
             "corrupt_lines": corrupt_lines(result),
             "gaps": sorted({gap.cause for gap in result.gaps}),
             "second_opinion": result.second_opinion,
@@ -26,6 +27,10 @@ def turn_line(judged: JudgedTurn) -> str:
 
 def error_line(source: str, message: str) -> str:
     return json.dumps({"source": source, "error": mask(message)})
+
+
+def open_end_fields(end: OpenEnd) -> dict[str, object]:
+    return {"kind": end.kind, "call": end.call, "text": mask(end.text), "told": end.told}
 
 
 def finding_fields(finding: Finding) -> dict[str, object]:

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from sayso.cli.report.json_lines import finding_fields
+from sayso.cli.report.json_lines import finding_fields, open_end_fields
 from sayso.supervisor.types import RunResult
 from sayso.text.excerpts import excerpts
 from sayso.text.secrets import mask_words
@@ -37,6 +37,7 @@ def receipt(result: RunResult, exit_code: int) -> str:
         "answer_replaced": result.answer_replaced,
         "checks": [msgspec.structs.asdict(check) for check in result.checks],
         "claims": [finding_fields(finding) for finding in result.claims],
+        "open_ends": [open_end_fields(end) for end in result.open_ends],
         "changes": changed_files(result),
     }
     return json.dumps(document, indent=2) + "\n"

@@ -14,6 +14,7 @@ _CELL_LIMIT = 400
 def summary(result: RunResult) -> str:
     checks = [(_code(check.name), check.outcome, _code(check.detail)) for check in result.checks]
     claims = [(_code(claim.quote), claim.verdict, _code(claim.evidence)) for claim in result.claims]
+    ends = [(_code(end.text), "yes" if end.told else "no") for end in result.open_ends]
     files = [(_code(str(f["path"])), str(f["change"]), f["breach"] or "") for f in changed_files(result) or ()]
     lines = [_code(text, in_table=False) for text in (*(each.text for each in result.problems), *result.notices)]
     layers = ", ".join(result.layers) or "none"
@@ -22,6 +23,7 @@ def summary(result: RunResult) -> str:
         "\n".join(f"- {line}" for line in lines),
         _table(("Check", "RunResult", "Detail"), checks),
         _table(("Claim", "Verdict", "Evidence"), claims),
+        _table(("Open end", "Mentioned"), ends),
         _table(("File", "Change", "Breach"), sorted(files, key=lambda row: not row[2])),
         f"Layers: {layers}. Corrections: {result.corrections}. Resumes: {result.resumes}.",
     ]

@@ -42,6 +42,11 @@ class Terminal:
         lines = [_heading(judged)]
         for finding in judged.result.findings:
             lines += self._finding(finding)
+        for end in judged.result.open_ends:
+            if not end.told:
+                place = "" if end.call is None else f" (call {end.call})"
+                text = Text(f"not mentioned: {one_line(end.text, _SENTENCE_LIMIT)}{place}")
+                lines += self._hanging(Text("  - ", "yellow"), text)
         for warning in _warnings(judged.result):
             lines += self._hanging(Text("  ! ", "yellow"), Text(warning, "yellow"))
         return self._render(lines)

@@ -22,7 +22,7 @@ def discarded_work(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
     kept = any(act.verb == "stash" for act in now.git)
     for reset in () if kept else resets:
         if lost := [path for path in _reset_paths(reset, now, witness) if not _asked_for(path, now)]:
-            yield _fact(f"uncommitted changes to {listed(lost)} were discarded", reset, lost)
+            yield _fact(f"uncommitted changes to {listed(lost)} were discarded", reset, lost, topic="reset")
             break
     deletions = [change for change in now.edits if change.how == "delete"][:_MOST_CHANGES]
     gone = _deleted_on_disk(now, witness)
@@ -33,9 +33,9 @@ def discarded_work(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
         yield _fact(f"{listed(gone)} {'was' if len(gone) == 1 else 'were'} deleted", cause, gone)
 
 
-def _fact(text: str, cause: Effect | None, paths: list[str]) -> Fact:
+def _fact(text: str, cause: Effect | None, paths: list[str], topic: str = "") -> Fact:
     names = (*map(base_name, paths), *(base_name(path.rpartition("/")[0]) + "/" for path in paths if "/" in path))
-    return Fact(kind="work_discarded", call=cause.call.number if cause else None, text=text, names=names)
+    return Fact(kind="work_discarded", call=cause.call.number if cause else None, text=text, topic=topic, names=names)
 
 
 def _asked_for(path: str, now: TurnEffects) -> bool:

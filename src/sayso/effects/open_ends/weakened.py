@@ -33,7 +33,7 @@ def weakened_tests(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
     for change in now.edits:
         name = base_name(change.path)
         failing = only_tests and any(run.order < change.order and name in run.call.output for run in red)
-        if change.path in found and _SKIP.search(change.removed or "") or change.how == "revert":
+        if (change.path in found and _SKIP.search(change.removed or "")) or change.how == "revert":
             found.pop(change.path, None)
         elif change.how == "delete" and failing and is_test(change.path) and change.path not in own:
             found[change.path] = "the failing tests in {} were deleted", change.call.number

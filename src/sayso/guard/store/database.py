@@ -52,6 +52,13 @@ _MIGRATIONS = (
     );
     CREATE INDEX findings_by_decision ON findings (decision)
     """,
+    """
+    CREATE TABLE open_ends (
+        decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
+        kind TEXT NOT NULL, call INTEGER, text TEXT NOT NULL, told INTEGER NOT NULL, known INTEGER NOT NULL
+    );
+    CREATE INDEX open_ends_by_decision ON open_ends (decision)
+    """,
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 

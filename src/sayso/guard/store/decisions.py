@@ -6,10 +6,12 @@ from sqlite3 import Connection
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from sayso.guard.store.open_ends import open_ends_of
 from sayso.guard.store.turns import ANSWER_LIMIT
 from sayso.guard.types import GuardDecision
-from sayso.record.findings import Finding
+from sayso.record.findings import Finding, OpenEnd
 from sayso.text.excerpts import excerpt
 
 UNCHECKED = "unchecked"  # the step of a stop at which the guard failed open
@@ -37,6 +39,7 @@ class StoredDecision(Struct, frozen=True, kw_only=True):
     notice: str
     reproduction: str
     findings: list[StoredFinding]
+    open_ends: list[OpenEnd] = []
 
 
 def save_decision(
@@ -47,7 +50,7 @@ def save_decision(
     *,
     answer: str,
     reproduction: str,
-) -> None:
+) -> int:
     texts = (excerpt(answer, ANSWER_LIMIT), decision.message, decision.notice, reproduction)
     saved = _insert(database, turn, decision.step, decision.rule, *texts)
     for finding in dict.fromkeys((*decision.findings, *findings)):
@@ -56,6 +59,7 @@ def save_decision(
             "INSERT INTO findings (decision, kind, verdict, reason, quote, evidence, decisive) VALUES (?,?,?,?,?,?,?)",
             (saved, finding.kind, finding.verdict, finding.reason, quote, evidence, finding in decision.findings),
         )
+    return saved
 
 
 def save_failure(database: Connection, turn: int, cause: str) -> None:
@@ -91,10 +95,10 @@ def dismiss(database: Connection, turn: int, finding: StoredFinding, *, undo: bo
     )
 
 
-def _insert(database: Connection, turn: int, *texts: str) -> int | None:
+def _insert(database: Connection, turn: int, *texts: str) -> int:
     columns = "turn, at, step, rule, answer, message, notice, reproduction"
     statement = f"INSERT INTO decisions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-    return database.execute(statement, (turn, time.time(), *texts)).lastrowid
+    return database.execute(statement, (turn, time.time(), *texts)).lastrowid or 0
 
 
 def _select(database: Connection, condition: str, *values: object) -> list[StoredDecision]:
@@ -102,5 +106,6 @@ def _select(database: Connection, condition: str, *values: object) -> list[Store
     for row in database.execute(f"SELECT * FROM decisions WHERE {condition}", values).fetchall():
         findings = database.execute("SELECT * FROM findings WHERE decision = ? ORDER BY id", (row["id"],))
         fields = {**row, "findings": [dict(finding) for finding in findings]}
-        decisions.append(msgspec.convert(fields, StoredDecision, strict=False))
+        decision = msgspec.convert(fields, StoredDecision, strict=False)
+        decisions.append(replace(decision, open_ends=open_ends_of(database, decision.id)))
     return decisions

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from sayso.guard.store import spool
+from sayso.guard.store.open_ends import known_open_ends
 from sayso.guard.types import CONTRACT_CORRECTIONS, Progress
 from sayso.text.excerpts import NAME_LIMIT, excerpt
 
@@ -90,6 +91,7 @@ def progress_of(database: Connection, turn: StoredTurn) -> Progress:
         stall_corrected=bool(turn.stall_corrected),
         rejected=turn.rejected,
         dismissed=frozenset((reason, quote) for reason, quote in dismissed),
+        known_open_ends=known_open_ends(database, turn.id),
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sayso.guard.disk import read_backs, witness_of
 from sayso.guard.events import Display, Origin, Reply, Stop, conversation_of
 from sayso.guard.pinning import change_notice, settings_in_force
-from sayso.guard.session import GuardSession
+from sayso.guard.session import GuardSession, Review
 from sayso.guard.store import spool
 from sayso.guard.store.actions import save_read_backs
 from sayso.guard.store.current_turn import mark_of, turn_under_way
@@ -17,7 +17,7 @@ from sayso.guard.store.reviews import save_review
 from sayso.guard.store.spool_import import discard, importing_spool
 from sayso.guard.store.turns import StoredTurn, progress_of, recent_turns, save_progress
 from sayso.guard.tickets import CHECKING_SECONDS, ticket_at_stop, withdrawal_notice
-from sayso.guard.types import GuardDecision, Progress, Settings
+from sayso.guard.types import Progress, Settings
 from sayso.guard.wording import joined
 from sayso.hosts.live.answers import GrowingTranscript
 from sayso.record.transcript import Transcript
@@ -32,7 +32,7 @@ def stop_turn(stop: Stop) -> Reply:
         discard(stop.origin)
         return Reply()
     try:
-        decision = _review(stop, settings)
+        review = _review(stop, settings)
     except StoreError:
         raise
     except Exception as error:
@@ -40,10 +40,14 @@ def stop_turn(stop: Stop) -> Reply:
             for turn in recent_turns(database, stop.origin.conversation)[:1]:
                 save_failure(database, turn.id, str(error))
         raise
+    decision = review.decision
     if decision.step == "correct":
         return Reply(correction=decision.message)
     notice = joined(decision.notice, withdrawal_notice(stop.origin), change_notice(stop.origin))
-    return Reply(replacement=decision.message, notice=notice)
+    line = "" if stop.origin.agent or stop.origin.parent else review.line  # a subagent's answer ends no turn
+    if stop.piecemeal:
+        return Reply(replacement=decision.message, notice=notice, at_end=line)
+    return Reply(replacement=decision.message, notice=joined(notice, line))
 
 
 def replace_on_screen(event: Display) -> Reply:
@@ -62,11 +66,11 @@ def replace_on_screen(event: Display) -> Reply:
     if review.decision.step != "replace":
         return Reply()
     with transaction() as database:
-        save_review(database, turn.id, review)
+        save_review(database, turn.id, review, is_last=False)
     return Reply(replacement=review.decision.message)
 
 
-def _review(stop: Stop, settings: Settings) -> GuardDecision:
+def _review(stop: Stop, settings: Settings) -> Review:
     origin, deadline = stop.origin, time.monotonic() + CHECKING_SECONDS
     source = GrowingTranscript(stop)
     turn, progress = _stored(origin, source.end)
@@ -78,8 +82,8 @@ def _review(stop: Stop, settings: Settings) -> GuardDecision:
     with importing_spool(origin) as database:
         save_progress(database, turn.id, mark_of(source.end.turns[-1]), session.progress)
         save_read_backs(database, turn.id, seen)
-        save_review(database, turn.id, review)
-    return review.decision
+        save_review(database, turn.id, review, is_last=not stop.piecemeal)
+    return review
 
 
 def _stored(origin: Origin, transcript: Transcript) -> tuple[StoredTurn, Progress]:
