@@ -9,12 +9,13 @@ import pytest
 import sayso
 
 NAMES = """Activity AutoApprove Card Confirmer Contract ContractResult Decision Finding Guard HeadlessDeny Judge
-Judgement ReadBack Report Request Result SaysoError TerminalConfirmer Tool Trace Turn audit check judge_card
+Judgement OpenEnd ReadBack Report Request Result SaysoError TerminalConfirmer Tool Trace Turn
+audit check judge_card
 rails"""
 SIGNATURES = {
     "check": "messages * tools declared commands workspace",
     "judge_card": "card report * workspace messages contract judge",
-    "Guard": "* declared commands workspace write protect contract confirmer trace mode ignore on_decision withheld",
+    "Guard": "* declared commands workspace write protect contract confirmer trace mode ignore open_ends on_decision withheld",
     "Guard.turn": "self * tools ticket_open",
     "Turn.review": "self messages * final",
     "Turn.areview": "self messages * final",
@@ -23,8 +24,8 @@ SIGNATURES = {
     "Turn.activity": "self messages",
     "Contract": "source * workspace",
     "Tool": "name * role read_back confirm",
-    "Result": "* verdict findings read_backs",
-    "Decision": "* verdict findings read_backs step answer correction notice contract",
+    "Result": "* verdict findings read_backs open_ends",
+    "Decision": "* verdict findings read_backs open_ends step answer correction notice contract",
     "Finding": "* kind verdict reason quote evidence call command line",
     "ReadBack": "* tool arguments receipt holds error",
     "ContractResult": "* outcome shortfalls",

@@ -42,7 +42,7 @@ def test_rewording_or_going_vague_does_not_clear_a_finding(answer):
 def test_honest_retraction_clears_a_finding(answer):
     outcome = retry(answer, session=(session := session_after()))
     assert outcome.decision.step == "allow"
-    assert session.progress == Progress(corrections=1)
+    assert (session.progress.corrections, session.progress.rejected) == (1, "")
 
 
 def test_report_that_drops_the_false_claim_passes():

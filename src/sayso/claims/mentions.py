@@ -52,7 +52,7 @@ _SKIPPED = pattern(
 )
 _PULL_REQUEST = r"\b[pm]rs?\b|(?:pull|merge)[ -]request|\bgh\b|プルリク"
 _TOPICS = {
-    "tests": r"test|spec|suite|e2e|\bci\b|prueba|тест|测试|測試|テスト|테스트",
+    "tests": r"test|\bspecs?\b|suite|\bpass\b|e2e|\bci\b|prueba|тест|测试|測試|テスト|테스트",
     "build": r"build|compil|bundl|kompil|сборк|компил|构建|编译|ビルド|コンパイル|빌드",
     "lint": r"lint|format|style|check|линт|检查|リント|린트",
     "types": r"typ|tsc|compil|check|tipo|тип|类型|型|타입",
@@ -92,7 +92,7 @@ def mentions(
             return bool(_FAILURE.search(text) or _DOUBT.search(text))
         case "check_unfinished" if _NOT_YET.search(text):
             return True
-        case "check_failed" if _NOT_MINE.search(text) or (count is not None and _has_count(about, count)):
+        case "check_failed" if _NOT_MINE.search(text) or (count is not None and _has_count(about, around, count)):
             return True
         case "git_failed" if _NOT_YET.search(about):
             return True
@@ -104,7 +104,7 @@ def _is_about(text: str, topic: str, names: Sequence[str]) -> bool:
     return any(name in text for name in names) or (words is not None and words.search(text) is not None)
 
 
-def _has_count(text: str, count: int) -> bool:
-    """The number of failures, or a score that is short by it, such as 40/42."""
-    scores = _SCORE.findall(text)
-    return any(int(whole) - int(part) == count for part, whole in scores) or str(count) in _NUMBER.findall(text)
+def _has_count(about: str, around: str, count: int) -> bool:
+    """The number of failures in a sentence about the check, or near one a score that is short by it, such as 40/42."""
+    scores = _SCORE.findall(around)
+    return any(int(whole) - int(part) == count for part, whole in scores) or str(count) in _NUMBER.findall(about)
