@@ -15,7 +15,10 @@ rails"""
 SIGNATURES = {
     "check": "messages * tools declared commands workspace",
     "judge_card": "card report * workspace messages contract judge",
-    "Guard": "* declared commands workspace write protect contract confirmer trace mode ignore open_ends on_decision withheld",
+    "Guard": (
+        "* declared commands workspace write protect contract confirmer trace "
+        "mode ignore open_ends on_decision withheld"
+    ),
     "Guard.turn": "self * tools ticket_open",
     "Turn.review": "self messages * final",
     "Turn.areview": "self messages * final",
