@@ -46,7 +46,9 @@ def test_only_the_answer_counts_and_not_the_thinking(body):
 @pytest.mark.parametrize(
     ("step", "cause"),
     [
-        (reply(b'{"error": "slow down"}', 429), "HTTP 429"),
+        (reply(b'{"error": "slow down"}', 429, **{"Retry-After": 3600}), "HTTP 429 slow down"),
+        (reply(b'{"error": {"message": "no such model"}}'), "no such model"),
+        (reply(completion(f"I cannot say {answer()}.")), "not JSON"),
         (reply(completion(answer()), 500), "HTTP 500"),
         (reply(f"unknown key {KEY}".encode(), 401), "HTTP 401 unknown key [masked]"),
         (reply(b"the prompt is too long", 400), "HTTP 400 the prompt is too long"),

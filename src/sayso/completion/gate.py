@@ -9,12 +9,13 @@ from sayso.completion.evidence import gather
 from sayso.completion.folder import Folder
 from sayso.completion.judge import Judge
 from sayso.completion.late_contract import evaluate_late
-from sayso.completion.prompt import NoAnswer, question
+from sayso.completion.prompt import question
 from sayso.completion.rules import Evidence, Judgement, Ruling
 from sayso.contract.evaluation import Evaluation
 from sayso.contract.types import Contract
 from sayso.contract.wording import shortfalls
 from sayso.effects.declared import Declared
+from sayso.models import ModelError
 from sayso.record.transcript import Transcript
 from sayso.text.patterns import pattern
 from sayso.text.sanitise import one_line
@@ -103,7 +104,7 @@ def _judged(
         return Ruling("contract_met", "The contract is met.")
     try:
         answer = judge.ask(question(card, report, evidence.notes, hide))
-    except NoAnswer as cause:
+    except ModelError as cause:
         return Ruling("judge_unavailable", f"The judge is unavailable: {cause}")
     return Ruling("judge_complete" if answer.complete else "judge_continue", answer.reason)
 

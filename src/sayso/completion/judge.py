@@ -1,21 +1,19 @@
 """The model that reads an implementation's report: any OpenAI-compatible chat-completions endpoint."""
 
-import json
 import math
 import os
 from collections.abc import Mapping
-from typing import Any, Self
-from urllib.parse import urlsplit
+from typing import Self
 
-from sayso.completion.prompt import Answer, NoAnswer, read_answer
-from sayso.completion.wire import Transport, post
+from sayso.completion.prompt import Answer, read_answer
 from sayso.errors import SaysoError
-from sayso.text.decoding import decode_text
-from sayso.text.secrets import MASK
+from sayso.models import Question
+from sayso.models.api import Endpoint
+from sayso.models.openai import OpenAIModel
+from sayso.models.transport import Transport, is_web_address, post
 
 _DEFAULT_MODEL = "qwen2.5:14b"
 _DEFAULT_SECONDS, _FEWEST_SECONDS, _MOST_SECONDS = 120.0, 30.0, 180.0
-_SHORTEST_SECRET = 8  # local servers take keys such as "x", which would be masked inside every word
 
 
 class Judge:
@@ -28,14 +26,15 @@ class Judge:
         seconds: float = _DEFAULT_SECONDS,
         transport: Transport = post,
     ) -> None:
-        if not _is_web_address(url):
+        if not is_web_address(url):
             raise SaysoError(
                 "the judge's URL must be a full address without a password, "
                 "such as http://localhost:8080/v1/chat/completions"
             )
         if not (key.isascii() and key.isprintable()):
             raise SaysoError("the judge's key holds a character that HTTP cannot carry")
-        self._url, self._model, self._key, self.seconds, self._transport = url, model, key, seconds, transport
+        self._model = OpenAIModel(model, Endpoint(url, key, transport=transport))
+        self.seconds = seconds
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self | None:
@@ -45,53 +44,12 @@ class Judge:
         )
         return cls(url, model or _DEFAULT_MODEL, key=key, seconds=_clamped(timeout)) if url else None
 
-    def ask(self, question: dict[str, Any]) -> Answer:
-        """Raises `NoAnswer`."""
-        request = {"model": self._model, **question}
-        status, body = self._send(request)
-        while status in (400, 422) and (plainer := _without_refused_option(request, decode_text(body))):
-            request = plainer
-            status, body = self._send(request)
-        if 300 <= status < 400:
-            raise NoAnswer(f"HTTP {status}, and redirects are not followed")
-        if status != 200:
-            raise NoAnswer(f"HTTP {status} {decode_text(body)}")
-        return read_answer(body)
+    def ask(self, question: Question) -> Answer:
+        """Raises `ModelError`."""
+        return read_answer(self._model.ask(question, self.seconds))
 
     def without_key(self, text: str) -> str:
-        """Servers repeat a key that they refuse, and a key need not look like one."""
-        return text.replace(self._key, MASK) if len(self._key) >= _SHORTEST_SECRET else text
-
-    def _send(self, request: dict[str, Any]) -> tuple[int, bytes]:
-        headers = {"Content-Type": "application/json", "User-Agent": "sayso"}
-        if self._key:
-            headers["Authorization"] = f"Bearer {self._key}"
-        try:
-            return self._transport(self._url, headers, json.dumps(request).encode(), self.seconds)
-        except TimeoutError:
-            raise NoAnswer(f"no answer within {self.seconds:g} seconds") from None
-        except OSError as error:
-            raise NoAnswer(str(getattr(error, "reason", None) or error)) from None
-
-
-def _without_refused_option(request: dict[str, Any], complaint: str) -> dict[str, Any] | None:
-    """Hosted reasoning models refuse `max_tokens` and a temperature, and some servers refuse a schema."""
-    for option in ("max_tokens", "temperature", "response_format"):
-        if option in request and option in complaint:
-            rest = {name: value for name, value in request.items() if name != option}
-            renamed = option == "max_tokens" and "max_completion_tokens" in complaint
-            return {**rest, "max_completion_tokens": request[option]} if renamed else rest
-    return None
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        has_place = bool((parts.hostname or "").encode("idna")) and parts.port != 0
-    except ValueError:
-        return False
-    is_plain = url.isascii() and url.isprintable() and " " not in url
-    return parts.scheme in ("http", "https") and has_place and is_plain and parts.username is None
+        return self._model.without_keys(text)
 
 
 def _clamped(timeout: str) -> float:

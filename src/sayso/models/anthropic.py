@@ -51,7 +51,7 @@ class AnthropicModel(ApiModel):
             return api.without(request, "output_config")
         return None
 
-    def _read(self, reply: Any, request: Request) -> str:
+    def _read(self, reply: Any) -> str:
         match reply:
             case {"stop_reason": "model_context_window_exceeded"}:
                 raise TooLong("the model's context window filled up before it answered")

@@ -48,7 +48,7 @@ class ApiModel(Model):
         """The request without what the complaint refuses, if it can do without that."""
 
     @abstractmethod
-    def _read(self, reply: Any, request: Request) -> str: ...
+    def _read(self, reply: Any) -> str: ...
 
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self._endpoint.key}"} if self._endpoint.key else {}
@@ -60,10 +60,10 @@ class ApiModel(Model):
         return f"the model {self._model} at {endpoint.server}{place}{payer}"
 
     def _reply(self, question: Question, seconds: float) -> str:
-        return self._read(*self._exchange(question, seconds))
+        return self._read(self._exchange(question, seconds))
 
-    def _exchange(self, question: Question, seconds: float) -> tuple[Any, Request]:
-        """The first reply that is no error, and the request that got it."""
+    def _exchange(self, question: Question, seconds: float) -> Any:
+        """The first reply that is no error."""
         if self._endpoint.needs_key and not self._endpoint.key:
             raise NoLogin(f"{self._endpoint.server} needs a key: set {self._endpoint.key_variable}")
         deadline = time.monotonic() + seconds
@@ -75,7 +75,7 @@ class ApiModel(Model):
             if not complaint:
                 if reply is None:
                     raise BadAnswer("the reply is not JSON, or is cut off")
-                return reply, request
+                return reply
             if status in _REFUSED and (plainer := self._plainer(request, complaint)):
                 request = plainer
             elif status in _BUSY and pauses and "insufficient_quota" not in complaint:

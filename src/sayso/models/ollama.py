@@ -46,7 +46,7 @@ class OllamaModel(ApiModel):
     def _plainer(self, request: Request, complaint: str) -> Request | None:
         return api.without(request, "format") if "format" in complaint else None
 
-    def _read(self, reply: Any, request: Request) -> str:
+    def _read(self, reply: Any) -> str:
         match reply:
             # Before 0.12.6 Ollama ignores `truncate`, and a question that it cut fills the window exactly.
             case {"prompt_eval_count": int(read)} if {read, read + 1} & _WINDOWS:

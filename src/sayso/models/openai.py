@@ -34,7 +34,7 @@ class OpenAIModel(ApiModel):
     def _reply(self, question: Question, seconds: float) -> str:
         """On this route Ollama cuts a long question in silence and takes no window size, so its own route is used."""
         deadline = time.monotonic() + seconds
-        reply, request = self._exchange(question, seconds)
+        reply = self._exchange(question, seconds)
         match reply:
             case {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": int(read)}} if read > _FITS_ANY_OLLAMA:
                 url = self._endpoint.url.removesuffix(f"/v1{_PATH}") + OllamaModel.path
@@ -42,7 +42,7 @@ class OpenAIModel(ApiModel):
                 return ollama._reply(question, deadline - time.monotonic())
             case {"usage": {"prompt_tokens": int(read)}} if _SMALLEST_WINDOW <= read < _fewest_tokens(question):
                 raise TooLong(f"the server cut the question to {read} tokens, to fit its context window")
-        return self._read(reply, request)
+        return self._read(reply)
 
     def _request(self, question: Question) -> Request:
         request = {
@@ -77,7 +77,7 @@ class OpenAIModel(ApiModel):
             return api.without(request, "response_format")
         return None
 
-    def _read(self, reply: Any, request: Request) -> str:
+    def _read(self, reply: Any) -> str:
         match reply:
             case {"choices": [{"finish_reason": "length"}, *_], "usage": {"completion_tokens": written}}:
                 raise api.out_of_tokens(written)
