@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from sayso.hosts import protocol
+from sayso.hosts.protocol import Hooked as Hooked
 from sayso.hosts.protocol import Payload
 
 if TYPE_CHECKING:
@@ -25,14 +26,6 @@ if TYPE_CHECKING:
 # Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
 TURN_TIMEOUT = 30
 TOOL_TIMEOUT = 10
-
-
-class Hooked(NamedTuple):
-    """One of a host's events that must reach `sayso hook`."""
-
-    name: str
-    timeout: int  # seconds
-    matcher: str | None = None  # the tools that it is about; None where the event takes no matcher
 
 
 # One line of `sayso doctor`: a state, and what it says.

@@ -1,10 +1,18 @@
 """The part of the hook protocol that the hosts share."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sayso.guard.events import AfterTool, BeforeTool, Origin, Reply
 
 Payload = dict[str, Any]
+
+
+class Hooked(NamedTuple):
+    """One of a host's events that must reach `sayso hook`."""
+
+    name: str
+    timeout: int  # seconds
+    matcher: str | None = None  # the tools that it is about; None where the event takes no matcher
 
 
 def text(payload: Payload, key: str) -> str:
