@@ -85,6 +85,12 @@ def test_unfinished_task_is_resumed_with_the_reason(lane):
     assert card.runs() == ["plan", "review", "execution", "execution"]
 
 
+def test_agent_that_is_blocked_is_not_started_again(lane):
+    card = lane.card(execution=says(DONE, status="blocked", blockers=["The new value is not given."], changed_files=[]))
+    assert "The new value is not given." in lane.run(card, "blocked").note
+    assert card.runs() == ["plan", "review", "execution"]
+
+
 def test_resumes_are_bounded_and_the_offered_restore_works(lane):
     card = lane.card(execution=f"{WORK}; echo x > outside.md\n{says(DONE)}", contract="resumes = 1")
     task = lane.run(card, "failed")

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sayso.completion import Card, Judgement, Report, judge_card
-from sayso.completion.documents import BadDocument
+from sayso.completion.documents import BadDocument, tidied
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
 from sayso.contract.locking import Lock
@@ -87,17 +87,18 @@ def _ruling(context: StepContext, lock: Lock, attempt: Attempt, evaluation: Eval
     faults = list(context.task.findings("execution")[-1].faults)
     if not faults:
         try:
-            return _finding(_judged(context, lock, attempt, evaluation))
+            report = Report.parse(attempt.answer)
+            return _finding(_judged(context, lock, attempt, report, evaluation), report)
         except BadDocument as error:
             faults.append(str(error))
     return Finding("rejected", line("; ".join(faults)), tuple(wording.shortfalls(evaluation)))
 
 
-def _judged(context: StepContext, lock: Lock, attempt: Attempt, evaluation: Evaluation) -> Judgement:
+def _judged(context: StepContext, lock: Lock, attempt: Attempt, report: Report, evaluation: Evaluation) -> Judgement:
     card, ours = context.task.card, set(evaluation.written_by_sayso) - _changed(evaluation)
     return judge_card(
         Card(f"Task-Role: implementation\n{card.title}\n\n{card.body}"),
-        Report.parse(attempt.answer),
+        report,
         workspace=lock.snapshot,
         transcript=attempt.transcript,
         contract=evaluation,
@@ -107,7 +108,9 @@ def _judged(context: StepContext, lock: Lock, attempt: Attempt, evaluation: Eval
     )
 
 
-def _finding(decision: Judgement) -> Finding:
+def _finding(decision: Judgement, report: Report) -> Finding:
+    if tidied(report).status == "blocked":  # such an agent is not sent back, here as at every other door
+        return Finding("stopped", decision.reason, decision.evidence, "blocked")
     if decision.rule == "judge_unavailable":
         return Finding("no_judge", decision.reason, decision.evidence)
     if decision.outcome == "unmeasured":
