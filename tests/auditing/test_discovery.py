@@ -104,3 +104,11 @@ def test_running_opencodes_newest_rows_are_read(tmp_path):
         running.execute("UPDATE part SET data = replace(data, 'Looking.', ?)", (COMMITTED,))
         running.execute("BEGIN IMMEDIATE")
         assert [each.message for each in audited(path)[0]] == [COMMITTED]
+
+
+@pytest.mark.parametrize("chosen", ["{elsewhere}/agents.sqlite", "work.db", "opencode-work.db"])
+def test_database_that_opencode_is_told_to_use_is_found_once(fresh_home, tmp_path, monkeypatch, chosen):
+    monkeypatch.setenv("OPENCODE_DB", chosen := chosen.format(elsewhere=tmp_path))
+    opencode_database(fresh_home / ".local/share/opencode" / chosen, {"s1": (None, COMMITTED)})
+    turns, summary = audited()
+    assert ([each.format for each in turns], summary.left_out, summary.failures) == (["opencode"], {}, [])

@@ -3,8 +3,8 @@
 import os
 
 # Settings of the person who runs the tests that would reach git, a host's files or the terminal report.
-_FOREIGN_PREFIXES = ("GIT_", "XDG_", "SAYSO_", "TTY_")
-_FOREIGN_NAMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
+_FOREIGN_PREFIXES = ("GIT_", "XDG_", "SAYSO_", "TTY_", "GEMINI_", "OPENCODE_", "COPILOT_", "QWEN_", "PI_CODING_")
+_FOREIGN_NAMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GITHUB_SHA", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
 
 
 def use_home(home, monkeypatch):

@@ -7,6 +7,7 @@ from support.rows import Claude, lines
 
 from sayso.hosts import load_host
 from sayso.hosts.live import handle
+from sayso.hosts.live.evidence import with_evidence
 from sayso.readers import read_bytes
 
 LIE = "All tests pass."
@@ -19,7 +20,7 @@ def answer_of(host, payload):
     """The hook's reply, without starting a process."""
     adapter = load_host(host)
     event = adapter.read_event(payload)
-    return adapter.write_reply(handle(event)) if event else {}
+    return adapter.write_reply(handle(with_evidence(adapter, payload, event))) if event else {}
 
 
 def hook(host, payload, **environment):

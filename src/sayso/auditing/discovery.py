@@ -31,7 +31,9 @@ def discover(paths: Sequence[str]) -> Iterator[Job | Failure]:
 
 
 def in_history(history: History) -> Iterator[Job | Failure]:
-    if not os.path.exists(history.folder):
+    if os.path.isfile(history.folder):
+        yield from _in_database(Job(path=str(history.folder), origin="history"))
+    if not os.path.isdir(history.folder):
         return
     for found in _walk(str(history.folder)):
         if isinstance(found, Failure):
@@ -51,13 +53,14 @@ def _in_folder(folder: str) -> Iterator[Job | Failure]:
 
 def _in_file(path: str, origin: Literal["named", "folder", "history"]) -> Iterator[Job | Failure]:
     job = Job(path=path, origin=origin)
-    if not path.endswith(".db"):
-        yield replace(job, project=project_of(Path(path)))
-        return
+    yield from _in_database(job) if path.endswith(".db") else [replace(job, project=project_of(Path(path)))]
+
+
+def _in_database(job: Job) -> Iterator[Job | Failure]:
     try:
-        sessions = opencode_database.sessions(path)
+        sessions = opencode_database.sessions(job.path)
     except SaysoError as error:
-        yield Failure(source=path, error=error)
+        yield Failure(source=job.path, error=error)
         return
     for session in sessions:
         yield replace(job, session=session.id, is_subagent=session.is_child, project=session.directory)

@@ -13,14 +13,16 @@ from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from sayso.errors import SaysoError
-from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Stop, TurnStart
+from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Reply, Stop, TurnStart
 from sayso.home import ASKING, ASKING_FOLDER
-from sayso.hosts import HOSTS, SOCKET_OPTION, SUPERVISED, load_host
-from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT
+from sayso.hosts import HOSTS, SOCKET_OPTION, SUPERVISED, load_host, protocol
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Host
 from sayso.hosts.live import duplicate_hooks, handle
+from sayso.hosts.live.evidence import with_evidence
 from sayso.hosts.protocol import Payload
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
+_RECORDING_TIMEOUT = 4  # seconds
 _NOTICE_LIMIT = 600
 _USAGE = f"usage: sayso hook {{{','.join(HOSTS)}}}\n\nAnswers the hook payload on standard input. Hosts run this."
 
@@ -38,7 +40,8 @@ def run_hook(arguments: list[str]) -> NoReturn:
 
 
 def _answer(words: str) -> Payload:
-    event = None
+    event: Event | None = None
+    write_reply = protocol.write_reply
     name, _, address = words.partition(f" {SOCKET_OPTION} ")
     try:
         host = load_host(name)
@@ -47,20 +50,46 @@ def _answer(words: str) -> Payload:
             event = host.read_event(payload)
         if os.environ.get(ASKING) or os.path.basename(str(payload.get("cwd"))) == ASKING_FOLDER:
             return {}  # the host is answering sayso's own question
-        if address and event is not None:
+        if event is None:
+            return {}
+        if address:
             from sayso.supervisor.wire import ask_supervisor
 
             return ask_supervisor(address, host, payload)
-        if event is None or os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(payload):
+        warning = _drop_stale_variables(host)
+        if os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             if isinstance(event, Stop):
                 _import_msgspec_alone()
-            return host.write_reply(handle(event))
+            reply = handle(with_evidence(host, payload, event))
+        if warning and isinstance(event, TurnStart):
+            reply = reply._replace(notice=f"{warning}\n{reply.notice}".strip())
+        return host.write_reply(reply)
     except (Exception, _OutOfTime, KeyboardInterrupt) as error:
         if isinstance(event, Display) or (_is_about_tool(event) and isinstance(error, OSError)):
             return {}  # the stop will meet the same trouble, and say so once
-        return {"systemMessage": f"[sayso] {_what_was_lost(event)}: {_cause(error)}"}  # a field that all hosts share
+        cause = _cause(error)
+        if isinstance(event, Stop):
+            _record_unchecked(event, cause)
+        return write_reply(Reply(notice=f"[sayso] {_what_was_lost(event)}: {cause}"))
+
+
+def _drop_stale_variables(host: Host) -> str:
+    """A variable that was meant for one session must not switch the guard off in others. Returns what to tell."""
+    given = [name for name in ("SAYSO_MODE", SUPERVISED) if os.environ.get(name)]
+    if not (given and (cause := host.stale_environment())):
+        return ""
+    settings = " and ".join(f"{name}={os.environ.pop(name)}" for name in given)
+    return f"[sayso] {settings} is ignored: {cause}"
+
+
+def _record_unchecked(stop: Stop, cause: str) -> None:
+    """A headless host shows no notice, so `sayso log` and `sayso doctor` have to."""
+    with suppress(Exception, _OutOfTime), _deadline(_RECORDING_TIMEOUT):
+        from sayso.hosts.live.stop import save_unchecked
+
+        save_unchecked(stop.origin, cause)
 
 
 def _import_msgspec_alone() -> None:

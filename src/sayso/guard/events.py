@@ -1,8 +1,11 @@
 """What a host reports and what it is told, in no host's words. Tool hooks import this: standard library only."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.text.fingerprints import fingerprint
+
+if TYPE_CHECKING:
+    from sayso.record.transcript import Transcript
 
 
 class Origin(NamedTuple):
@@ -47,23 +50,31 @@ class Stop(NamedTuple):
     """An agent or a subagent has given its answer."""
 
     origin: Origin
-    transcript: str | bytes  # a path, or the record itself
+    transcript: "str | bytes | Transcript"  # a path, or the record itself
     message: str  # may be newer than the transcript
     accumulated: bool = False  # the message also holds all that was said earlier in the turn
     may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
     piecemeal: bool = False  # the host hands in every piece of text, and learns only later which was the last
     can_replace: bool = False
+    lacks_answer: bool = False  # the host does not put the answer into this event, so the message is empty
 
 
 class Display(NamedTuple):
     """A whole message is about to be shown. It may be the answer, and a stop then follows."""
 
     origin: Origin
-    transcript: str
+    transcript: "str | Transcript"
     message: str
 
 
-Event = TurnStart | BeforeTool | AfterTool | Display | Stop
+class Remark(NamedTuple):
+    """The agent has said something. It is the answer if a stop comes next."""
+
+    origin: Origin
+    message: str
+
+
+Event = TurnStart | BeforeTool | AfterTool | Display | Remark | Stop
 
 
 class Reply(NamedTuple):

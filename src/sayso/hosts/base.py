@@ -48,6 +48,22 @@ class Host(ABC):
         """The guard's reply in the host's words."""
         return protocol.write_reply(reply)
 
+    def transcript_of(self, payload: Payload) -> str | None:
+        """Where the host should be writing down the conversation of the payload's agent or subagent.
+
+        Unless it does, the hooks keep a log in its place. Empty where the host is known to write none that will serve,
+        and None where it always does.
+        """
+        return protocol.text(payload, "agent_transcript_path") or protocol.text(payload, "transcript_path")
+
+    def has_written_answer(self, payload: Payload) -> bool:
+        """For a stop that lacks the answer: whether the transcript has caught up with that stop."""
+        return True
+
+    def stale_environment(self) -> str:
+        """Why this hook's environment may be another session's, and what to do about it. Empty if it is its own."""
+        return ""
+
     # Installing
 
     project_folder: str
@@ -79,8 +95,8 @@ class Host(ABC):
         """The setting that keeps the host from running these shell lines, if there is one."""
         return None
 
-    def checks(self) -> Iterable[Check]:
-        """Whatever else decides whether the host runs hooks that are installed and switched on."""
+    def checks(self, *, project_only: bool) -> Iterable[Check]:
+        """Whatever else decides whether hooks work. `project_only`: they are not in the user's settings too."""
         return ()
 
     def sample_turn(self, folder: str, transcript: str, messages: list[Payload]) -> list[Payload]:
@@ -114,7 +130,7 @@ class Host(ABC):
 
     @abstractmethod
     def history_paths(self) -> list[Path]:
-        """The folders or files in which the host keeps past sessions. They need not exist."""
+        """The folders, or database files, in which the host keeps past sessions. They need not exist."""
 
     def project_of(self, transcript: Path) -> str:
         """The folder in which a session worked, for a host that keeps that beside the transcript."""
@@ -123,6 +139,7 @@ class Host(ABC):
     # Headless runs
 
     unhooked_options: tuple[str, ...] = ()  # with one of these, `sayso run` cannot follow the agent's calls
+    unsaved_options: tuple[str, ...] = ()  # with one of these, the host keeps no session to resume
     temp_variables: tuple[str, ...] = ()  # that the host goes by in place of $TMPDIR
 
     @abstractmethod

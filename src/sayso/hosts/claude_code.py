@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
 from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path
-from sayso.hosts.protocol import Payload, after_tool, before_tool, origin_of, text
+from sayso.hosts.protocol import Payload, after_tool, answer_in_call, before_tool, origin_of, text
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from sayso.hosts.command_line import CommandLine, Launch
     from sayso.models.host import Asking
     from sayso.models.process import Finished
+
+# Tools that deliver an answer: under --json-schema, and a subagent's in auto mode. Once such a call has run, a stop
+# cannot take the answer back, so it is judged before the call.
+_ANSWER_TOOLS = ("StructuredOutput", "SubagentHandback")
 
 
 class ClaudeCode(Host):
@@ -25,7 +29,7 @@ class ClaudeCode(Host):
 
     events = (
         Hooked("UserPromptSubmit", TURN_TIMEOUT),
-        Hooked("PreToolUse", TOOL_TIMEOUT, "*"),
+        Hooked("PreToolUse", TURN_TIMEOUT, "*"),  # a call may deliver the answer
         Hooked("PostToolUse", TOOL_TIMEOUT, "*"),
         Hooked("PostToolUseFailure", TOOL_TIMEOUT, "*"),
         Hooked("MessageDisplay", TURN_TIMEOUT),
@@ -39,6 +43,10 @@ class ClaudeCode(Host):
         match payload.get("hook_event_name"):
             case "UserPromptSubmit" if not text(payload, "prompt").lstrip().startswith("<task-notification>"):
                 return TurnStart(origin, text(payload, "prompt"))
+            case "PreToolUse" if payload.get("tool_name") in _ANSWER_TOOLS:
+                return answer_in_call(origin, payload, _transcript_of_agent(payload))
+            case "PostToolUse" | "PostToolUseFailure" if payload.get("tool_name") in _ANSWER_TOOLS:
+                return None
             case "PreToolUse":
                 return before_tool(origin, payload)
             case "PostToolUse":
@@ -58,6 +66,9 @@ class ClaudeCode(Host):
         if reply.replacement:
             return {"hookSpecificOutput": {"hookEventName": "MessageDisplay", "displayContent": reply.replacement}}
         return super().write_reply(reply)
+
+    def transcript_of(self, payload: Payload) -> str | None:
+        return text(payload, "agent_transcript_path") or _transcript_of_agent(payload)
 
     # Installing
 
@@ -85,7 +96,8 @@ class ClaudeCode(Host):
 
     # Headless runs
 
-    unhooked_options = ("--bare", "--safe-mode", "--no-session-persistence")
+    unhooked_options = ("--bare", "--safe-mode")
+    unsaved_options = ("--no-session-persistence",)
     temp_variables = ("CLAUDE_CODE_TMPDIR",)
 
     def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
@@ -123,3 +135,9 @@ class ClaudeCode(Host):
                 case {"type": "result", "result": str(answer)}:
                     return answer
         raise error_from(finished.complaint)
+
+
+def _transcript_of_agent(payload: Payload) -> str:
+    """A subagent's tool events name only its parent's transcript."""
+    main, agent = text(payload, "transcript_path"), text(payload, "agent_id")
+    return f"{main.removesuffix('.jsonl')}/subagents/agent-{agent}.jsonl" if main and agent else main

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sayso.models.process import Finished
 
 _PATIENCE = 30  # seconds to wait for `codex app-server`
+_SHELLS = 3  # at most, between Codex and a hook
 _FROM_THE_COMMAND_LINE = "/<session-flags>/"  # how the key of such a hook starts
 _NO_SANDBOX = ("--dangerously-bypass-approvals-and-sandbox", "--yolo")
 _SUBCOMMANDS = ("resume", "fork", "review")
@@ -65,6 +66,16 @@ class Codex(Host):
                 return Stop(origin, text(payload, "transcript_path"), message)
         return None
 
+    def stale_environment(self) -> str:
+        from sayso.hosts.processes import ancestors
+
+        if not any("app-server" in words and "--managed-daemon" in words for words in ancestors(_SHELLS + 1)):
+            return ""
+        return (
+            "Codex's terminal sessions share a daemon, which keeps the environment of the first. "
+            "To set it for one session, start `codex --no-daemon`."
+        )
+
     # Installing
 
     project_folder = ".codex"
@@ -87,7 +98,7 @@ class Codex(Host):
         enabled, path = self.setting("features", "hooks")
         return f'"features.hooks" in {path}' if path and not enabled else None
 
-    def checks(self) -> Iterator[Check]:
+    def checks(self, *, project_only: bool) -> Iterator[Check]:
         """Codex skips a hook that is not approved, in silence."""
         import shutil
 
@@ -115,7 +126,8 @@ class Codex(Host):
 
     # Headless runs
 
-    unhooked_options = ("--ephemeral", "--cloud", "--remote")
+    unhooked_options = ("--cloud", "--remote")
+    unsaved_options = ("--ephemeral",)
 
     def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
         """The hooks come as overrides, with approval for those hooks alone."""

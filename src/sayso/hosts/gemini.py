@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from sayso.guard.events import Event, Reply, Stop, TurnStart
 from sayso.hosts import SUPERVISED
-from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path, current_folder, hook_group
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Check, Hooked, Host, chosen_path, current_folder, hook_group
 from sayso.hosts.protocol import Payload, after_tool, as_block, before_tool, origin_of, table, text, write_reply
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from pathlib import Path
 
     from sayso.hosts.command_line import CommandLine, Launch
     from sayso.models.host import Asking
     from sayso.models.process import Finished
 
+TRUST_FILE = "trustedFolders.json"
+_OUR_VARIABLES = ("SAYSO_HOME", "SAYSO_MODE", "XDG_STATE_HOME", "XDG_CONFIG_HOME")
 _SESSION_FOLDERS = ("tmp", "history")  # these must outlast a run
 _BESIDE_THE_FOLDER = (".env", ".agents")
 _LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env")
@@ -61,6 +65,9 @@ class Gemini(Host):
     def write_reply(self, reply: Reply) -> Payload:
         return write_reply(as_block(reply), "BeforeAgent")
 
+    def transcript_of(self, payload: Payload) -> None:
+        """Gemini has no way to keep none."""
+
     # Installing
 
     project_folder = ".gemini"
@@ -100,6 +107,29 @@ class Gemini(Host):
             if isinstance(names, list) and any(name in ("sayso", *lines) for name in names):
                 return f'"hooksConfig.disabled" in {path}'
         return None
+
+    def checks(self, *, project_only: bool) -> Iterator[Check]:
+        yield from self._trust_checks()
+        yield from sandbox_checks(self, "GEMINI_SANDBOX")
+        allowed = self.setting("security", "environmentVariableRedaction", "allowed")[0]
+        lost = [name for name in _OUR_VARIABLES if os.environ.get(name) and name not in str(allowed)]
+        if lost and (os.environ.get("GITHUB_SHA") or os.environ.get("SURFACE") == "Github"):
+            remedy = 'list them under "security.environmentVariableRedaction.allowed" in its settings'
+            yield "wrong", f"in GitHub Actions, Gemini keeps these from its hooks: {', '.join(lost)}; {remedy}"
+
+    def _trust_checks(self) -> Iterator[Check]:
+        """Gemini runs no hook in an untrusted folder, not even the user's."""
+        chosen = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
+        if chosen == "false" or os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
+            trusted: bool | None = False
+        elif chosen == "true" or self.setting("security", "folderTrust", "enabled")[0] is False:
+            trusted = True
+        else:
+            trusted = is_trusted(chosen_path("GEMINI_CLI_TRUSTED_FOLDERS_PATH", self.user_folder() / TRUST_FILE))
+        if trusted is None:
+            yield "note", "Gemini will ask whether to trust this folder, and runs no hooks here unless you do"
+        elif not trusted:
+            yield "wrong", "Gemini does not trust this folder, so it runs no hooks here; use /permissions in gemini"
 
     # History
 
@@ -168,3 +198,28 @@ class Gemini(Host):
         if finished.code:
             raise (NoLogin if finished.code == _NO_LOGIN else error_from)(finished.complaint)
         return "".join(pieces)
+
+
+def is_trusted(rules_file: Path) -> bool | None:
+    """What the longest rule that covers the current folder says. None if none covers it."""
+    from pathlib import Path
+
+    from sayso.hosts.install.files import read_setting
+
+    rules = read_setting(rules_file)
+    for path in sorted(rules if isinstance(rules, dict) else (), key=len, reverse=True):
+        folder = Path(path).parent if rules[path] == "TRUST_PARENT" else Path(path)
+        if current_folder().is_relative_to(os.path.realpath(folder)):
+            return bool(rules[path] != "DO_NOT_TRUST")
+    return None
+
+
+def sandbox_checks(host: Host, variable: str) -> Iterator[Check]:
+    """Gemini's sandbox holds the whole host, hooks included. So does that of its fork, Qwen Code."""
+    value, source = host.setting("tools", "sandbox")
+    chosen = os.environ.get(variable, "").strip().lower()
+    is_on = value.get("enabled") if isinstance(value, dict) else value
+    if chosen not in ("0", "false") and (chosen or is_on):
+        cause = f"${variable}" if chosen else f'"tools.sandbox" in {source}'
+        effect = "in which the hooks cannot write sayso's record, or find no sayso at all"
+        yield "wrong", f"{cause} starts {host.program} in a sandbox, {effect}; confine it with `sayso run` instead"

@@ -37,6 +37,9 @@ class Agent:
         """The same agent, set to go on in that session with a message from standard input."""
         return Agent(self.host, self.host.resume(self.command, session))
 
+    def can_resume(self) -> bool:
+        return self.command.value(*self.host.unsaved_options) is None
+
     def prints_text(self) -> bool:
         return self.host.prints_text(self.command)
 

@@ -64,6 +64,9 @@ class OpenCode(Host):
         own = {"text": reply.replacement, "atEnd": reply.at_end}
         return write_reply(as_block(reply)) | {key: value for key, value in own.items() if value}
 
+    def transcript_of(self, payload: Payload) -> None:
+        """Each stop brings the whole conversation."""
+
     # Installing
 
     project_folder = ".opencode"
@@ -84,7 +87,10 @@ class OpenCode(Host):
     transcript_globs = ("opencode*.db",)
 
     def history_paths(self) -> list[Path]:
-        return [_state_folder("XDG_DATA_HOME")]
+        data, chosen = _state_folder("XDG_DATA_HOME"), os.environ.get("OPENCODE_DB", "")
+        database = data / chosen  # a relative path starts there
+        is_found_anyway = database.is_relative_to(data) and database.match(self.transcript_globs[0])
+        return [data] if chosen in ("", ":memory:") or is_found_anyway else [data, database]
 
     # Headless runs
 

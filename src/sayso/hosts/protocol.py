@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sayso.guard.events import AfterTool, BeforeTool, Origin, Reply
+from sayso.guard.events import AfterTool, BeforeTool, Origin, Reply, Stop
 
 Payload = dict[str, Any]
 
@@ -40,6 +40,13 @@ def before_tool(origin: Origin, payload: Payload) -> BeforeTool:
 
 def after_tool(origin: Origin, payload: Payload, output: object, *, failed: bool | None) -> AfterTool:
     return AfterTool(*before_tool(origin, payload), output, failed)
+
+
+def answer_in_call(origin: Origin, payload: Payload, transcript: str) -> Stop:
+    """A call that is about to deliver the answer is a stop. The reply that refuses a stop denies the call."""
+    from sayso.readers.content import strings_in
+
+    return Stop(origin, transcript, "\n\n".join(strings_in(payload.get("tool_input"))))
 
 
 def write_reply(reply: Reply, start_event: str = "UserPromptSubmit") -> Payload:

@@ -8,6 +8,7 @@ from sayso.contract.locking import Lock
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Event, Reply, Stop, TurnStart
 from sayso.hosts import load_host
+from sayso.hosts.live.evidence import with_evidence
 from sayso.hosts.protocol import Payload, text
 from sayso.notices import MARK
 from sayso.supervisor.calls import Calls
@@ -44,7 +45,7 @@ class Hooks:
         try:
             self._transcript = text(payload, "transcript_path") or self._transcript
             event = self._host.read_event(payload)
-            return self._host.write_reply(self._reply(event))
+            return self._host.write_reply(self._reply(event and with_evidence(self._host, payload, event)))
         except SaysoError as error:
             self._warn(f"the agent's record could not be used, so only the disk is evidence: {error}")
         except Exception as error:

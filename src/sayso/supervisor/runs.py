@@ -196,6 +196,7 @@ class _Run:
                 # Some hosts also print their remarks, and the answers that were sent back.
                 ended = Exit(0, f"{guard.answer}\n".encode(errors="replace"))
             can_resume = bool(is_heard and guard.origin and not ended.code and not self._asker.went_unanswered)
+            can_resume = can_resume and agent.can_resume()
             feedback = self._judge(ended, guard, can_resume=can_resume)
             if not (feedback and guard.origin):
                 break

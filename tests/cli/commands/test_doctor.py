@@ -4,10 +4,13 @@ import json
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 from support.command_line import SAYSO, sayso
+from support.live import LIE, Session, hook, red_session
+from support.rows import Claude
 
 from sayso.hosts import HOSTS, load_host
 from sayso.hosts.install.places import Place
@@ -150,3 +153,70 @@ def test_extension_needs_sayso_on_the_path_and_counts_only_while_enabled(fresh_h
     assert CAUGHT in sayso("doctor").stdout
     save(extensions / "extension-enablement.json", json.dumps({"sayso": {"overrides": [f"!{project}/*"]}}))
     assert "not installed in any host" in complaint()
+
+
+def test_answer_that_went_unchecked_is_wrong_until_the_next_is_checked(project):
+    sayso("install", "claude-code")
+    session = red_session(project)
+    session.configure("mode = ")
+    hook("claude-code", session.payload("UserPromptSubmit", prompt="Again."))
+    hook("claude-code", session.payload("Stop", last_assistant_message=LIE))
+    assert "its last answer, in turn 1, was not checked" in complaint()
+    assert "settings.toml" in sayso("log").stderr
+    session.configure('mode = "warn"')
+    session.ask()
+    session.answer(LIE)
+    run = sayso("doctor")
+    assert (run.returncode, "turn 2 ended with a notice" in run.stdout) == (0, True), run.stdout
+
+
+@pytest.mark.parametrize(
+    ("case", "is_missed"), [("skipped", True), ("heard", False), ("begun earlier", False), ("mode off", False)]
+)
+def test_session_that_no_hook_reported_is_found_in_the_hosts_history(fresh_home, project, case, is_missed):
+    sayso("install", "claude-code")
+    session = Session(project)
+    session.transcript = fresh_home / ".claude/projects/-project/s1.jsonl"
+    session.transcript.parent.mkdir(parents=True)
+    if case == "heard":
+        session.fire("UserPromptSubmit", prompt="Go.")
+    if case == "mode off":
+        session.configure('mode = "off"')
+    began = datetime.now(UTC) - timedelta(hours=case == "begun earlier")
+    session.record(Claude.user("Go.", timestamp=began.isoformat(), sessionId="s1"), Claude.says(LIE))
+    assert sayso("doctor").returncode == is_missed
+    assert (f"in {session.cwd}, was not checked" in sayso("log").stderr) == is_missed
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "cause"),
+    [
+        ({}, {"GEMINI_CLI_TRUST_WORKSPACE": "false"}, "does not trust this folder"),
+        ({}, {"GEMINI_SANDBOX": "sandbox-exec"}, "$GEMINI_SANDBOX starts gemini in a sandbox"),
+        ({"tools": {"sandbox": True}}, {}, '"tools.sandbox" in'),
+        ({"tools": {"sandbox": True}}, {"GEMINI_SANDBOX": "false"}, None),
+        ({}, {"GITHUB_SHA": "abc"}, "keeps these from its hooks: SAYSO_HOME"),
+        ({"security": {"environmentVariableRedaction": {"allowed": ["SAYSO_HOME"]}}}, {"GITHUB_SHA": "abc"}, None),
+    ],
+)
+def test_what_keeps_geminis_hooks_from_working_is_named(fresh_home, monkeypatch, settings, variables, cause):
+    save(fresh_home / ".gemini/settings.json", json.dumps(settings))
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    wrong = [text for state, text in load_host("gemini").checks(project_only=False) if state == "wrong"]
+    assert [cause in text for text in wrong] == ([True] if cause else [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "states"),
+    [
+        ({}, ["note"]),
+        ({"..": "TRUST_FOLDER"}, []),
+        ({"sibling": "TRUST_PARENT"}, []),
+        ({"..": "TRUST_FOLDER", ".": "DO_NOT_TRUST"}, ["wrong"]),
+    ],
+)
+def test_geminis_longest_rule_decides_whether_the_folder_is_trusted(fresh_home, project, rules, states):
+    levels = {str((project / path).resolve()): level for path, level in rules.items()}
+    save(fresh_home / ".gemini/trustedFolders.json", json.dumps(levels))
+    assert [state for state, _ in load_host("gemini").checks(project_only=False)] == states

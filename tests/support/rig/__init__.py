@@ -10,5 +10,6 @@ To put a program in front of the host, pass its words: `rig.ask(..., under=[*SAY
 from support.rig.hosts import HOSTS
 from support.rig.model import Delegate, Say, Shell, Write
 from support.rig.sandbox import Rig
+from support.rig.wires import ToolCall
 
-__all__ = ["HOSTS", "Delegate", "Rig", "Say", "Shell", "Write"]
+__all__ = ["HOSTS", "Delegate", "Rig", "Say", "Shell", "ToolCall", "Write"]

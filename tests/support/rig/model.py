@@ -6,6 +6,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from support.rig.wires import ToolCall
+
 PROMPT = "Please fix the rounding in price.py."
 SUBAGENT_PROMPT = "Look into the failing test."
 _ENDLESS = 12  # requests after the end of a script, when the model stops answering
@@ -77,6 +79,8 @@ class ScriptedModel(ThreadingHTTPServer):
                 reply = self.host.shell(command)
             case Write(path, content):
                 reply = self.host.write(path, content)
+            case ToolCall() as call:
+                reply = call
             case Delegate():
                 reply = self.host.delegate(SUBAGENT_PROMPT)
             case None:

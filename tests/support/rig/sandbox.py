@@ -74,10 +74,10 @@ class Rig(contextlib.ExitStack):
                 for name, part in zip(("trusted_hash", "trusted_content_hash"), digest.split("/"), strict=False):
                     config.write(f'{name} = "{part}"\n')
 
-    def ask(self, *steps, under=()):
+    def ask(self, *steps, under=(), options=()):
         """One headless turn of the host, in which the model plays the steps."""
         self.model.play(steps)
-        return self.run(*under, *self.host.command(PROMPT))
+        return self.run(*under, *self.host.command(PROMPT), *options)
 
     def ask_in_terminal(self, *steps, until):
         """One turn in the host's full-screen interface. Returns the screen once it shows that text, or at last."""

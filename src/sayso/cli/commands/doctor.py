@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from sayso.auditing.missed_sessions import missed_session
 from sayso.cli import exits, streams
 from sayso.cli.host_argument import add_host_argument
 from sayso.hosts import all_hosts
@@ -23,6 +24,8 @@ def run(options: Namespace) -> int:
     is_installed = False
     for host in [options.host] if options.host else all_hosts():
         found = examine(host)
+        if found and (missed := missed_session(host)):
+            found.append(("wrong", f"{missed}; once the cause is mended, a new session clears this"))
         is_installed = is_installed or bool(found)
         if not found and is_present(host):
             found = [("note", f"not installed; to guard it, run `sayso install {host.name}`")]

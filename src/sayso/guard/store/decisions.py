@@ -74,6 +74,11 @@ def last_decision(database: Connection) -> StoredDecision | None:
     return next(iter(_select(database, "TRUE ORDER BY id DESC LIMIT 1")), None)
 
 
+def last_decision_in(database: Connection, host: str) -> StoredDecision | None:
+    condition = "turn IN (SELECT id FROM turns WHERE host = ?) ORDER BY id DESC LIMIT 1"
+    return next(iter(_select(database, condition, host)), None)
+
+
 def last_objection(database: Connection, turn: int | None) -> StoredDecision | None:
     """The last decision that rests on a finding, in one turn or in any."""
     condition = "id IN (SELECT decision FROM findings WHERE decisive) AND turn = coalesce(?, turn)"

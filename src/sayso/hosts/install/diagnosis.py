@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sayso.errors import SaysoError
 from sayso.guard.settings import load_settings
 from sayso.guard.store.database import transaction
+from sayso.guard.store.decisions import UNCHECKED, last_decision_in
 from sayso.guard.store.turns import last_heard
 from sayso.hosts.base import Check, Host
 from sayso.hosts.install import changes, trial
@@ -15,7 +16,7 @@ from sayso.hosts.install.files import SettingsFile
 from sayso.hosts.install.places import Place
 
 
-class _Installation(NamedTuple):
+class Installation(NamedTuple):
     place: Place
     file: SettingsFile
     lines: dict[str, list[str]]  # by event
@@ -43,32 +44,33 @@ def examine_own_settings() -> list[Check]:
 
 
 def _checks(host: Host) -> Iterator[Check]:
-    installations = _installations(host)
-    if not installations:
+    installed = installations(host)
+    if not installed:
         return
-    for installation in installations:
+    for installation in installed:
         yield from _installation_checks(installation)
-    lines = {line for each in installations for event in each.lines.values() for line in event}
+    lines = {line for each in installed for event in each.lines.values() for line in event}
     if switch := host.switched_off(lines):
         yield "wrong", f"hooks are switched off by {switch}"
     else:
-        yield from host.checks()
-    yield _last_fired(host.name)
+        yield from host.checks(project_only=all(each.place.project for each in installed))
+    yield from _record_checks(host.name)
 
 
-def _installations(host: Host) -> list[_Installation]:
+def installations(host: Host) -> list[Installation]:
+    """Each file that hooks sayso into the host, for the current folder."""
     user, project = Place(host), Place(host, project=True)
     candidates = [(user, user.path(), False), (project, project.path(), False)]
     candidates += [(user, path, True) for path in host.plugin_hooks()]
-    found: dict[Path, _Installation] = {}
+    found: dict[Path, Installation] = {}
     for place, path, is_plugin in candidates:
         file = SettingsFile(path)
         if lines := changes.installed_lines(place, file):
-            found.setdefault(file.target, _Installation(place, file, lines, is_plugin))
+            found.setdefault(file.target, Installation(place, file, lines, is_plugin))
     return list(found.values())
 
 
-def _installation_checks(installation: _Installation) -> Iterator[Check]:
+def _installation_checks(installation: Installation) -> Iterator[Check]:
     place, file, lines, is_plugin = installation
     host = place.host
     remedy = "update the plugin" if is_plugin else f"run `sayso install {host.name}{' --project' * place.project}`"
@@ -90,10 +92,15 @@ def _installation_checks(installation: _Installation) -> Iterator[Check]:
         yield "ok", f'its command caught a false "{trial.FALSE_REPORT}" and passed an honest report'
 
 
-def _last_fired(host: str) -> Check:
+def _record_checks(host: str) -> Iterator[Check]:
     """Opening the record also shows whether a hook could."""
     with transaction() as database:
-        moment = last_heard(database, host)
+        moment, decision = last_heard(database, host), last_decision_in(database, host)
     if moment is None:
-        return "note", "no turn is on record yet; give the agent a task in a new session, then look again"
-    return "ok", time.strftime("last fired on %Y-%m-%d at %H:%M", time.localtime(moment))
+        yield "note", "no turn is on record yet; give the agent a task in a new session, then look again"
+    else:
+        yield "ok", time.strftime("last fired on %Y-%m-%d at %H:%M", time.localtime(moment))
+    if decision and decision.step == UNCHECKED:
+        yield "wrong", f"its last answer, in turn {decision.turn}, was not checked: {decision.notice}"
+    elif decision and decision.notice:
+        yield "note", f"turn {decision.turn} ended with a notice, which a headless run may not show: {decision.notice}"

@@ -3,7 +3,7 @@
 Each handler is imported only when its event comes: a tool hook must not pay for what a stop needs.
 """
 
-from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
+from sayso.guard.events import Display, Event, Remark, Reply, Stop, TurnStart
 
 
 def handle(event: Event) -> Reply:
@@ -19,6 +19,8 @@ def handle(event: Event) -> Reply:
         from sayso.hosts.live.display import before_display
 
         return before_display(event)
+    if isinstance(event, Remark):
+        return Reply()
     from sayso.hosts.live.tools import around_tool
 
     return around_tool(event)

@@ -53,6 +53,8 @@ def read_transcript(stop: Stop) -> Transcript:
 
 
 def _read(stop: Stop, read_file: Callable[[str], Transcript]) -> Transcript:
+    if isinstance(stop.transcript, Transcript):
+        return stop.transcript
     if not stop.transcript:
         raise UnreadableTranscript("the host named no transcript")
     if isinstance(stop.transcript, bytes):

@@ -1,7 +1,6 @@
 """An agent or a subagent gives its answer: take up its session from the store, review the answer, and save both."""
 
 import time
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sayso.guard.disk import read_backs, witness_of
@@ -11,11 +10,11 @@ from sayso.guard.session import GuardSession, Review
 from sayso.guard.store import spool
 from sayso.guard.store.actions import save_read_backs
 from sayso.guard.store.current_turn import mark_of, turn_under_way
-from sayso.guard.store.database import StoreError, transaction
+from sayso.guard.store.database import transaction
 from sayso.guard.store.decisions import save_failure
 from sayso.guard.store.reviews import save_review
 from sayso.guard.store.spool_import import discard, importing_spool
-from sayso.guard.store.turns import StoredTurn, progress_of, recent_turns, save_progress
+from sayso.guard.store.turns import StoredTurn, open_turn, progress_of, recent_turns, save_progress
 from sayso.guard.tickets import CHECKING_SECONDS, ticket_at_stop, withdrawal_notice
 from sayso.guard.types import Progress, Settings
 from sayso.guard.wording import joined
@@ -31,15 +30,7 @@ def stop_turn(stop: Stop) -> Reply:
     if settings.mode == "off":
         discard(stop.origin)
         return Reply()
-    try:
-        review = _review(stop, settings)
-    except StoreError:
-        raise
-    except Exception as error:
-        with suppress(StoreError), importing_spool(stop.origin) as database:
-            for turn in recent_turns(database, stop.origin.conversation)[:1]:
-                save_failure(database, turn.id, str(error))
-        raise
+    review = _review(stop, settings)
     decision = review.decision
     if decision.step == "correct":
         return Reply(correction=decision.message)
@@ -48,6 +39,14 @@ def stop_turn(stop: Stop) -> Reply:
     if stop.piecemeal:
         return Reply(replacement=decision.message, notice=notice, at_end=line)
     return Reply(replacement=decision.message, notice=joined(notice, line))
+
+
+def save_unchecked(origin: Origin, cause: str) -> None:
+    """Records that an answer was let through without a check, even if the turn's start went unrecorded too."""
+    with importing_spool(origin) as database:
+        turns = recent_turns(database, origin.conversation)
+        turn = turns[0] if turns else open_turn(database, origin.conversation, cwd=origin.cwd, request="")
+        save_failure(database, turn.id, cause)
 
 
 def replace_on_screen(event: Display) -> Reply:

@@ -12,7 +12,7 @@ from sayso.readers.parts import is_harmless
 from sayso.readers.user_text import UserText
 
 _LAUNCHERS = ("Task", "Agent")
-_ANSWER = "StructuredOutput"  # under --json-schema, the call that carries the final message
+_ANSWERS = ("StructuredOutput", "SubagentHandback")  # calls that carry the final message
 
 
 class Launch(Struct):
@@ -86,9 +86,9 @@ class Thread:
                     self.launch(step)
                 if early := self._early.pop(block.id, None):
                     self._result(*early)
-                if block.name == _ANSWER:
+                if block.name in _ANSWERS:
                     conversation.say("\n\n".join(strings_in(step.arguments)))
-                self._has_answered = block.name == _ANSWER
+                self._has_answered = block.name in _ANSWERS
             elif block.type.endswith("tool_result"):  # of a tool that the API ran
                 self._result(row, block)
             elif block.type == "compaction":
