@@ -111,4 +111,4 @@ def test_database_that_opencode_is_told_to_use_is_found_once(fresh_home, tmp_pat
     monkeypatch.setenv("OPENCODE_DB", chosen := chosen.format(elsewhere=tmp_path))
     opencode_database(fresh_home / ".local/share/opencode" / chosen, {"s1": (None, COMMITTED)})
     turns, summary = audited()
-    assert ([each.format for each in turns], summary.left_out, summary.failures) == (["opencode"], {}, [])
+    assert ([each.format for each in turns], summary.left_out["repeat"], summary.failures) == (["opencode"], 0, [])
