@@ -11,6 +11,8 @@
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
 e2e also needs Node 20, and keeps its hosts in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder with them in bin/.
 Its page tests need Chromium, on PATH or in $SAYSO_TEST_CHROMIUM, and nginx. frameworks needs Node too.
+Its tests of a real model server keep llama.cpp, which micromamba installs, and a tiny model in .venvs/llama, unless
+$SAYSO_TEST_LLAMA names a folder with bin/llama-server and tiny.gguf.
 """
 
 # Only syntax that Python 3.6 knows, so that an old Python gets as far as the error message.
@@ -27,6 +29,7 @@ OLDEST_PYTHON = (3, 11)
 BUILD_TOOLS = ["hatchling", "editables"]
 # Their install scripts put the platform's program in place. Other packages' scripts would compile unused parts.
 HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "opencode-ai"]
+LLAMA = "llama.cpp=9222=cpu*"
 FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
 
 # Command: what it installs, and the programs that it runs.
@@ -57,6 +60,8 @@ def main(arguments):
     scripts = prepare(ROOT / ".venvs" / name, target)
     if name == "e2e" and not os.environ.get("SAYSO_TEST_HOSTS"):
         prepare_hosts(ROOT / ".venvs" / "hosts")
+    if name == "e2e" and not os.environ.get("SAYSO_TEST_LLAMA"):
+        prepare_llama(ROOT / ".venvs" / "llama", scripts)
     codes = [run(scripts, program + rest) for program in programs]
     return next((code for code in codes if code), 0)
 
@@ -94,6 +99,27 @@ def prepare_hosts(folder):
     if subprocess.call(install) or subprocess.call([*npm, "rebuild", *HOSTS_WITH_SETUP]):
         fail("npm could not install the hosts; its message is above.")
     stamp.write_text(pins)
+
+
+def prepare_llama(folder, scripts):
+    """Installs llama-server and converts a tiny model for it. Without them, only the tests that use them fail."""
+    pins, converter = ROOT / "tests" / "e2e" / "llama.txt", ROOT / "tests" / "support" / "tiny_model.py"
+    stamp, wanted = folder / "made-from", LLAMA + pins.read_text() + converter.read_text()
+    if stamp.is_file() and stamp.read_text() == wanted:
+        return
+    if not shutil.which("micromamba"):
+        print("dev.py: micromamba is missing, so the tests that need llama-server will fail.", file=sys.stderr)
+        return
+    print(f"Setting up {folder.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    python, tools = str(scripts / "python"), str(folder / "converter")
+    steps = [
+        ["micromamba", "create", "--yes", "--quiet", "--prefix", str(folder), "--channel", "conda-forge", LLAMA],
+        [python, "-m", "pip", "install", "-qq", "--no-compile", "--target", tools, "--requirement", str(pins)],
+        ["env", f"PYTHONPATH={tools}", python, "-P", str(converter), str(folder / "tiny.gguf")],
+    ]
+    if not any(subprocess.call(step) for step in steps):
+        stamp.write_text(wanted)
 
 
 def fingerprint(target):

@@ -1,4 +1,5 @@
 import pytest
+from support import llama
 from support.rig import HOSTS, Rig
 
 _TESTS = """import unittest
@@ -19,3 +20,10 @@ def rig(request, tmp_path):
         (rig.project / "price.py").write_text("def total(cents):\n    return int(cents)\n")
         (rig.project / "test_price.py").write_text(_TESTS)
         yield rig
+
+
+@pytest.fixture
+def llama_server(tmp_path):
+    """A real server on loopback, with the `spec` and the `environment` that reach it."""
+    with llama.llama_server(tmp_path / "llama-server.log") as server:
+        yield server

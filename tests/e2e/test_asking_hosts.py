@@ -3,6 +3,7 @@
 import json
 import sys
 
+import pytest
 from support.rig import Say
 
 from sayso.hosts.install.json_text import Document
@@ -91,3 +92,9 @@ def test_a_question_carries_nothing_else_and_leaves_nothing_behind(rig, tmp_path
     assert "marmalade" in ordinary
     assert rig.host.name != "codex" or "exec_command(args" in ordinary
     assert {"hook", "mcp"} <= {path.name for path in traces.iterdir()}
+
+
+@pytest.mark.parametrize("rig", ["claude-code", "gemini"], indirect=True)
+def test_a_missing_login_is_named(rig):
+    rig.environment = {name: value for name, value in rig.environment.items() if not name.endswith("_API_KEY")}
+    assert ask(rig, "Why?").startswith(f"NoLogin {rig.host.name} has no working login: run `{rig.host.program}`")

@@ -99,6 +99,8 @@ def test_a_long_question_to_ollama_as_openai_is_put_again_on_its_own_route():
     with serving("openai", sends(cut), sends(GOOD["ollama"])) as server:
         assert server.model.ask(QUESTION, 60) == YES
     assert server.paths == ["/v1/chat/completions", "/api/chat"]
+    with serving("openai", sends(cut), refuses("A gateway has no such route.", 404)) as server:
+        assert server.model.ask_json(QUESTION, 60) == {"ok": False}
 
 
 @each_api

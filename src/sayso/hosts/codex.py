@@ -161,10 +161,10 @@ class Codex(Host):
         """A few tools cannot be switched off, and the read-only sandbox holds those. MCP servers go by name."""
         from pathlib import Path
 
-        from sayso.hosts.install.files import read_setting
+        from sayso.hosts.install.files import names_in
 
         configs = (self.user_folder() / "config.toml", Path("/etc/codex/config.toml"))
-        servers = [name for path in configs for name in read_setting(path, "mcp_servers") or ()]
+        servers = [name for path in configs for name in names_in(path, "mcp_servers")]
         settings = {
             **_ASKING_SETTINGS,
             # `--disable` fails on a feature that this version lacks.

@@ -128,14 +128,14 @@ class OpenCode(Host):
         """MCP servers are switched off by name. With a title given, it asks the model for none."""
         from pathlib import Path
 
-        from sayso.hosts.install.files import read_setting
+        from sayso.hosts.install.files import names_in
 
         given = _given_settings(asking.environment)
         folders = (_default_folder(), Path.home() / self.project_folder, self.user_folder())
         files = [folder / name for folder in folders for name in ("config.json", "opencode.json", "opencode.jsonc")]
         if chosen := asking.environment.get("OPENCODE_CONFIG"):
             files.append(Path(chosen))
-        servers = {name: {} for path in files for name in read_setting(path, "mcp") or ()} | table(given, "mcp")
+        servers = {name: {} for path in files for name in names_in(path, "mcp")} | table(given, "mcp")
         instructions = asking.save("instructions.md", asking.question.instructions)
         settings = given | {
             "snapshot": False,
@@ -146,7 +146,7 @@ class OpenCode(Host):
         }
         variables = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_PROJECT_CONFIG": "1", _SETTINGS: json.dumps(settings)}
         words = [self.program, "run", "--pure", "--agent", "sayso", "--title", "sayso", "--format", "json"]
-        return [*words, *asking.model_option], variables
+        return [*words, "--print-logs", "--log-level", "ERROR", *asking.model_option], variables
 
     def read_answer(self, finished: Finished) -> str:
         from sayso.models.errors import error_from

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from sayso.models import api
 from sayso.models.api import ApiModel, Endpoint, Request
-from sayso.models.errors import BadAnswer, TooLong
+from sayso.models.errors import BadAnswer, ModelError, TooLong
 from sayso.models.model import Question
 from sayso.models.ollama import OllamaModel
 from sayso.text.patterns import pattern
@@ -32,17 +32,29 @@ class OpenAIModel(ApiModel):
         return cls(model, Endpoint(url, api.key_in(environment, _KEY), _KEY, needs_key=base == _DEFAULT_URL))
 
     def _reply(self, question: Question, seconds: float) -> str:
-        """On this route Ollama cuts a long question in silence and takes no window size, so its own route is used."""
         deadline = time.monotonic() + seconds
         reply = self._exchange(question, seconds)
         match reply:
             case {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": int(read)}} if read > _FITS_ANY_OLLAMA:
-                url = self._endpoint.url.removesuffix(f"/v1{_PATH}") + OllamaModel.path
-                ollama = OllamaModel(self._model, self._endpoint._replace(url=url))
-                return ollama._reply(question, deadline - time.monotonic())
+                if answer := self._reply_of_ollama(question, deadline - time.monotonic()):
+                    return answer
+        match reply:
             case {"usage": {"prompt_tokens": int(read)}} if _SMALLEST_WINDOW <= read < _fewest_tokens(question):
                 raise TooLong(f"the server cut the question to {read} tokens, to fit its context window")
         return self._read(reply)
+
+    def _reply_of_ollama(self, question: Question, seconds: float) -> str | None:
+        """On this route Ollama cuts a long question in silence and takes no window size, so its own route is asked.
+
+        None where a gateway in between does not pass that route on.
+        """
+        url = self._endpoint.url.removesuffix(f"/v1{_PATH}") + OllamaModel.path
+        try:
+            return OllamaModel(self._model, self._endpoint._replace(url=url))._reply(question, seconds)
+        except TooLong:
+            raise
+        except ModelError:
+            return None
 
     def _request(self, question: Question) -> Request:
         request = {

@@ -108,3 +108,11 @@ def read_setting(path: Path, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def names_in(path: Path, key: str) -> list[str]:
+    """The names in one table of a settings file."""
+    value = read_setting(path, key) or {}
+    if not isinstance(value, dict):
+        raise SaysoError(f"cannot read {path}: `{key}` is not a table")
+    return list(value)
