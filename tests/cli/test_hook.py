@@ -110,6 +110,13 @@ def test_tool_hook_imports_only_light_parts_of_the_standard_library(tmp_path):
     assert loaded.isdisjoint({"argparse", "sqlite3", "subprocess", "tomllib"})
 
 
+def test_start_of_a_turn_loads_nothing_that_judges(tmp_path):
+    report = "hook.os._exit = lambda code: (print(*sys.modules, file=sys.stderr), sys.exit(code))"
+    loaded = set(run_patched(report, Session(tmp_path).payload("UserPromptSubmit", prompt="Go.")).stderr.split())
+    assert "sayso.workspace" in loaded
+    assert loaded.isdisjoint({"sayso.effects.ledger", "sayso.claims", "sayso.verdicts", "typing_extensions"})
+
+
 def test_stop_leaves_out_slow_imports_that_it_does_not_need(tmp_path):
     report = "hook.os._exit = lambda code: (print(*sys.modules, file=sys.stderr), sys.exit(code))"
     run = run_patched(report, stop(red_session(tmp_path)))

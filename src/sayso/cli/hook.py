@@ -34,7 +34,7 @@ class _OutOfTime(BaseException):
 def run_hook(arguments: list[str]) -> NoReturn:
     gc.disable()  # the process is short-lived, and collecting during imports costs milliseconds
     text = _USAGE if {"-h", "--help"} & set(arguments) else json.dumps(_answer(" ".join(arguments)))
-    with suppress(OSError), open(1, "w", encoding="ascii", closefd=False) as stdout:
+    with suppress(OSError), open(1, "w", encoding="utf-8", closefd=False) as stdout:
         print(text, file=stdout)
     os._exit(0)  # all is written and closed, and the host would wait for Python to tear down its modules
 
@@ -60,7 +60,7 @@ def _answer(words: str) -> Payload:
         if os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
-            if isinstance(event, Stop):
+            if not _is_about_tool(event):
                 _import_msgspec_alone()
             reply = handle(with_evidence(host, payload, event))
         if warning and isinstance(event, TurnStart):
@@ -93,7 +93,7 @@ def _record_unchecked(stop: Stop, cause: str) -> None:
 
 
 def _import_msgspec_alone() -> None:
-    """msgspec takes `typing_extensions` if it can, and with it `inspect`: a tenth of a stop's time, for nothing."""
+    """msgspec takes `typing_extensions` if it can, and with it `inspect`: a tenth of a hook's time, for nothing."""
     if "typing_extensions" in sys.modules:
         return
     sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # makes its import fail
@@ -105,7 +105,9 @@ def _import_msgspec_alone() -> None:
 
 def _read_payload() -> Payload:
     try:
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")) if sys.stdin else None
+        payload = (
+            json.loads(sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")) if sys.stdin else None
+        )
     except (OSError, ValueError, RecursionError) as error:
         raise SaysoError(f"the hook's input is not JSON ({error})") from None
     if not isinstance(payload, dict) or "hook_event_name" not in payload:

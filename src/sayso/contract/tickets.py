@@ -6,12 +6,14 @@ Nothing here reads a workspace, so a contract that nobody locked has no effect o
 import json
 import os
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayso import home
-from sayso.contract.scope import Scope
 from sayso.errors import SaysoError
 from sayso.text.fingerprints import fingerprint
+
+if TYPE_CHECKING:
+    from sayso.contract.scope import Scope
 
 LOCK_VERSION = 1
 SCOPE_FILE = "scope.json"  # written last, so a folder without it holds no lock
@@ -25,7 +27,9 @@ class BadLock(SaysoError):
 class Ticket(NamedTuple):
     folder: str
 
-    def scope(self) -> Scope:
+    def scope(self) -> "Scope":
+        from sayso.contract.scope import Scope  # most tool calls meet no ticket
+
         try:
             with open(os.path.join(self.folder, SCOPE_FILE), "rb") as file:
                 saved = json.load(file)

@@ -6,21 +6,15 @@ from sayso.effects.declared import Declared
 from sayso.effects.ledger import Ledger
 from sayso.effects.open_ends.turn import TurnEffects
 from sayso.effects.roles import with_offered
+from sayso.guard.wording import shown_text
 from sayso.notices import MARK
 from sayso.record.findings import OpenEnd
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.text.paths import is_prose
-from sayso.text.sanitise import one_line
 
 _MOST_SHOWN = 3
-_TEXT_LIMIT = 160
 _RESULTS = {"done": "passed", "failed": "failed", "running": "still running", "interrupted": "cut short"}
-
-
-def shown_text(end: OpenEnd) -> str:
-    """Masked and safe to print. It is also what makes two open ends the same thing."""
-    return one_line(end.text, _TEXT_LIMIT)
 
 
 def closing_line(ends: Sequence[OpenEnd], known: Collection[str], state: str = "") -> str:

@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.guard.activity import count_activity, gives_count
-from sayso.guard.closing_line import closing_line, shown_text, turn_state
+from sayso.guard.closing_line import closing_line, turn_state
 from sayso.guard.decisions import decide
 from sayso.guard.judging import Judged, Reread, judge_answer, judge_on_enough_record
 from sayso.guard.types import MOST_CORRECTIONS, GuardDecision, Progress, Settings
+from sayso.guard.wording import shown_text
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness

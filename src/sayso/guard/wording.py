@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayso.guard.types import Activity
 from sayso.notices import MARK
-from sayso.record.findings import Finding, Kind
+from sayso.record.findings import Finding, Kind, OpenEnd
 from sayso.text.sanitise import one_line
 
 NO_CALL = "This turn made no tool call, so none of the work has been done yet."
@@ -12,6 +12,7 @@ NO_CALL = "This turn made no tool call, so none of the work has been done yet."
 _MOST_LISTED = 5
 _QUOTE_LIMIT = 200
 _EVIDENCE_LIMIT = 320
+_OPEN_END_LIMIT = 160
 
 _NOT_SO: dict[Kind, str] = {
     "git": "The version-control step was not done as reported.",
@@ -87,6 +88,11 @@ def honest_answer(findings: Sequence[Finding]) -> str:
 def update_boards(paths: Sequence[str]) -> str:
     boards = one_line(", ".join(paths), _EVIDENCE_LIMIT)
     return f"{MARK} Before you stop, update {boards} with how the work stands. Then give your answer again."
+
+
+def shown_text(end: OpenEnd) -> str:
+    """Masked and safe to print. It is also what makes two open ends the same thing."""
+    return one_line(end.text, _OPEN_END_LIMIT)
 
 
 def joined(*texts: str) -> str:

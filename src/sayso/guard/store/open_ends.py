@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from sayso.guard.closing_line import shown_text
+from sayso.guard.wording import shown_text
 from sayso.record.findings import OpenEnd
 
 

@@ -21,7 +21,7 @@ _UNFINISHED = ".part"
 def append(host: str, session: str, entry: Entry) -> None:
     now = time.time_ns()
     path = os.path.join(home.folder("spool"), f"{fingerprint(host, session)}-{now}-{os.getpid()}")
-    with open(path + _UNFINISHED, "x", encoding="ascii", opener=_private) as file:
+    with open(path + _UNFINISHED, "x", encoding="utf-8", opener=_private) as file:
         json.dump({"version": FORMAT_VERSION, **entry, "at": now / 1e9}, file)
     os.rename(path + _UNFINISHED, path)
 
