@@ -51,7 +51,7 @@ class ClaudeCode(Host):
             "projects": {str(project): {"hasTrustDialogAccepted": True}},
         }
         _save(path, json.dumps((json.loads(path.read_text()) if path.exists() else {}) | answers))
-        return ["claude", prompt, "--allowedTools", "Bash"]
+        return ["claude", prompt, "--permission-mode", "default", "--allowedTools", "Bash"]
 
     def shell(self, command):
         return ToolCall("Bash", {"command": command})
