@@ -11,6 +11,17 @@ BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 KEY_LINE = "MIIEvQIBADANBg" + BODY
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
 PREFIXES = ["ghp_", "github_pat_", "glpat-", "sk-", "sk-ant-api03-", "sk_live_", "xoxb-1", "AIza", "npm_", "hf_"]
+PREFIXES += [
+    "ya29.",
+    "GOCSPX-",
+    "rk_test_",
+    "whsec_",
+    "pypi-AgE",
+    "dckr_pat_",
+    "dop_v1_",
+    "hvs.",
+    f"SG.{BODY[:22]}.abcd",
+]
 TOKENS = [*(prefix + BODY for prefix in PREFIXES), "AKIA" + "ABCDEFGH12345678", f"eyJ{BODY}.eyJ{BODY}.{BODY}"]
 
 
@@ -50,6 +61,7 @@ def test_token_is_known_by_its_shape(token, place):
         ('curl -H "Authorization: Bearer {}"', "abcdef"),
         ('{{"authorization": "Basic {}"}}', "dXNlcjpwYXNz"),
         ("sent Bearer {}.", BODY),
+        ("https://hooks.slack.com/services/{}", "T000/B000/" + BODY),
         ("MAILGUN_KEY={}", "9f8e7d6c5b4a39281706f5e4"),
         ('SENDGRID_KEY: "{}"', "9f8e7d6c5b4a"),
         ('["--password", "{}", "--yes"]', "swordfish"),

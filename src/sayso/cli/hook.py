@@ -3,10 +3,10 @@
 Any other exit code can block a host, so this never reaches argparse. A tool hook imports the standard library only.
 """
 
+import _signal as signal  # type: ignore[import-not-found]  # `signal` adds only enums, which are slow to build
 import gc
 import json
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

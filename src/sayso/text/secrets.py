@@ -26,19 +26,27 @@ _PRIVATE_KEY = pattern(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_VENDOR_TOKEN = pattern(
-    r"""(?P<secret>
-        gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w.-]{19,}\w  # GitHub, GitLab
-      | (?:AKIA|ASIA)[A-Z0-9]{16}\b                                                          # AWS
-      | AIza[\w-]{30,} | ya29\.[\w-]{20,} | GOCSPX-[\w-]{20,}                                # Google
-      | (?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{9,} | (?<=hooks\.slack\.com/services/)[\w/]{20,} # Slack
-      | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9+/=]{20,}                     # Stripe
-      | npm_[A-Za-z0-9]{30,} | pypi-AgE[\w-]{30,} | dckr_pat_[\w-]{20,} | hf_[A-Za-z0-9]{30,}
-      | (?:gsk_|xai-|pplx-|r8_|lin_api_|ntn_|sbp_|do[opr]_v1_|shpat_)[A-Za-z0-9]{32,}
-      | SG\.[\w-]{20,24}\.[\w-]{40,} | hvs\.[\w-]{24,} | AGE-SECRET-KEY-1[A-Z0-9]{50,}
-    )""",
-    re.VERBOSE | re.ASCII,
-)
+# How each vendor's tokens start, and what follows.
+_VENDORS = {
+    "ghp_ gho_ ghu_ ghs_ ghr_": r"[A-Za-z0-9]{20,}",  # GitHub
+    "github_pat_": r"\w{20,}",
+    "glpat- glrt- gldt- glptt-": r"[\w.-]{19,}\w",  # GitLab
+    "AKIA ASIA": r"[A-Z0-9]{16}\b",  # AWS
+    "AIza pypi-AgE": r"[\w-]{30,}",  # Google, PyPI
+    "ya29. GOCSPX- dckr_pat_": r"[\w-]{20,}",  # Google, Docker
+    "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-": r"\d[A-Za-z0-9-]{9,}",  # Slack
+    "sk_live_ sk_test_ rk_live_ rk_test_": r"[A-Za-z0-9]{16,}",  # Stripe
+    "whsec_": r"[A-Za-z0-9+/=]{20,}",
+    "npm_ hf_": r"[A-Za-z0-9]{30,}",
+    "gsk_ xai- pplx- r8_ lin_api_ ntn_ sbp_ doo_v1_ dop_v1_ dor_v1_ shpat_": r"[A-Za-z0-9]{32,}",
+    "SG.": r"[\w-]{20,24}\.[\w-]{40,}",  # SendGrid
+    "hvs.": r"[\w-]{24,}",  # Vault
+    "AGE-SECRET-KEY-1": r"[A-Z0-9]{50,}",
+}
+_VENDOR_SIGNS = tuple(" ".join(_VENDORS).casefold().split())
+_VENDOR_SHAPES = (f"(?:{starts.replace('.', '[.]').replace(' ', '|')}){rest}" for starts, rest in _VENDORS.items())
+_VENDOR_TOKEN = pattern(f"(?P<secret>{'|'.join(_VENDOR_SHAPES)})", re.ASCII)
+_SLACK_HOOK = pattern(r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})", re.ASCII)
 _MODEL_KEY = pattern(_WORD_START + r"(?P<secret>sk-[\w-]{16,}+)", re.ASCII)
 _WEB_TOKEN = pattern(_WORD_START + r"(?<!_)(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)", re.ASCII)
 _URL_PASSWORD = pattern(
@@ -112,7 +120,7 @@ def mask(text: str) -> str:
     """The text with each secret replaced by `[masked]`. Call it before cutting: half a secret has no shape."""
     folded = text.casefold()
     for shape, is_secret, signs in _RULES:
-        if not signs or any(sign in folded for sign in signs):
+        if any(map(folded.__contains__, signs)):
             text = _replace(shape, is_secret, text)
     return text
 
@@ -205,10 +213,11 @@ def _is_no_word(value: str) -> bool:
     return is_random_letters or not _WORDS.fullmatch(value)
 
 
-# A rule with signs matches only text that holds one. Compiling every pattern would cost each hook milliseconds.
+# A rule matches only text that holds one of its signs. Compiling every pattern would cost each hook milliseconds.
 _RULES: tuple[tuple[re.Pattern[str], Callable[[str], bool], tuple[str, ...]], ...] = (
     (_PRIVATE_KEY, bool, ("-----begin",)),
-    (_VENDOR_TOKEN, bool, ()),
+    (_VENDOR_TOKEN, bool, _VENDOR_SIGNS),
+    (_SLACK_HOOK, bool, ("hooks.slack",)),
     (_WEB_TOKEN, bool, ("eyj",)),
     (_MODEL_KEY, _is_no_word, ("sk-",)),
     (_URL_PASSWORD, _is_literal, ("://",)),
