@@ -94,7 +94,9 @@ def test_a_question_carries_nothing_else_and_leaves_nothing_behind(rig, tmp_path
     assert {"hook", "mcp"} <= {path.name for path in traces.iterdir()}
 
 
-@pytest.mark.parametrize("rig", ["claude-code", "gemini"], indirect=True)
+@pytest.mark.parametrize("rig", ["claude-code", "gemini", "opencode"], indirect=True)
 def test_a_missing_login_is_named(rig):
     rig.environment = {name: value for name, value in rig.environment.items() if not name.endswith("_API_KEY")}
-    assert ask(rig, "Why?").startswith(f"NoLogin {rig.host.name} has no working login: run `{rig.host.program}`")
+    if rig.host.name == "opencode":
+        (rig.home / ".config/opencode/opencode.json").write_text('{"enabled_providers": ["anthropic"]}')
+    assert ask(rig, "Why?").startswith(f"NoLogin {rig.host.name} has no working login: run `{rig.host.program}")

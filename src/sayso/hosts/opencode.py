@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from sayso.models.process import Finished
 
 _SETTINGS = "OPENCODE_CONFIG_CONTENT"
+# A provider without a login has no models, so a model that is named is then "not found".
+_NO_PROVIDER = ("ProviderNoProvidersError", "ProviderModelNotFoundError")
 _STATE = {"XDG_DATA_HOME": "~/.local/share", "XDG_STATE_HOME": "~/.local/state", "XDG_CACHE_HOME": "~/.cache"}
 
 
@@ -121,7 +123,7 @@ class OpenCode(Host):
 
     # Asking a question
 
-    how_to_log_in = "run `opencode auth login`"
+    how_to_log_in = "run `opencode auth login`, or name a model that `opencode models` lists"
     adds_to_questions = "your own AGENTS.md, if you have one"
 
     def ask_command(self, asking: Asking) -> tuple[list[str], dict[str, str]]:
@@ -149,13 +151,18 @@ class OpenCode(Host):
         return [*words, "--print-logs", "--log-level", "ERROR", *asking.model_option], variables
 
     def read_answer(self, finished: Finished) -> str:
-        from sayso.models.errors import error_from
+        import re
 
+        from sayso.models.errors import NoLogin, error_from
+
+        logged = re.search(r' error="(.+?)" cause=', finished.errors)
         pieces = []
         for event in finished.events():
             match event:
                 case {"type": "text", "part": {"text": str(piece)}}:
                     pieces.append(piece)
+                case {"type": "error", "error": {"name": "UnknownError"}} if logged:  # only the log names the cause
+                    raise (NoLogin if logged[1].startswith(_NO_PROVIDER) else error_from)(logged[1])
                 case {"type": "error", "error": {"name": name, "data": {"message": complaint}}}:
                     raise error_from(f"{name}: {complaint}")
         if finished.code:
