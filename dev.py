@@ -113,9 +113,10 @@ def prepare_llama(folder, scripts):
     print(f"Setting up {folder.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
     shutil.rmtree(folder, ignore_errors=True)
     python, tools = str(scripts / "python"), str(folder / "converter")
+    known = str(ROOT / "requirements.txt")
     steps = [
         ["micromamba", "create", "--yes", "--quiet", "--prefix", str(folder), "--channel", "conda-forge", LLAMA],
-        [python, "-m", "pip", "install", "-qq", "--no-compile", "--target", tools, "--requirement", str(pins)],
+        [python, "-m", "pip", "install", "-qq", "--no-compile", "--target", tools, "-r", str(pins), "-c", known],
         ["env", f"PYTHONPATH={tools}", python, "-P", str(converter), str(folder / "tiny.gguf")],
     ]
     if not any(subprocess.call(step) for step in steps):

@@ -137,13 +137,13 @@ class OpenCode(Host):
         files = [folder / name for folder in folders for name in ("config.json", "opencode.json", "opencode.jsonc")]
         if chosen := asking.environment.get("OPENCODE_CONFIG"):
             files.append(Path(chosen))
-        servers = {name: {} for path in files for name in names_in(path, "mcp")} | table(given, "mcp")
+        servers = [name for path in files for name in names_in(path, "mcp")] + list(table(given, "mcp"))
         instructions = asking.save("instructions.md", asking.question.instructions)
         settings = given | {
             "snapshot": False,
             "share": "disabled",
             "compaction": {"auto": False},  # it would summarise a question that is too long
-            "mcp": {name: {**server, "enabled": False} for name, server in servers.items()},
+            "mcp": {name: {"enabled": False} for name in servers},
             "agent": {"sayso": {"mode": "primary", "prompt": f"{{file:{instructions}}}", "permission": {"*": "deny"}}},
         }
         variables = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_PROJECT_CONFIG": "1", _SETTINGS: json.dumps(settings)}
