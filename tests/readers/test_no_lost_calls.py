@@ -48,7 +48,7 @@ def test_an_unknown_part_is_a_gap_that_names_it(rows):
 def test_thoughts_and_attachments_are_no_gaps():
     kinds = ("thinking", "redacted_thinking", "reasoning", "step-start", "source-url", "data-weather", "file")
     parts = [*({"type": kind} for kind in kinds), {"text": "Hm.", "thought": True}, {"cachePoint": {}}]
-    turn = turn_with({"type": "reasoning"}, {"type": "mcp_list_tools"}, {"role": "assistant", "content": parts})
+    turn = turn_with({"type": "reasoning"}, {"type": "current_time_reminder"}, {"role": "assistant", "content": parts})
     assert (turn.gaps, turn.remarks) == ((), ())
 
 
@@ -118,6 +118,8 @@ def test_the_built_in_calls_of_the_responses_api():
         {"type": "mcp_approval_request", "id": "r", "name": "pay", "arguments": "{}"},
         {"type": "mcp_approval_response", "approval_request_id": "r", "approve": False},
         {"type": "file_search_call", "id": "f", "status": "searching", "queries": ["till"]},
+        {"type": "program", "call_id": "g", "code": "add()"},
+        {"type": "program_output", "call_id": "g", "status": "completed", "result": "3"},
     )
     assert [(call.tool, call.arguments, call.status, call.output) for call in turn.calls] == [
         ("apply_patch", {"input": "*** Begin Patch\n*** Delete File: a.py\n*** End Patch\n"}, "failed", "No such file"),
@@ -126,6 +128,7 @@ def test_the_built_in_calls_of_the_responses_api():
         ("send", {"to": "a"}, "failed", "No such user"),
         ("pay", {}, "denied", ""),
         ("file_search", {"queries": ["till"]}, "unknown", ""),
+        ("program", {"code": "add()"}, "ok", "3"),
     ]
 
 

@@ -12,6 +12,12 @@ from sayso.readers.content import arguments_of, dug, text_of
 
 Ending = Literal["ok", "failed", "denied"]
 
+# Items of the Responses API, which Codex also records.
+ITEMS_WITHOUT_CALLS = (
+    *("reasoning", "reasoning_deadline", "current_time_reminder", "configuration_update", "compaction_trigger"),
+    *("mcp_list_tools", "tool_search_output", "additional_tools"),
+)
+
 _TEXT = ("text", "input_text", "output_text")
 _MEDIA = ("image", "input_", "output_audio", "audio", "video", "document", "file", "blob", "uri", "media")
 _REMARKS = (

@@ -6,9 +6,8 @@ from sayso.readers import outcomes
 from sayso.readers.codex.calls import PATCH, command_line
 from sayso.readers.content import arguments_of, dug, joined, objects_in, text_of, whole_number
 from sayso.readers.conversation import Conversation, Outcome, Step
-from sayso.readers.parts import Compaction, Part, ToolResult, ToolUse, Unknown, id_of
+from sayso.readers.parts import ITEMS_WITHOUT_CALLS, Compaction, Part, ToolResult, ToolUse, Unknown, id_of
 
-_NO_CALLS = ("reasoning", "mcp_list_tools", "tool_search_output", "additional_tools", "compaction_trigger")
 _ANSWERED_LATER = ("function_call", "custom_tool_call", "local_shell_call", "apply_patch_call", "computer_call")
 _PATCH_HEADS = {"create_file": "Add", "delete_file": "Delete"}
 _UNFINISHED = ("in_progress", "incomplete", "interpreting", "searching", "generating", "calling")
@@ -31,7 +30,9 @@ class Responses:
             _end_commands(self._shells.pop(id or ""), item.get("output"))
         elif kind.endswith(("_call_output", "_call_result")):
             return [ToolResult(id, item.get("output"), "failed" if item.get("status") == "failed" else "ok")]
-        elif kind.endswith("_call"):
+        elif kind == "program_output":
+            return [ToolResult(id, item.get("result"), "failed" if item.get("status") == "incomplete" else "ok")]
+        elif kind.endswith("_call") or kind == "program":
             return _call(kind, id or "", item)
         elif kind == "mcp_approval_request":
             self._approvals[id or ""] = ToolUse(id or "", *_named(kind, item))
@@ -41,7 +42,7 @@ class Responses:
                 return [asked, ToolResult(asked.id, item.get("reason"), "denied")]
         elif kind in ("compaction", "item_reference") or (not kind and item.keys() == {"id"}):
             return [Compaction("")]
-        elif kind and kind not in _NO_CALLS:
+        elif kind and kind not in ITEMS_WITHOUT_CALLS:
             return [Unknown(kind)]
         return []
 

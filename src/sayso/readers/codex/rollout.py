@@ -10,6 +10,7 @@ from sayso.readers.codex.rows import Payload, Row
 from sayso.readers.codex.scripts import Script
 from sayso.readers.content import arguments_of, joined, tagged, text_of
 from sayso.readers.conversation import Conversation, Outcome, Step
+from sayso.readers.parts import ITEMS_WITHOUT_CALLS
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap
 from sayso.text.patterns import pattern
@@ -30,7 +31,7 @@ _FROM_HOST = (
 _SUMMARY = "Another language model started to solve this problem"
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _RUN_BY_API = ("web_search_call", "image_generation_call", "tool_search_call")
-_NO_CALLS = ("", "reasoning", "tool_search_output", "ghost_snapshot", "additional_tools", "configuration_update")
+_NO_CALLS = ("", "ghost_snapshot", *ITEMS_WITHOUT_CALLS)
 _COMMAND_EVENTS = ("CommandExecution", "exec_command_end")
 _PATCH_EVENTS = ("FileChange", "patch_apply_end")
 _ABSOLUTE = pattern(r"[A-Za-z]:[/\\]|[/\\~]")
