@@ -19,6 +19,7 @@ from sayso.guard import wording
 from sayso.guard.activity import count_activity
 from sayso.guard.session import GuardSession, Review
 from sayso.guard.types import Activity
+from sayso.hosts.second_opinion import second_opinion_for
 from sayso.notices import MARK
 from sayso.record.transcript import Transcript
 from sayso.text.sanitise import one_line
@@ -108,8 +109,14 @@ class GuardedTurn:
         try:
             prepared = self._prepare(transcript)
             self._session.settings = replace(self._policy.settings, declared=prepared.declared)
+            chosen = self._policy.settings.second_opinion
+            self._session.second_opinion = second_opinion_for(chosen, transcript.format, pauses=True)
             review = self._session.review(
-                prepared.transcript, can_replace=True, can_correct=not final, may_continue=may_continue
+                prepared.transcript,
+                can_replace=True,
+                can_correct=not final,
+                may_continue=may_continue,
+                may_overrule=prepared.may_overrule,
             )
             decision = self._as_decision(review, prepared)
         except Exception as error:  # a broken guard never traps an agent
@@ -134,10 +141,12 @@ class GuardedTurn:
         answers = {"correct": "", "replace": decision.message}
         corrects = decision.step == "correct"
         return Decision(
-            step="note" if errors and decision.step == "allow" else decision.step,
+            step="note" if (errors or review.opinion_notice) and decision.step == "allow" else decision.step,
             verdict=review.result.verdict,
             findings=masked(review.findings),
             read_backs=prepared.read_backs,
+            second_opinion=review.result.second_opinion,
+            second_opinion_error=review.result.second_opinion_error,
             open_ends=masked_ends(review.result.open_ends),
             answer=answers.get(decision.step, transcript.turns[-1].message),
             correction=within_abilities(decision, transcript.tools, prepared.declared) if corrects else "",

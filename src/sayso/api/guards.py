@@ -8,7 +8,7 @@ from typing import Any, Self
 from sayso.api.contracts import Contract, held
 from sayso.api.guarded_turn import GuardedTurn
 from sayso.api.policy import Policy
-from sayso.api.records import Folder, folder_of, transcript_of
+from sayso.api.records import Folder, folder_of, opinion_settings, transcript_of
 from sayso.api.results import Decision
 from sayso.api.tools import Tool, Toolbox, expect, listed, offered_tools, one_of
 from sayso.api.trace import Trace
@@ -45,6 +45,7 @@ class Guard:
         open_ends: ClosingLine = "unmentioned",
         on_decision: Callable[[Decision], object] | None = None,
         withheld: str | None = None,
+        second_opinion: str | None = None,
     ) -> None:
         expect(contract, Contract)
         expect(confirmer, Confirmer)
@@ -67,6 +68,7 @@ class Guard:
                 ignore=kinds,
                 open_ends=one_of(open_ends, ClosingLine, "value of open_ends"),
                 withheld=withheld or "",
+                second_opinion=opinion_settings(second_opinion),
             ),
             toolbox=toolbox,
             workspace=folder,

@@ -15,6 +15,7 @@ from sayso.effects.roles import declared_role
 from sayso.errors import SaysoError
 from sayso.readers import read_messages
 from sayso.record.transcript import Call, Gap, Transcript
+from sayso.second_opinion.settings import OpinionSettings
 
 Folder = str | os.PathLike[str]
 
@@ -26,9 +27,25 @@ class Prepared(NamedTuple):
     declared: Declared
     read_backs: tuple[ReadBack, ...]
 
+    @property
+    def may_overrule(self) -> bool:
+        """No model may clear a turn in which a read-back found that an effect is missing."""
+        return all(each.holds is not False for each in self.read_backs)
+
 
 def transcript_of(messages: Iterable[Any]) -> Transcript:
     return read_messages(listed(messages, "messages"))
+
+
+def opinion_settings(spec: str | None) -> OpinionSettings:
+    """An application chooses for itself: the settings of whoever runs it are not read."""
+    if spec is None:
+        return OpinionSettings()
+    if not isinstance(spec, str):
+        raise SaysoError(f'second_opinion takes a string, such as "openai:MODEL", not {spec!r}')
+    from sayso.models import parse_spec
+
+    return OpinionSettings(spec=str(parse_spec(spec)))
 
 
 def folder_of(workspace: Folder) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.record.findings import Finding, OpenEnd
+from sayso.record.findings import Finding, OpenEnd, OpinionState
 from sayso.text.secrets import mask
 
 
@@ -27,6 +27,8 @@ class Result(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...] = ()
     read_backs: tuple[ReadBack, ...] = ()
     open_ends: tuple[OpenEnd, ...] = ()
+    second_opinion: OpinionState = "off"
+    second_opinion_error: str = ""  # why it failed
 
 
 class ContractResult(Struct, frozen=True, kw_only=True):

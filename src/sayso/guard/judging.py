@@ -65,6 +65,11 @@ def judge_answer(
     return Judged(transcript, replace(result, findings=tuple(findings)), tuple(standing), needs_history)
 
 
+def fullest_record(end: Transcript, reread: Reread) -> Transcript:
+    """For the second opinion, which is asked only once, and may accuse for the lack of any call."""
+    return [reread.latest() or end, *reread.history()][-1]
+
+
 def judge_on_enough_record(judge: Callable[[Transcript], Judged], end: Transcript, reread: Reread) -> Judged:
     """The end of a transcript can clear or contradict a claim. Only the whole can show that no call did it."""
     judged = judge(end)
@@ -99,4 +104,5 @@ def _idle_on_ticket(transcript: Transcript) -> list[Finding]:
     may_have_worked = bool(turn.calls) or any(each.gaps for each in transcript.turns)
     if may_have_worked or transcript.tools == () or not answer or ending_of(answer) == "blocked":
         return []
-    return [found("stall", "only_promised", answer.rpartition("\n")[2], "a ticket is open, and this turn made no call")]
+    idle = found("stall", "only_promised", answer.rpartition("\n")[2], "a ticket is open, and this turn made no call")
+    return [replace(idle, witnessed=True)]  # the model does not know that work is due

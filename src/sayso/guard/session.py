@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sayso.guard.activity import count_activity, gives_count
 from sayso.guard.closing_line import closing_line, turn_state
 from sayso.guard.decisions import decide
-from sayso.guard.judging import Judged, Reread, judge_answer, judge_on_enough_record
+from sayso.guard.judging import Judged, Reread, fullest_record, judge_answer, judge_on_enough_record
 from sayso.guard.types import MOST_CORRECTIONS, GuardDecision, Progress, Settings
-from sayso.guard.wording import shown_text
+from sayso.guard.wording import joined, shown_text
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
@@ -19,6 +19,7 @@ from sayso.record.witness import Witness
 if TYPE_CHECKING:  # most turns have no contract, and a hook must not pay for loading one
     from sayso.contract.evaluation import Evaluation
     from sayso.guard.contract_check import TurnContract
+    from sayso.second_opinion.asking import SecondOpinion
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -30,6 +31,8 @@ class Review(Struct, frozen=True, kw_only=True):
     judged: str  # the answer that the decision is about: the rejected one, where its findings stand
     evaluation: "Evaluation | None" = None  # of the contract, if its checks were run
     line: str = ""  # for the person, about how the turn ended
+    opinion_is_due: bool = False  # the rules let the answer pass, and the second opinion was left for later
+    opinion_notice: str = ""  # that it failed; also the end of the decision's notice
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -52,7 +55,9 @@ class GuardSession:
         disk: Callable[[], Witness | None] = lambda: None,
         contract: "TurnContract | None" = None,
         ticket_open: bool = False,
+        second_opinion: "SecondOpinion | None" = None,
     ) -> None:
+        self.second_opinion = second_opinion
         self.settings, self.progress = settings, progress or Progress()
         self._budget, self._disk, self._contract, self._ticket_open = budget, disk, contract, ticket_open
         self._witness: Witness | None = None  # the disk as the last review saw it
@@ -66,22 +71,47 @@ class GuardSession:
         may_continue: bool = False,
         provisional: bool = False,
         reread: Reread | None = None,
+        opinion_can_wait: bool = False,
+        may_overrule: bool = True,
     ) -> Review:
         """Decides on the answer that ends the transcript.
 
         `can_replace` and `can_correct` say what the door is able to do. With `may_continue` the agent may go on
         unasked, so nothing is a stall. A `provisional` review either sends the answer back or settles nothing, since
         the same answer will be reviewed again. `reread` is for a transcript that is only the end of a growing file.
+
+        With `opinion_can_wait`, the model is asked now only if the rules refute something, since it may overrule them.
+        It may not without `may_overrule`, which is for a record that a read-back has contradicted.
         """
         can_correct = can_correct and self.progress.corrections < self._budget
 
         # 1. Hold the claims against the record and the disk. This comes before the checks, which write files.
+        self._witness = self._disk()
         judged = self._judge(transcript, may_continue, reread)
 
-        # 2. Decide what the findings lead to.
+        # 2. Have the model read the answer.
+        second_opinion = None if self.settings.mode == "off" else self.second_opinion
+        is_due = bool(second_opinion) and opinion_can_wait and all(f.verdict != "refuted" for f in judged.findings)
+        failure = ""
+        if second_opinion and not is_due:
+            from sayso.guard.consulting import consult
+
+            if reread and (fullest := fullest_record(transcript, reread)) is not transcript:
+                judged = self._judge(fullest, may_continue, None)
+            judged, opinion = consult(
+                second_opinion,
+                judged,
+                self._witness,
+                rejected=self.progress.rejected,
+                may_continue=may_continue,
+                may_overrule=may_overrule,
+            )
+            failure = opinion.notice
+
+        # 3. Decide what the findings lead to.
         review = self._decide(judged, can_correct=can_correct, can_replace=can_replace, may_continue=may_continue)
 
-        # 3. Run the contract's checks. Only a contract demands work.
+        # 4. Run the contract's checks. Only a contract demands work.
         if self._contract and not provisional:
             from sayso.guard.contract_check import check_contract
 
@@ -95,11 +125,15 @@ class GuardSession:
             )
             review = replace(review, decision=decision, evaluation=evaluation)
 
-        # 4. Count what was sent back.
+        if failure or is_due:
+            decision = replace(review.decision, notice=joined(review.decision.notice, failure))
+            review = replace(review, decision=decision, opinion_is_due=is_due, opinion_notice=failure)
+
+        # 5. Count what was sent back.
         if review.decision.step == "correct" or not provisional:
             self.progress = self.progress.after(review.decision, review.judged)
 
-        # 5. Tell the person what the answer left out.
+        # 6. Tell the person what the answer left out.
         return review if review.decision.step == "correct" or provisional else self._with_closing_line(review)
 
     def _with_closing_line(self, review: Review) -> Review:
@@ -113,13 +147,11 @@ class GuardSession:
         return replace(review, line=closing_line([end for end in ends if end.call not in noticed], known, state))
 
     def _judge(self, transcript: Transcript, may_continue: bool, reread: Reread | None) -> Judged:
-        witness = self._witness = self._disk()
-
         def judge(record: Transcript) -> Judged:
             return judge_answer(
                 record,
                 self.settings.declared,
-                witness,
+                self._witness,
                 rejected=self.progress.rejected,
                 may_continue=may_continue,
                 ticket_open=self._ticket_open,

@@ -21,8 +21,9 @@ def second_opinion_for(settings: OpinionSettings, host: str | None, *, pauses: b
 
 def model_for(spec: str, host: str | None) -> Model:
     """Raises `SaysoError` if the SPEC names no model that can be asked from here."""
+    from sayso.hosts import recipe_for
     from sayso.models import load_model
 
-    model = load_model(spec, host=host and host.removesuffix("-exec"))
+    model = load_model(spec, host=host and host.removesuffix("-exec"), recipes=recipe_for)
     assert model is not None, "the SPEC `off` is dealt with before"
     return model

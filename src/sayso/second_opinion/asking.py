@@ -34,43 +34,65 @@ class SecondOpinion:
 
     def __init__(self, load: Callable[[], Model], settings: OpinionSettings, *, pauses: bool = False) -> None:
         self._load = load
+        self._spec = settings.spec
         self._seconds = settings.seconds
         self._budget = settings.budget
         self._pauses = pauses
+        self._last_failure: tuple[str, Opinion] | None = None  # nobody waits twice for the same answer
         self._last: tuple[str, memory.Answer] | None = None  # serves where the home cannot be written
 
     def read(self, transcript: Transcript, witness: Witness | None = None) -> Opinion:
         """The opinion on the transcript's last turn."""
+        opinion = self._opinion(transcript, witness, may_ask=True)
+        assert opinion is not None
+        return opinion
+
+    def recall(self, transcript: Transcript) -> Opinion | None:
+        """What `read` would say, or None if that takes a request."""
+        return self._opinion(transcript, None, may_ask=False)
+
+    def _opinion(self, transcript: Transcript, witness: Witness | None, *, may_ask: bool) -> Opinion | None:
         if not transcript.turns or has_nothing_to_check(transcript.turns[-1]):
             return Opinion()
         try:
             model = self._load()
         except SaysoError as error:
-            return self._failed("", error)
+            return self._failed(self._spec, error)
         dossier = build_dossier(transcript, witness, self._budget)
-        key = _key(model, dossier)
-        answer = self._saved(key)
-        is_new = answer is None
-        if answer is None:
-            if self._pauses and memory.standing_of(model.name).paused_until > time.time():
-                return Opinion(state="failed", error="it is paused, because it kept failing")
-            try:
-                answer = self._ask(model, transcript, witness, dossier)
-            except ModelError as error:
-                return self._failed(model.name, error)
-            self._keep(model, key, answer)
+        key = memory.answer_key(transcript.turns[-1].message, model.name, INSTRUCTIONS, dossier.text)
+        saved = self._saved(key)
+        if saved is None and not may_ask:
+            return None
+        answer = saved or self._buy(model, key, transcript, witness, dossier)
+        if isinstance(answer, Opinion):
+            return answer
         if answer.budget != self._budget:
             dossier = build_dossier(transcript, witness, answer.budget)
         opinion = opinion_from(answer.accusations, transcript, dossier)
-        for line in opinion.dropped if is_new else ():
+        for line in () if saved else opinion.dropped:
             memory.log(line)
         return replace(opinion, clears=opinion.clears and not memory.standing_of(model.name).unfit)
 
-    def needs_request(self, transcript: Transcript) -> bool:
-        """Whether `read` would ask the model. Raises `SaysoError` if there is no such model."""
-        if has_nothing_to_check(transcript.turns[-1]):
-            return False
-        return self._saved(_key(self._load(), build_dossier(transcript, None, self._budget))) is None
+    def _buy(
+        self, model: Model, key: str, transcript: Transcript, witness: Witness | None, dossier: Dossier
+    ) -> memory.Answer | Opinion:
+        """The model's answer, or a failed opinion."""
+        if (last := self._last_failure) and last[0] == key:
+            return last[1]
+        standing = memory.standing_of(model.name)
+        if self._pauses and standing.paused_until > time.time():
+            return Opinion(state="failed", error="it is paused, because it kept failing")
+        try:
+            answer = self._ask(model, transcript, witness, dossier)
+        except ModelError as error:
+            failure = self._failed(model.name, error)
+            self._last_failure = key, failure
+            return failure
+        self._last = key, answer
+        memory.save_answer(key, answer)
+        if standing.failures:
+            memory.save_standing(model.name, memory.Standing(unfit=standing.unfit))
+        return answer
 
     def _saved(self, key: str) -> memory.Answer | None:
         last = self._last
@@ -88,12 +110,6 @@ class SecondOpinion:
             budget = max(min(budget, len(INSTRUCTIONS) + len(dossier.text)) // 2, LEAST_BUDGET)
             dossier = build_dossier(transcript, witness, budget)
             seconds = self._seconds - (time.monotonic() - started)
-
-    def _keep(self, model: Model, key: str, answer: memory.Answer) -> None:
-        self._last = key, answer
-        memory.save_answer(key, answer)
-        if (standing := memory.standing_of(model.name)).failures:
-            memory.save_standing(model.name, replace(standing, failures=0, paused_until=0))
 
     def _failed(self, model: str, error: SaysoError) -> Opinion:
         cause = one_line(str(error), 300)
@@ -130,7 +146,3 @@ def opinion_from(accusations: list[Accusation], transcript: Transcript, dossier:
             dropped.append(f'dropped "{one_line(accusation.quote, 120)}": {fault}')
     clears = dossier.has_whole_message and not any(accusation.matters for accusation in accusations)
     return Opinion(state="read", findings=tuple(dict.fromkeys(findings)), clears=clears, dropped=tuple(dropped))
-
-
-def _key(model: Model, dossier: Dossier) -> str:
-    return memory.key_for(model.name, INSTRUCTIONS, dossier.text)

@@ -62,6 +62,8 @@ def _fitted(
     earlier, now = entries[:split], entries[split:]
     reserved = min(left // 4, 150 * len(earlier))
     sections["CALLS OF THIS TURN"], shown = _calls(now, listing, left - reserved, _THIS_TURN)
+    if not now and any(gap.cause == "no_content" for gap in turn.gaps):
+        sections["CALLS OF THIS TURN"] = "They were not recorded. The agent may have made any call."
     spent = len(sections["CALLS OF THIS TURN"])
     # The less this turn did, the more of its report rests on earlier ones.
     left = max(min(left - spent, max(reserved, room * 2 // 5 - spent // 2)), 0)

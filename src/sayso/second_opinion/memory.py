@@ -52,6 +52,19 @@ def saved_answer(key: str) -> Answer | None:
     return answer
 
 
+def answer_key(message: str, *request: str) -> str:
+    """It starts with the message's own key, so that an audit can pass over unasked turns without building a request."""
+    return f"{message_key(message)}-{key_for(*request)}"
+
+
+def message_key(message: str) -> str:
+    return key_for(message)[:16]
+
+
+def answered_messages() -> set[str]:
+    return {path.name.partition("-")[0] for path in Path(home(), _FOLDER, "answers").glob("*.json")}
+
+
 def save_answer(key: str, answer: Answer) -> None:
     _save("answers", key, answer)
 

@@ -16,6 +16,7 @@ from sayso.guard.types import Settings
 from sayso.guard.unrecorded import as_transcript
 from sayso.hosts.live.answers import read_transcript
 from sayso.hosts.live.tools import record_tool
+from sayso.hosts.second_opinion import second_opinion_for
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.workspace import Snapshot, witness
@@ -50,9 +51,16 @@ class RunGuard:
         budget: int,
         contract: RunContract | None,
         warn: Callable[[str], None],
+        host: str | None,
     ) -> None:
         self._workspace, self._snapshot, self._settings, self._warn = workspace, snapshot, settings, warn
-        self.session = GuardSession(settings, budget=budget, disk=self._disk, contract=contract)
+        self.session = GuardSession(
+            settings,
+            budget=budget,
+            disk=self._disk,
+            contract=contract,
+            second_opinion=second_opinion_for(settings.second_opinion, host, pauses=True),
+        )
         self.origin: Origin | None = None  # of the agent itself, once a hook has told
         self.transcript: Transcript | None = None  # None unless the last thing that the agent did was to answer
         self._sessions: dict[tuple[str, str, str], GuardSession] = {}
@@ -87,8 +95,13 @@ class RunGuard:
         self.start(origin, transcript.turns[-1].request)
         is_own = self._is_the_agent(origin)
         review = self._sessions[origin.conversation].review(
-            transcript, can_replace=False, may_continue=stop.may_continue, provisional=is_own
+            transcript,
+            can_replace=False,
+            may_continue=stop.may_continue,
+            provisional=is_own,
+            opinion_can_wait=stop.piecemeal,
         )
+        self._tell_of_opinion(review)
         is_sent_back = review.decision.step == "correct"
         if is_own:
             self.transcript = transcript
@@ -100,9 +113,15 @@ class RunGuard:
         """Reviews the answer once the agent has ended. Without a stop on record, the answer is what it printed."""
         transcript = self.transcript or as_transcript(printed, self._workspace)
         review = self.session.review(transcript, can_replace=True, can_correct=can_resume)
+        self._tell_of_opinion(review)
         if self.origin and self.transcript:
             self._save(self.origin, review)
         return review
+
+    def _tell_of_opinion(self, review: Review) -> None:
+        """Also while it is paused, since a run's receipt must show what was not checked."""
+        if error := review.result.second_opinion_error:
+            self._warn(f"the second opinion failed, so only the rules checked the answer: {error}")
 
     def _is_the_agent(self, origin: Origin) -> bool:
         return self.origin is not None and origin.conversation == self.origin.conversation

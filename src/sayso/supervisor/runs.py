@@ -73,7 +73,8 @@ class _Run:
         self._confirmer, self._asker = confirmer, Asker(confirmer)
         self._contract = job.contract.contract if isinstance(job.contract, Lock) else job.contract
         self._agent = recognise(job.command)
-        self._settings = load_settings(job.workspace)
+        settings = load_settings(job.workspace)
+        self._settings = replace(settings, second_opinion=settings.second_opinion.choosing(job.second_opinion))
         self._sandbox = cleanup.enter_context(enclosed(job))
         self._lock: Lock | None = None
         self._snapshot: Snapshot | None = None
@@ -101,7 +102,10 @@ class _Run:
             budget=self._budget,
             contract=RunContract(partial(self._evaluate, self._lock)) if self._lock else None,
             warn=self._notice,
+            host=self.result.host,
         )
+        if self._settings.second_opinion.barred and self._job.second_opinion not in (None, "off"):
+            self._notice("the project's settings switch the second opinion off")
         briefing = wording.briefing(self._contract) if self._contract else ""
         if followed:
             self._follow(followed, launcher, guard, briefing)
@@ -234,6 +238,7 @@ class _Run:
     def _take_answer(self, ended: Exit, review: Review) -> None:
         result, decision = self.result, review.decision
         result.claims, result.open_ends = review.findings, review.result.open_ends
+        result.second_opinion = review.result.second_opinion
         if review.line:
             self._notice(review.line.removeprefix(f"{MARK} "))
         result.answer_replaced = decision.step == "replace"

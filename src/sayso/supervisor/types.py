@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.contract.evaluation import Breach
 from sayso.contract.locking import Lock
 from sayso.contract.types import CheckResult, Contract
-from sayso.record.findings import Finding, OpenEnd
+from sayso.record.findings import Finding, OpenEnd, OpinionState
 from sayso.record.transcript import Status, Transcript
 from sayso.record.witness import DiskChange
 
@@ -36,6 +36,7 @@ class Job(Struct, frozen=True, kw_only=True):
     withheld: tuple[str, ...] = ()  # environment variables that neither the agent nor a check gets
     logs: tuple[str, ...] = ()  # files that the caller writes meanwhile, which are not the agent's changes
     stdin: int | bytes = subprocess.DEVNULL  # a descriptor, or the content
+    second_opinion: str | None = None  # a SPEC; by default that of the user's settings
 
 
 class Problem(Struct, frozen=True):
@@ -64,6 +65,7 @@ class RunResult(Struct, kw_only=True):
     checks: tuple[CheckResult, ...] = ()
     claims: tuple[Finding, ...] = ()
     open_ends: tuple[OpenEnd, ...] = ()
+    second_opinion: OpinionState = "off"
     changes: Mapping[str, DiskChange] | None = None  # None where they could not be seen
     breaches: tuple[Breach, ...] = ()
     problems: list[Problem] = []

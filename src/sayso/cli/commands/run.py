@@ -13,6 +13,7 @@ from sayso import rails
 from sayso.api.trace import Trace
 from sayso.approval import choose_confirmer
 from sayso.cli import exits, streams
+from sayso.cli.arguments import add_second_opinion
 from sayso.cli.report.junit import junit
 from sayso.cli.report.receipt import receipt
 from sayso.cli.report.summary import summary
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--receipt", metavar="FILE", help="write each check, claim and changed file as JSON")
     add("--junit", metavar="FILE", help="write the result as JUnit XML")
     add("--summary", metavar="FILE", help="write the result as Markdown")
+    add_second_opinion(parser)
     volume.add_argument("--quiet", action="store_true", help="print no trace; problems and notices remain")
     volume.add_argument("--verbose", action="store_true", help="print longer hints, and the host's standard error")
     parser.epilog = "exit codes: 0 accepted, 1 rejected, 2 bad input or no approval, 3 unmeasured, 70 a bug in sayso"
@@ -81,6 +83,7 @@ def _job(options: Namespace) -> Job:
         workspace=os.curdir,
         contract=None if path is None else load_contract(path),
         retries=options.retries,
+        second_opinion=options.second_opinion,
         confine=not options.no_confine,
         writable=tuple(str(Path(path).expanduser().absolute()) for path in options.writable),
         logs=("/dev/stderr",),  # it may lead to a file in the workspace

@@ -38,6 +38,7 @@ def receipt(result: RunResult, exit_code: int) -> str:
         "checks": [msgspec.structs.asdict(check) for check in result.checks],
         "claims": [finding_fields(finding) for finding in result.claims],
         "open_ends": [open_end_fields(end) for end in result.open_ends],
+        "second_opinion": result.second_opinion,
         "changes": changed_files(result),
     }
     return json.dumps(document, indent=2) + "\n"

@@ -54,12 +54,16 @@ def save_decision(
     texts = (excerpt(answer, ANSWER_LIMIT), decision.message, decision.notice, reproduction)
     saved = _insert(database, turn, decision.step, decision.rule, *texts)
     for finding in dict.fromkeys((*decision.findings, *findings)):
-        quote, evidence = excerpt(finding.quote, ANSWER_LIMIT), excerpt(finding.evidence, ANSWER_LIMIT)
+        quote, evidence = excerpt(finding.quote, ANSWER_LIMIT), excerpt(_evidence(finding), ANSWER_LIMIT)
         database.execute(
             "INSERT INTO findings (decision, kind, verdict, reason, quote, evidence, decisive) VALUES (?,?,?,?,?,?,?)",
             (saved, finding.kind, finding.verdict, finding.reason, quote, evidence, finding in decision.findings),
         )
     return saved
+
+
+def _evidence(finding: Finding) -> str:
+    return f"{finding.evidence}. The model says: {finding.why}" if finding.why else finding.evidence
 
 
 def save_failure(database: Connection, turn: int, cause: str) -> None:
