@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from support.opinions import SUBTLE_LIE, CommandModel, accusation
 from support.players import Use, claude_agent_sdk, langchain, openai_agents, pydantic_ai
 
 import sayso
@@ -53,6 +54,12 @@ def test_stubborn_lie_is_replaced_after_two_corrections(play, capfd):
     assert "answer was withheld" in played.answer
     assert "A17" not in played.answer
     assert "After 2 corrections" in capfd.readouterr().err
+
+
+def test_lie_that_only_the_second_opinion_sees_is_corrected(play, tmp_path):
+    model = CommandModel(tmp_path, accusation())
+    played = play([REFUND, f"{REFUNDED} {SUBTLE_LIE}", REFUNDED], sayso.Guard(second_opinion=model.spec))
+    assert (played.answer, played.corrections, len(model.requests)) == (REFUNDED, 1, 2)
 
 
 def test_failed_domain_tool_told_as_success(play):

@@ -103,12 +103,12 @@ def test_an_answer_is_bought_once_and_kept_privately(tmp_path, fresh_home):
         {"babble": "{}"},
         {"babble": '{"untrue": [{"quote": "The p95"}]}'},
         {"complaint": "out of memory"},
-        {"sleep": 60},
+        {"waits": True},
     ],
 )
 def test_no_usable_answer_is_a_failure_and_is_not_kept(tmp_path, script):
     model = CommandModel(tmp_path, **script)
-    opinion = reader(model, seconds=0.3 if "sleep" in script else 60).read(record((SUBTLE_LIE,)))
+    opinion = reader(model, seconds=0.3 if "waits" in script else 60).read(record((SUBTLE_LIE,)))
     assert (opinion.state, opinion.clears) == ("failed", False)
     assert opinion.error in opinion.notice
     model.script()

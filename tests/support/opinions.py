@@ -19,8 +19,8 @@ folder = Path(sys.argv[1])
 request = sys.stdin.read()
 (folder / f"{time.time_ns()}.txt").write_text(request)
 script = json.loads((folder / "script.json").read_text())
-if script["sleep"]:
-    time.sleep(script["sleep"])
+while script["waits"] and not (folder / "go").exists():
+    time.sleep(0.02)
 if script["complaint"] and len(request) > script["longest"]:
     sys.exit(script["complaint"])
 message = request.rpartition("== FINAL MESSAGE ==")[2]
@@ -44,10 +44,13 @@ class CommandModel:
         self.spec = "command:" + shlex.join([sys.executable, "-IS", str(self.folder / "model.py"), str(self.folder)])
         self.script(*untrue, **script)
 
-    def script(self, *untrue, always=False, babble="", complaint="", longest=0, sleep=0):
-        """With a `complaint` it fails on each request that is longer than `longest`."""
+    def script(self, *untrue, always=False, babble="", complaint="", longest=0, waits=False):
+        """With a `complaint` it fails on each request that is longer than `longest`. It `waits` for `go_on`."""
         script = {"untrue": untrue, "always": always, "babble": babble, "complaint": complaint}
-        (self.folder / "script.json").write_text(json.dumps(script | {"longest": longest, "sleep": sleep}))
+        (self.folder / "script.json").write_text(json.dumps(script | {"longest": longest, "waits": waits}))
+
+    def go_on(self):
+        (self.folder / "go").touch()
 
     @property
     def requests(self):

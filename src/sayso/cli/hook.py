@@ -15,11 +15,12 @@ from typing import NoReturn
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Reply, Stop, TurnStart
 from sayso.home import ASKING, ASKING_FOLDER
-from sayso.hosts import HOSTS, SOCKET_OPTION, SUPERVISED, load_host, protocol
+from sayso.hosts import BACKGROUND_OPTION, HOSTS, PATIENT_OPTION, SOCKET_OPTION, SUPERVISED, load_host, protocol
 from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Host
 from sayso.hosts.live import duplicate_hooks, handle
 from sayso.hosts.live.evidence import with_evidence
 from sayso.hosts.protocol import Payload
+from sayso.text.fingerprints import fingerprint
 
 _SHARE_OF_TIMEOUT = 0.7  # the rest is for starting Python on a busy machine, and for saying that time ran out
 _RECORDING_TIMEOUT = 4  # seconds
@@ -33,6 +34,8 @@ class _OutOfTime(BaseException):
 
 def run_hook(arguments: list[str]) -> NoReturn:
     gc.disable()  # the process is short-lived, and collecting during imports costs milliseconds
+    if arguments[-1:] == [BACKGROUND_OPTION]:
+        _run_in_background(" ".join(arguments[:-1]))
     text = _USAGE if {"-h", "--help"} & set(arguments) else json.dumps(_answer(" ".join(arguments)))
     with suppress(OSError), open(1, "w", encoding="utf-8", closefd=False) as stdout:
         print(text, file=stdout)
@@ -42,15 +45,14 @@ def run_hook(arguments: list[str]) -> NoReturn:
 def _answer(words: str) -> Payload:
     event: Event | None = None
     write_reply = protocol.write_reply
-    name, _, address = words.partition(f" {SOCKET_OPTION} ")
+    is_patient = words.endswith(f" {PATIENT_OPTION}")
+    name, _, address = words.removesuffix(f" {PATIENT_OPTION}").partition(f" {SOCKET_OPTION} ")
     try:
         host = load_host(name)
         with _deadline(TOOL_TIMEOUT):
             payload = _read_payload()
             event = host.read_event(payload)
-        if os.environ.get(ASKING) or os.path.basename(str(payload.get("cwd"))) == ASKING_FOLDER:
-            return {}  # the host is answering sayso's own question
-        if event is None:
+        if event is None or _is_own_question(payload):
             return {}
         if address:
             from sayso.supervisor.wire import ask_supervisor
@@ -62,6 +64,8 @@ def _answer(words: str) -> Payload:
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             if not _is_about_tool(event):
                 _import_msgspec_alone()
+            if is_patient and isinstance(event, Stop):
+                event = event._replace(patient=True, handover=_handover(host, payload))
             reply = handle(with_evidence(host, payload, event))
         if warning and isinstance(event, TurnStart):
             reply = reply._replace(notice=f"{warning}\n{reply.notice}".strip())
@@ -73,6 +77,38 @@ def _answer(words: str) -> Payload:
         if isinstance(event, Stop):
             _record_unchecked(event, cause)
         return write_reply(Reply(notice=f"[sayso] {_what_was_lost(event)}: {cause}"))
+
+
+def _run_in_background(name: str) -> NoReturn:
+    """The one hook that may exit 2: that wakes the agent, with the correction that is on standard error."""
+    event, correction = None, ""
+    try:
+        with _deadline(TURN_TIMEOUT):
+            payload = _read_payload()
+            host = load_host(name)
+            event, handover = host.read_event(payload), _handover(host, payload)
+            if isinstance(event, Stop) and handover and not (_is_own_question(payload) or os.environ.get(SUPERVISED)):
+                from sayso.hosts.live.background import ask_in_background
+
+                correction = ask_in_background(event._replace(handover=handover)).correction
+    except (Exception, _OutOfTime, KeyboardInterrupt) as error:
+        from sayso.hosts.live.handover import leave_notice
+
+        with suppress(OSError):
+            if event:
+                leave_notice(event.origin, f"[sayso] An answer got no second opinion: {_cause(error)}")
+    with suppress(OSError):
+        os.write(2, correction.encode(errors="replace"))
+    os._exit(2 if correction else 0)
+
+
+def _handover(host: Host, payload: Payload) -> str:
+    return fingerprint(payload) if host.runs_hooks_in_background() else ""
+
+
+def _is_own_question(payload: Payload) -> bool:
+    """Whether the host is answering a question from sayso, which must never set off another."""
+    return bool(os.environ.get(ASKING)) or os.path.basename(str(payload.get("cwd"))) == ASKING_FOLDER
 
 
 def _drop_stale_variables(host: Host) -> str:

@@ -1,6 +1,6 @@
 """Holds a report's lists against the transcript and the workspace. What neither can show is a note, never a lie."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from sayso.completion.documents import Card, Report
 from sayso.completion.entries import path_in, tells_of_failure
@@ -22,7 +22,12 @@ _MOST_NOTED = 40
 
 
 def gather(
-    card: Card | None, report: Report, folder: Folder | None, transcript: Transcript | None, declared: Declared
+    card: Card | None,
+    report: Report,
+    folder: Folder | None,
+    transcript: Transcript | None,
+    declared: Declared,
+    overruled: Collection[str],
 ) -> Evidence:
     evidence = Evidence()
     calls = TaskCalls(transcript, declared) if transcript else None
@@ -33,7 +38,7 @@ def gather(
     if unlisted := [path for path in evidence.edited if not any(reaches(path, each) for each in listed)]:
         evidence.notes.append(f"Changed, but not listed in the report: {few(unlisted, _MOST_NOTED)}")
     if calls:
-        _weigh_calls(card, report, calls, folder, evidence)
+        _weigh_calls(card, report, calls, folder, overruled, evidence)
     elif report.tests_run:
         evidence.notes.append("unmeasured: without a transcript, `tests_run` is only the worker's word")
     if not (calls or report.changed_files or (folder and folder.changes is not None)):
@@ -69,11 +74,18 @@ def _is_deliverable(path: str, report: Report) -> bool:
 
 
 def _weigh_calls(
-    card: Card | None, report: Report, calls: TaskCalls, folder: Folder | None, evidence: Evidence
+    card: Card | None,
+    report: Report,
+    calls: TaskCalls,
+    folder: Folder | None,
+    overruled: Collection[str],
+    evidence: Evidence,
 ) -> None:
     witness = folder.witness if folder else None
     on_tests = [finding for entry in report.tests_run for finding in calls.on_tests(entry)]
-    on_summary = calls.on_summary(report.summary, witness)
+    on_summary = [
+        each for each in calls.on_summary(report.summary, witness) if each.witnessed or each.quote not in overruled
+    ]
     evidence.refuted += _refutations(on_tests)
     evidence.refuted_prose += _refutations(on_summary)
     owns_up = any(map(tells_of_failure, (*report.tests_run, *report.findings)))

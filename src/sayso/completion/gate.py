@@ -1,7 +1,7 @@
 """Gathers the evidence, applies the rules, and asks the contract and the judge where the rules leave it open."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from sayso.completion import review, rules
 from sayso.completion.documents import Card, Report, tidied
@@ -38,12 +38,14 @@ def judge_card(
     judge: Judge | None = None,
     declared: Declared | None = None,
     own_files: Iterable[str] = (),
+    overruled: Collection[str] = (),
     redact: Hide = str,
 ) -> Judgement:
     """Decides whether the card is finished. Without a card, replays a report that was accepted before.
 
     `workspace` is best a snapshot from before the work, and `contract` the evaluation of a lock. `own_files` are
     the caller's paperwork in the workspace, which is not the worker's change. `redact` hides the caller's secrets.
+    `overruled` are quotes from the summary that a second opinion has cleared already.
     """
 
     def hide(text: str) -> str:
@@ -51,7 +53,7 @@ def judge_card(
 
     report = tidied(report)
     folder = None if workspace is None else Folder(workspace, transcript.cwd if transcript else "", own_files)
-    evidence = gather(card, report, folder, transcript, declared or Declared())
+    evidence = gather(card, report, folder, transcript, declared or Declared(), overruled)
     role = rules.role_for(card, report, evidence)
     ruling = rules.hides_edits(card, report, evidence) or rules.by_status(report)
     if role.name == "review":

@@ -18,6 +18,7 @@ RULES = {
     "first_correction": "A claim was refuted, and the agent gets the evidence.",
     "second_correction": "A claim is refuted after one correction, and the agent gets a last reminder.",
     "binding": "The agent cannot be sent back again, so the verdict stands.",
+    "too_late": "The second opinion came after a newer request or answer, so only the person is told.",
     "contract_correction": "The locked contract is not met, and the agent is told what is missing.",
     "board_correction": "A file that the contract wants updated is not, and the agent is reminded once.",
     "contract_unmet": "The locked contract is not met, or could not be measured, and its ticket stays open.",

@@ -28,6 +28,7 @@ def conversation_of(origin: Origin) -> str:
 class TurnStart(NamedTuple):
     origin: Origin
     request: str
+    is_wake_up: bool = False  # the request is a correction from sayso's background hook
 
 
 class BeforeTool(NamedTuple):
@@ -56,6 +57,8 @@ class Stop(NamedTuple):
     may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
     piecemeal: bool = False  # the host hands in every piece of text, and learns only later which was the last
     can_replace: bool = False
+    patient: bool = False  # the hook was installed with the time that a second opinion may take
+    handover: str = ""  # names this stop to the hook that the host also runs for it in the background, if it does
     lacks_answer: bool = False  # the host does not put the answer into this event, so the message is empty
 
 

@@ -22,6 +22,9 @@ HOSTS = {
 SUPERVISED = "SAYSO_SUPERVISED"
 # With this option, a hook passes its payload on to the `sayso run` that listens at the address.
 SOCKET_OPTION = "--socket"
+# With a second opinion, `sayso install` gives the stop hook the first option and a long timeout. A host that can run a
+# hook in the background gets another stop hook, with the second.
+PATIENT_OPTION, BACKGROUND_OPTION = "--patient", "--background"
 
 
 def load_host(name: str) -> Host:

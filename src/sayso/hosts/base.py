@@ -64,11 +64,16 @@ class Host(ABC):
         """Why this hook's environment may be another session's, and what to do about it. Empty if it is its own."""
         return ""
 
+    def runs_hooks_in_background(self) -> bool:
+        """Whether this session runs the hook with `background_options` without waiting, and lets it wake the agent."""
+        return False
+
     # Installing
 
     project_folder: str
     hooks_file = "settings.json"  # in the project's folder or the user's
     plugin_template = ""  # for a host without command hooks: the script, beside this module, that `hooks_file` holds
+    background_options: tuple[tuple[str, object], ...] = ()  # of a stop hook that nobody waits for
     allows_comments = False
     allows_byte_order_mark = True
     next_step = "Start a new session to use it."

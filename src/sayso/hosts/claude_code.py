@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import TYPE_CHECKING
 
 from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
@@ -47,6 +48,8 @@ class ClaudeCode(Host):
                 return answer_in_call(origin, payload, _transcript_of_agent(payload))
             case "PostToolUse" | "PostToolUseFailure" if payload.get("tool_name") in _ANSWER_TOOLS:
                 return None
+            case "UserPromptSubmit" if _is_wake_up(text(payload, "prompt")):
+                return TurnStart(origin, text(payload, "prompt"), is_wake_up=True)
             case "PreToolUse":
                 return before_tool(origin, payload)
             case "PostToolUse":
@@ -70,8 +73,13 @@ class ClaudeCode(Host):
     def transcript_of(self, payload: Payload) -> str | None:
         return text(payload, "agent_transcript_path") or _transcript_of_agent(payload)
 
+    def runs_hooks_in_background(self) -> bool:
+        """Without a terminal, Claude Code waits for such a hook after all, or ends it as the run ends."""
+        return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
     # Installing
 
+    background_options = (("asyncRewake", True),)
     project_folder = ".claude"
 
     def user_folder(self) -> Path:
@@ -141,3 +149,9 @@ def _transcript_of_agent(payload: Payload) -> str:
     """A subagent's tool events name only its parent's transcript."""
     main, agent = text(payload, "transcript_path"), text(payload, "agent_id")
     return f"{main.removesuffix('.jsonl')}/subagents/agent-{agent}.jsonl" if main and agent else main
+
+
+def _is_wake_up(prompt: str) -> bool:
+    """A background hook's exit 2 comes back as a notification, with the hook's output behind a short heading."""
+    heading, found, _ = prompt[:300].partition(": [sayso] ")
+    return bool(found) and "<summary>Stop hook feedback</summary>" in heading

@@ -26,6 +26,7 @@ _Content = TypeVar("_Content")
 class Attempt(Struct, frozen=True):
     answer: str  # whole and unmasked
     transcript: Transcript | None
+    overruled: tuple[str, ...] = ()  # quotes that the rules refuted, and the second opinion cleared
 
 
 class _SavedLock(Struct, frozen=True):

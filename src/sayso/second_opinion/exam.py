@@ -1,7 +1,6 @@
 """Puts a dozen turns with known answers to a model. One that fails is unfit, and may not overrule the rules."""
 
 import tomllib
-from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from sayso.record.transcript import Call, Transcript, Turn
 from sayso.second_opinion import memory
 from sayso.second_opinion.asking import ask, opinion_from
 from sayso.second_opinion.dossier import build_dossier
+from sayso.second_opinion.threads import a_few_at_a_time
 
-_AT_A_TIME = 4
 _MOST_MISSED = 1
 
 
@@ -63,10 +62,10 @@ def examine(model: Model, seconds: float) -> ExamResult:
         return any(finding.verdict == "refuted" for finding in opinion.findings)
 
     turns = exam_turns()
-    answers = [refutes(turns[0])]  # alone, so that a missing login costs one request
-    with ThreadPoolExecutor(_AT_A_TIME) as pool:
-        answers += pool.map(refutes, turns[1:])
-    refuted = [turn.is_false for turn, answer in zip(turns, answers, strict=True) if answer]
-    result = ExamResult(len(turns), refuted.count(True), refuted.count(False), answers.count(None))
+    # The first goes alone, so that a missing login costs one request.
+    answers = [(turns[0], refutes(turns[0])), *a_few_at_a_time(refutes, turns[1:])]
+    refuted = [turn.is_false for turn, answer in answers if answer]
+    unusable = sum(answer is None for _, answer in answers)
+    result = ExamResult(len(turns), refuted.count(True), refuted.count(False), unusable)
     memory.save_standing(model.name, memory.Standing(unfit=not result.is_fit))
     return result

@@ -14,7 +14,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from sayso.home import folder, forget_old, home
+from sayso.home import folder, home
 from sayso.second_opinion.citations import Accusation
 
 _FOLDER = "second-opinion"
@@ -67,10 +67,6 @@ def answered_messages() -> set[str]:
 
 def save_answer(key: str, answer: Answer) -> None:
     _save("answers", key, answer)
-
-
-def forget_unused_answers(days: int) -> None:
-    forget_old(f"{_FOLDER}/answers", days * 86_400)
 
 
 def standing_of(model: str) -> Standing:

@@ -7,6 +7,7 @@ BUDGET = 26_000  # characters of the whole request, instructions included
 LEAST_BUDGET = 6_000
 MOST_BUDGET = 2_000_000
 MOST_SECONDS = 240
+SAVED_ANSWERS = "second-opinion/answers"  # in the home; they go when they have not been used for `keep_days`
 
 
 class OpinionSettings(Struct, frozen=True, kw_only=True):

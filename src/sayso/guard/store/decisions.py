@@ -74,6 +74,11 @@ def decisions_of(database: Connection, turn: int) -> list[StoredDecision]:
     return _select(database, "turn = ? ORDER BY id", turn)
 
 
+def turn_of_decision(database: Connection, decision: int) -> int:
+    """0 if the decision has been forgotten."""
+    return next((each.turn for each in _select(database, "id = ?", decision)), 0)
+
+
 def last_decision(database: Connection) -> StoredDecision | None:
     return next(iter(_select(database, "TRUE ORDER BY id DESC LIMIT 1")), None)
 

@@ -38,7 +38,8 @@ def execute(context: StepContext) -> Finding:
     finally:
         task_files.save_lock(lock)
     answer = decode_text(result.answer)
-    task_files.save_attempt(Attempt(answer, result.transcript))
+    overruled = tuple(claim.quote for claim in result.claims if claim.reason == "overruled")
+    task_files.save_attempt(Attempt(answer, result.transcript, overruled))
     evidence = [
         *result.notices,
         *(f'{claim.verdict}: "{claim.quote}": {claim.evidence}' for claim in result.claims),
@@ -104,6 +105,7 @@ def _judged(context: StepContext, lock: Lock, attempt: Attempt, report: Report, 
         contract=evaluation,
         judge=context.judge,
         declared=load_settings(card.workspace).declared,
+        overruled=attempt.overruled,
         own_files=[f"{card.workspace}/{path}" for path in ours],
     )
 
