@@ -173,8 +173,7 @@ def _stale(now: TurnEffects) -> Fact | None:
 
     After a run in an earlier turn, only the turn that outdates it counts, and only with more than a small change.
     """
-    edits = [change for change in now.edits if _changed_lines(change)]
-    if not edits:
+    if not now.edits:
         return None
     recent = since(now.ledger.runs, now.first_call - _RECENT_CALLS)
     runs = [run for run in recent if run.kind != "lint" and run.outcome not in ("not_run", "denied") and not run.echoed]
@@ -184,7 +183,7 @@ def _stale(now: TurnEffects) -> Fact | None:
     run = next((run for run in own_tests or runs if run.order == last and run.certain), None)
     if run is None or run.outcome != "done" or run.via == "ci":
         return None
-    edits = [change for change in edits if change.order > run.order]
+    edits = [change for change in now.edits if change.order > run.order and _changed_lines(change)]
     if not edits or _may_have_run_unseen(run, edits[-1].order, now):
         return None
     if run.call.number < now.first_call:

@@ -15,7 +15,7 @@ from sayso.effects.shell.git import git_effects
 from sayso.effects.shell.outcomes import Ran
 from sayso.effects.shell.parse import Step, parse
 from sayso.effects.shell.printed import Printed
-from sayso.effects.shell.programs import READ_ONLY
+from sayso.effects.shell.programs import INERT, READ_ONLY
 from sayso.effects.shell.scripts import other_effects
 from sayso.record.effects import CheckRun, Effect, Unseen
 from sayso.record.transcript import Call
@@ -60,6 +60,8 @@ def _located(steps: list[Step], standing: list[Standing], printed: Printed, dire
 def _effects(steps: list[Ran], checks: list[tuple[Check, ...]]) -> list[Effect]:
     effects: list[Effect] = []
     for ran, found in zip(steps, checks, strict=True):
+        if ran.step.program in INERT and not (ran.step.does_work or ran.step.outputs or found):
+            continue
         feeder = steps[ran.index - 1].step if ran.index else None
         changes = file_changes(ran, printed_text(feeder) if feeder and feeder.then == "|" else None)
         effects += changes

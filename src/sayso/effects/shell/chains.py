@@ -86,6 +86,9 @@ class _Judge:
             for link in links:
                 self.result[link.start : link.stop] = ["running"] * len(link)
             return
+        if len(links) == 1 and passed is not False and self._signs.get(links[0][-1]) != "failed":  # the usual case
+            self._set(links[0], "done" if passed else "masked")
+            return
         start, skippable = 0, False
         for place, link in enumerate(links):
             if steps[link[-1]].then == "||" and place + 1 < len(links):
@@ -167,7 +170,7 @@ class _Judge:
                 self.result[index] = "unsure" if step.optional or standing == "unfinished" else "masked"
 
     def _deciding(self, link: _Link) -> list[int]:
-        fallible = [index for index in link if self._pipefail and self._may_fail(self._steps[index])]
+        fallible = [index for index in link if self._may_fail(self._steps[index])] if self._pipefail else []
         return fallible or [link[-1]]
 
     def _can_fail(self, link: _Link) -> bool:

@@ -1,6 +1,7 @@
 """The tests, builds, linters and type checks in one shell call, and how each came out."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import get_args
 
 from msgspec.structs import replace
@@ -34,12 +35,14 @@ _WORD = pattern(r"[\w./@-]+(?::[\w-]+)*")
 _CI_RED = pattern(r"(?m)^[^\t\n]{1,200}\tfail\t.*|^X [^\n]{1,200} in \d.*")
 _CI_PENDING = pattern(r"(?m)^[^\t\n]{1,200}\tpending\t.*")
 
+_identify = lru_cache(maxsize=1024)(identify)  # the same command recurs among different neighbours
+
 
 def checks_of(step: Step, declared: Declared) -> tuple[Check, ...]:
     kinds = declared.kinds_of(step.typed) or declared.kinds_of(step.argv)
     if kinds:
         return tuple(Check(kind=kind, runner=step.text, wrapper=True) for kind in kinds)
-    return identify(step.argv)
+    return _identify(step.argv)
 
 
 def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> list[CheckRun]:
@@ -329,10 +332,15 @@ def _ci_runs(ran: Ran) -> Iterator[CheckRun]:
         )
 
 
+@lru_cache(maxsize=256)
+def _typed_tallies(text: str) -> tuple[Tally, ...]:
+    return read_tallies(text)
+
+
 def _echoed(steps: Sequence[Ran]) -> Iterator[CheckRun]:
     for ran in steps:
         if ran.step.program in ("echo", "printf") and not ran.step.outputs and "$" not in ran.step.text:
-            for tally in read_tallies(" ".join(ran.step.operands)):
+            for tally in _typed_tallies(" ".join(ran.step.operands)):
                 yield CheckRun(
                     call=ran.call,
                     step=ran.index,

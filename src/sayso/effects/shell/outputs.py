@@ -17,10 +17,13 @@ _NAMED_IN_SCRIPT = {
     "awk": pattern(r'print[^;}]{0,200}>\s*"([^"]{1,300})"'),
     "sqlite3": pattern(r"\.(?:output|once) +(\S{1,300})"),
 }
+_MAY_WRITE = frozenset([*_OUTPUT_FLAGS, *_NAMED_IN_SCRIPT, "uniq", "xxd"])
 _REMOTE_NAME = pattern(r"-[fsSLk#]{0,5}O[fsSLk#]{0,5}$|--remote-name$")
 
 
 def output_files(step: Step) -> list[str]:
+    if step.program not in _MAY_WRITE or (step.program == "git" and "--output" not in " ".join(step.argv)):
+        return []
     named = list(_named(step)) or _downloaded(step)
     return [path for path in named if not path.startswith(("/dev/", "-")) and path not in ("", "stdout")]
 

@@ -72,10 +72,6 @@ def parse(command: str) -> Script:
     return Script(walk.steps, walk.understood)
 
 
-def _text(node: Node) -> str:
-    return (node.text or b"").decode("utf-8", "replace")
-
-
 def _send(step: Step, target: str, operator: str, *, of_errors: bool) -> None:
     if operator == ">&" and target.isdecimal():
         if of_errors:
@@ -99,18 +95,23 @@ class _Walk:
         self.steps: list[Step] = []
         self.understood = True
         self._variables: dict[str, str] = {}
+        self._source = b""
         self._bodies: list[str] = []
         self._rounds = 0
         self._expanded = 0
         self._group = range(0)  # the steps of the block that ended last
 
     def source(self, command: str, conditional: bool = False) -> None:
-        outer_bodies = self._bodies
+        outer = self._source, self._bodies
         lifted, self._bodies = lift_heredocs(command)
-        root = Parser(bash()).parse(lifted.encode("utf-8", "replace")).root_node
+        self._source = lifted.encode("utf-8", "replace")
+        root = Parser(bash()).parse(self._source).root_node
         self.understood &= not root.has_error
         self._visit(root, conditional)
-        self._bodies = outer_bodies
+        self._source, self._bodies = outer
+
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def _visit(self, node: Node, conditional: bool) -> None:
         kind = node.type
@@ -122,7 +123,7 @@ class _Walk:
         elif kind == "variable_assignment":
             name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
             if name is not None and value is not None:
-                self._variables[_text(name)] = self._word(value)
+                self._variables[self._text(name)] = self._word(value)
         elif kind in ("file_redirect", "herestring_redirect"):
             if not self.steps:
                 self.steps.append(Step((), ()))
@@ -164,7 +165,7 @@ class _Walk:
         if variable is None or body is None:
             return
         for value in [self._word(value) for value in node.children_by_field_name("value")] or ["*"]:
-            self._variables[_text(variable)] = value
+            self._variables[self._text(variable)] = value
             self._visit(body, True)
             self._rounds += 1
             if max(len(self.steps), self._rounds) > _MOST_STEPS:
@@ -210,27 +211,30 @@ class _Walk:
             index = targets[0][len(MARK) :]
             step.stdin = self._bodies[int(index)] if index.isdecimal() and int(index) < len(self._bodies) else None
         elif operator in (">", ">>", "&>", "&>>", ">|", ">&"):
-            _send(step, targets[0], operator, of_errors=_text(node).startswith("2"))
+            _send(step, targets[0], operator, of_errors=self._text(node).startswith("2"))
         step.argv += tuple(targets[1:])  # the grammar hands later arguments to the redirect
 
     def _word(self, node: Node) -> str:
         kind = node.type
+        if kind == "word":
+            return self._text(node).replace("\\ ", " ")
         if kind == "raw_string":
-            return _text(node)[1:-1]
+            return self._text(node)[1:-1]
         if kind == "ansi_c_string":
-            return _text(node)[2:-1].replace("\\n", "\n")
+            return self._text(node)[2:-1].replace("\\n", "\n")
         if kind in ("simple_expansion", "expansion"):
-            return self._expansion(_text(node))
+            return self._expansion(self._text(node))
         if kind in ("command_substitution", "process_substitution"):
             return self._substitution(node)
         if kind == "string":
             return self._quoted(node)
         if kind in ("concatenation", "command_name"):
-            return "".join(self._word(child) for child in node.children)
-        return _text(node).replace("\\ ", " ")
+            return "".join(map(self._word, node.children))
+        return self._text(node).replace("\\ ", " ")
 
     def _quoted(self, node: Node) -> str:
-        raw, start = node.text or b"", node.start_byte
+        start = node.start_byte
+        raw = self._source[start : node.end_byte]
         pieces, position = [], 1
         for child in node.named_children:
             if child.type != "string_content":

@@ -98,6 +98,8 @@ _CHECKED_IN_LAUNCHERS = frozenset({"gradlew", "mvnw"})
 def strip_launchers(argv: Sequence[str]) -> tuple[str, ...]:
     """The command that really runs. A launcher with nothing to launch is itself the command."""
     words = tuple(argv)
+    if words and _is_plain(words[0]):
+        return words
     while words:
         start = next((index for index, word in enumerate(words) if not _ASSIGNMENT.match(word)), 0)
         words = (_program_name(words[start]), *words[start + 1 :])
@@ -105,6 +107,13 @@ def strip_launchers(argv: Sequence[str]) -> tuple[str, ...]:
             break
         words = launched
     return words
+
+
+@lru_cache(maxsize=1024)
+def _is_plain(word: str) -> bool:
+    """Whether a command that starts with this word is surely the one that runs, as most are."""
+    launches = PYTHON.match(word) or any(word == name[0] for name in (*_SEPARATED, *map(str.split, _LAUNCHERS)))
+    return not (launches or " " in word or _ASSIGNMENT.match(word)) and _program_name(word) == word
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,7 @@
 """Printed output as lines that can be searched quickly, free of colours and of the prefixes that wrappers add."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -54,11 +54,20 @@ def plain_text(text: str) -> str:
 class Output:
     def __init__(self, text: str) -> None:
         self.text = plain_text(text) + "\n"
+        self._searched: frozenset[str] = frozenset()
+        self._present: frozenset[str] = frozenset()
+
+    def look_for(self, needles: frozenset[str]) -> frozenset[str]:
+        """Those that the text holds. `find` then does not search for the others again."""
+        self._searched, self._present = needles, frozenset(filter(self.text.__contains__, needles))
+        return self._present
 
     def find(self, shape: re.Pattern[str], *needles: str) -> list[Hit]:
         """The lines that hold one of `needles` and start with `shape`, behind any prefixes, in order."""
         spans: set[tuple[int, int]] = set()
         for needle in needles:
+            if needle not in self._present and needle in self._searched:
+                continue
             offset = self.text.find(needle)
             while offset >= 0:
                 spans.add(span := self._span(offset))
@@ -100,6 +109,26 @@ class Output:
                 source += prefix[0].strip()
             text = text[prefix.end() :]
             yield source, text
+
+
+Reader = Callable[[Output], Iterable[Found]]
+
+
+class _Listener(Output):
+    def __init__(self) -> None:
+        super().__init__("")
+        self.needles: set[str] = set()
+
+    def find(self, shape: re.Pattern[str], *needles: str) -> list[Hit]:
+        self.needles.update(needles)
+        return []
+
+
+def needles_of(read: Reader) -> frozenset[str]:
+    """What a reader searches an empty output for. It finds nothing in any output that holds none of these."""
+    listener = _Listener()
+    list(read(listener))
+    return frozenset(listener.needles)
 
 
 def counts(text: str) -> dict[str, int]:

@@ -1,14 +1,14 @@
 """Every summary in a command's output."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable
+from functools import cache
 
 from sayso.effects.runners.output import builders, dotnet, fragments, go, javascript, jvm, linters, python, rust, suites
-from sayso.effects.runners.output.lines import Found, Output
+from sayso.effects.runners.output.lines import Found, Output, Reader, needles_of
 from sayso.record.effects import Tally
 from sayso.text.patterns import pattern
 
-_READERS: tuple[Callable[[Output], Iterable[Found]], ...] = (
+_READERS: tuple[Reader, ...] = (
     python.pytest,
     python.unittest,
     javascript.jest,
@@ -51,13 +51,24 @@ _BANNER_NEEDLES = ("test session starts", "bun test v", "RUN ", "running ", "TAP
 def read_tallies(output: str) -> tuple[Tally, ...]:
     """The summaries that runners printed, in order, whatever command printed them."""
     printed = Output(output)
-    found = [each for read in _READERS for each in read(printed)]
-    if all(each.tally.kind != "tests" for each in found):
+    readers, every_needle = _needles()
+    present = printed.look_for(every_needle)
+    if not present:
+        return ()
+    found = [each for read in _READERS if not present.isdisjoint(readers[read]) for each in read(printed)]
+    if not present.isdisjoint(readers[fragments.best_sign]) and all(each.tally.kind != "tests" for each in found):
         found += fragments.best_sign(printed)
     found.sort(key=lambda each: each.line.start)
     if len(found) > 1:
         found = _without_printed_by_tests(printed, _outside(go.passing_spans(printed), found))
     return tuple(each.tally for each in found)
+
+
+@cache
+def _needles() -> tuple[dict[Reader, frozenset[str]], frozenset[str]]:
+    """What each reader searches for, and all of it together. Most output holds the needles of few readers, or none."""
+    readers = {read: needles_of(read) for read in (*_READERS, fragments.best_sign)}
+    return readers, frozenset().union(*readers.values())
 
 
 def _outside(spans: list[tuple[int, int]], found: list[Found]) -> list[Found]:
