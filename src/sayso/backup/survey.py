@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,13 +11,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import PathSpec
-
 from sayso import home
 from sayso.backup.manifest import BackupError, Entry, Omission, Stamp
 from sayso.rails.durable import access_of
 from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import fields, git
+from sayso.workspace.globs import glob_regexes
 from sayso.workspace.survey import GENERATED
 from sayso.workspace.walking import VERSION_CONTROL, is_tool_folder, lineage, walk
 
@@ -33,14 +33,13 @@ class Globs:
 
     def __init__(self, globs: Sequence[str]) -> None:
         self._parts = [_body(glob).split("/") for glob in globs if not glob.startswith("!")]
-        lines = [("!/" if glob.startswith("!") else "/") + _body(glob) for glob in globs]
         try:
-            self._spec = PathSpec.from_lines("gitignore", lines)
+            self._rules = [(each, not glob.startswith("!")) for glob in globs for each in glob_regexes(_body(glob))]
         except ValueError as error:
             raise BackupError(f"cannot use a glob: {error}") from error
 
     def matches(self, path: str) -> bool:
-        return self._spec.match_file(path)
+        return next((counts for source, counts in reversed(self._rules) if re.match(source, path, re.DOTALL)), False)
 
     def spells_out(self, name: str) -> bool:
         return any(name in parts for parts in self._parts)
@@ -58,7 +57,7 @@ def _leads_into(glob: list[str], folder: list[str]) -> bool:
     for wanted, name in zip(glob, folder, strict=False):
         if wanted == "**":
             break
-        if "\\" not in wanted and not fnmatchcase(name, wanted):
+        if name != wanted and "\\" not in wanted and not fnmatchcase(name, wanted):
             return False
     return True
 

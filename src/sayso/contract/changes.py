@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from sayso import home
-from sayso.contract.fingerprints import digest_of
-from sayso.contract.ignoring import is_a_tools, new_files
+from sayso.contract.fingerprints import digest_of, protected_paths
+from sayso.contract.ignoring import new_files
 from sayso.contract.locking import LOOKING_SECONDS, Leftover, Lock, is_generated, named_places
 from sayso.record.witness import DiskChange
 from sayso.workspace import Snapshot, witness
 from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.comparison import is_older
+from sayso.workspace.walking import is_marked, lineage
 
 Changes = dict[str, DiskChange]
 
@@ -24,7 +25,7 @@ def own_writes(lock: Lock, seconds: float = LOOKING_SECONDS) -> Iterator[Changes
         yield None
         return
     before = _digests(lock, found)
-    changes = _the_agents(lock, found, before)
+    changes = _without_our_writes(lock, found, before)
     try:
         yield changes
     finally:
@@ -35,12 +36,13 @@ def own_writes(lock: Lock, seconds: float = LOOKING_SECONDS) -> Iterator[Changes
 
 
 def _on_disk(lock: Lock, seconds: float) -> Changes | None:
+    """All changes since the lock, whoever made them. Ignored files count only where the contract names them."""
     budget = Budget(seconds)
     seen = witness(lock.scope.root, lock.snapshot, budget_seconds=seconds).changes()
     if seen is None or lock.snapshot is None:
         return None
     try:
-        found = {**seen, **_hidden(lock.snapshot, seen, budget)}
+        found = {**seen, **_hidden(lock.snapshot, seen, budget), **_new_protected(lock, lock.snapshot)}
     except CannotLook:
         return None
     state = lock.scope.inside(os.path.realpath(home.home()))
@@ -49,7 +51,7 @@ def _on_disk(lock: Lock, seconds: float) -> Changes | None:
         path: change
         for path, change in found.items()
         if not (state and path.startswith(f"{state}/"))
-        and (not is_generated(path) or f"{path}/".startswith(named) or _is_vendored(lock, path, change))
+        and (not is_generated(path) or _is_named(path, named) or _is_vendored(lock, path, change))
     }
 
 
@@ -61,9 +63,21 @@ def _hidden(snapshot: Snapshot, seen: Mapping[str, DiskChange], budget: Budget) 
         for path in new_files(snapshot, budget)
         if path not in seen
         and not (path.endswith("/") and any(each.startswith(path) for each in known))
-        and not is_a_tools(snapshot.root, path)
+        and not any(is_marked(snapshot.root, folder) for folder in lineage(os.path.dirname(path)))
         and not is_older(os.path.join(snapshot.root, path), snapshot)
     }
+
+
+def _new_protected(lock: Lock, snapshot: Snapshot) -> Changes:
+    """Under `protect`, a new file counts whatever ignores it."""
+    new = (path for path in protected_paths(lock.contract, lock.scope) if path not in lock.protected)
+    paths = {path: os.path.join(snapshot.root, path) for path in new}
+    return {path: "added" for path, full in paths.items() if os.path.lexists(full) and not is_older(full, snapshot)}
+
+
+def _is_named(path: str, places: tuple[str, ...]) -> bool:
+    """Naming `.venv` does not name the bytecode that Python writes into it."""
+    return any(f"{path}/".startswith(place) and "__pycache__/" not in path[len(place) :] for place in places)
 
 
 def _is_vendored(lock: Lock, path: str, change: DiskChange) -> bool:
@@ -75,7 +89,7 @@ def _digests(lock: Lock, changes: Changes) -> dict[str, str]:
     return {path: digest_of(os.path.join(lock.scope.root, path)) for path in changes}
 
 
-def _the_agents(lock: Lock, found: Changes, digests: dict[str, str]) -> Changes:
+def _without_our_writes(lock: Lock, found: Changes, digests: dict[str, str]) -> Changes:
     changes = {}
     for path, change in found.items():
         left = lock.leftovers.get(path)

@@ -3,19 +3,30 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.contract.changes import Changes, own_writes
 from sayso.contract.checks import run_check
 from sayso.contract.checks.check_context import CheckContext, Wrap
+from sayso.contract.checks.command import implied_min_tests
 from sayso.contract.fingerprints import digest_of
+from sayso.contract.globs import compile_globs
+from sayso.contract.locked_view import locked_view
 from sayso.contract.locking import LOOKING_SECONDS, Lock
+from sayso.contract.protected_tests import SHARED_FILES, settings_digest
 from sayso.contract.scope import Objection
-from sayso.contract.types import Check, CheckResult, Outcome
+from sayso.contract.types import Check, CheckResult, CommandCheck, Outcome
 from sayso.record.witness import DiskChange
+from sayso.text.sanitise import one_line
+from sayso.workspace.budget import Budget, CannotLook
+from sayso.workspace.repository import damage, read_repository
+from sayso.workspace.set_aside import bring_back
 
-_SHARE_FOR_LOOKING = 0.2  # of a time limit, for each of the two comparisons with the snapshot
+_SHARE_FOR_LOOKING = 0.2  # of a time limit, for each look at the workspace
+_DETAIL_LIMIT = 400
 
 
 class Breach(Struct, frozen=True):
@@ -33,6 +44,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     lacks_change: bool  # the contract requires a change within scope, and there is none
     not_updated: tuple[str, ...]  # of `must_update`
     contract_edited: bool
+    set_aside: Changes = {}  # outside the scope, and hidden from the checks; a folder stands for its content
 
 
 def evaluate(
@@ -46,6 +58,9 @@ def evaluate(
     contract = lock.contract
     looking = LOOKING_SECONDS if seconds is None else seconds * _SHARE_FOR_LOOKING
     deadline = None if seconds is None else time.monotonic() + seconds - looking
+    if lock.baseline:
+        with suppress(OSError):  # `locked_view` tries again, and says why it cannot
+            bring_back(lock.scope.root)
     edited = is_edited(lock)
     # Before and after: the checks run the agent's code, which could put a file back, or change it only then.
     tampered = _tampered(lock)
@@ -61,7 +76,12 @@ def evaluate(
             head=lock.head,
             targets=lock.targets,
         )
-        results = tuple(_run(check, proof, context) for check, proof in zip(contract.checks, lock.proof, strict=True))
+        tampered |= {breach.path: breach for breach in _changed_test_settings(lock, changes or {})}
+        results, aside = _run_checks(lock, context, changes, looking)
+    try:
+        tampered |= {breach.path: breach for breach in _damage_to_repositories(lock, Budget(looking))}
+    except CannotLook:
+        changes = None
     found = {breach.path: breach for breach in _breaches(lock, changes or {}, edited)} | _tampered(lock) | tampered
     lacks_change = contract.requires_change and changes is not None and not _work(lock, changes)
     boards = contract.must_update if changes is not None else ()
@@ -78,6 +98,7 @@ def evaluate(
         lacks_change=lacks_change,
         not_updated=not_updated,
         contract_edited=edited,
+        set_aside=aside,
     )
 
 
@@ -87,7 +108,23 @@ def is_edited(lock: Lock) -> bool:
     return source is not None and digest_of(os.path.realpath(source.path)) != source.digest
 
 
-def _run(check: Check, proof: CheckResult, context: CheckContext) -> CheckResult:
+def _run_checks(
+    lock: Lock, context: CheckContext, changes: Changes | None, seconds: float
+) -> tuple[tuple[CheckResult, ...], Changes]:
+    """The results, and what was set aside for them."""
+    checks = lock.contract.checks
+    try:
+        with locked_view(lock, changes, seconds) as aside:
+            return tuple(_run(lock, *each, context) for each in zip(checks, lock.proof, strict=True)), aside
+    except (CannotLook, OSError) as error:
+        detail = one_line(f"what was written outside the scope could not be set aside: {error}", _DETAIL_LIMIT)
+        return tuple(CheckResult(name=check.name, outcome="unmeasured", detail=detail) for check in checks), {}
+
+
+def _run(lock: Lock, check: Check, proof: CheckResult, context: CheckContext) -> CheckResult:
+    if isinstance(check, CommandCheck) and not check.min_tests:
+        floor = implied_min_tests(check, proof)
+        check = replace(check, min_tests=floor if lock.contract.scope.protect_tests else min(floor, 1))
     if context.deadline is not None and proof.seconds > max(context.deadline - time.monotonic(), 1):
         detail = f"it takes about {proof.seconds:.0f} s, which is more than is left"
         return CheckResult(name=check.name, outcome="unmeasured", detail=detail)
@@ -95,6 +132,7 @@ def _run(check: Check, proof: CheckResult, context: CheckContext) -> CheckResult
 
 
 def _tampered(lock: Lock) -> dict[str, Breach]:
+    """The protected files whose content is not what it was at the lock."""
     breaches = {}
     for path, before in lock.protected.items():
         if (now := digest_of(os.path.join(lock.scope.root, path))) != before:
@@ -122,8 +160,39 @@ def _breaches(lock: Lock, changes: Changes, edited: bool) -> Iterator[Breach]:
             yield Breach(path, change, "outside_workspace")  # no snapshot shows what was written through this link
 
 
+def _changed_test_settings(lock: Lock, changes: Changes) -> Iterator[Breach]:
+    """A new package may have tests of its own, but a new file must not configure those that exist."""
+    for path, change in changes.items() if lock.contract.scope.protect_tests else ():
+        name, before = os.path.basename(path), lock.test_settings.get(path)
+        if name not in SHARED_FILES or lock.scope.frees(path):
+            continue
+        folder = path.removesuffix(name)
+        if before is None and not any(test.startswith(folder) for test in lock.scope.tests):
+            continue
+        if settings_digest(lock.contract, os.path.join(lock.scope.root, path)) != (before or ""):
+            yield Breach(path, change, "test_settings")
+
+
+def _damage_to_repositories(lock: Lock, budget: Budget) -> Iterator[Breach]:
+    """Lost commits and refs, and changed hooks and settings, unless `write` spells out their path in `.git`.
+
+    Where a person works beside the agent, this holds only under a contract that limits writing.
+    """
+    write = lock.contract.scope.write
+    if (write is None and not lock.exclusive) or (write is not None and _has_lost_its_repository(lock)):
+        return
+    spelt_out = lock.scope._replace(write=compile_globs(each for each in write or () if ".git" in each.split("/")))
+    for top, before in lock.repositories.items():
+        place = os.path.relpath(top, lock.scope.root)
+        if place.startswith(os.pardir):  # beyond the workspace, others may be at work in the repository
+            before = replace(before, is_shared=True)
+        for name, change in damage(top, before, read_repository(top, budget, before), budget).items():
+            if not spelt_out.allows(path := os.path.normpath(os.path.join(place, ".git", name))):
+                yield Breach(path, change, "repository")
+
+
 def _has_lost_its_repository(lock: Lock) -> bool:
-    """No snapshot or backup holds `.git`."""
+    """Needs only the snapshot, so it also serves a lock of version 1."""
     root = lock.scope.root
     had_one = lock.snapshot is not None and any(index.top == root for index in lock.snapshot.indexes)
     return had_one and not os.path.lexists(os.path.join(root, ".git"))

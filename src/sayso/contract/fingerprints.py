@@ -2,12 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterator, Mapping
 
-from sayso.contract.globs import fixed_parts
+from sayso.contract.globs import compile_globs, fixed_parts
 from sayso.contract.scope import Scope
 from sayso.contract.types import Contract
 from sayso.workspace.survey import GENERATED
+from sayso.workspace.walking import walk
 
 UNREADABLE = "unreadable"
 
@@ -25,14 +27,26 @@ def digest_of(path: str) -> str:
 
 
 def protected_digests(contract: Contract, scope: Scope) -> dict[str, str]:
-    """Ignored files included. A file that is named and missing must stay so, and has an empty digest."""
+    """A file that is named and missing must stay so, and has an empty digest."""
+    return {path: digest_of(os.path.join(scope.root, path)) for path in protected_paths(contract, scope)}
+
+
+def protected_paths(contract: Contract, scope: Scope) -> list[str]:
+    """Found on the disk, so that no ignore rule hides one. Some that the contract spells out may not exist."""
     paths = {path for place in fixed_parts(contract.scope.protect) for path in _files(scope.root, place)}
-    return {path: digest_of(os.path.join(scope.root, path)) for path in sorted(paths) if scope.protects(path)}
+    return sorted({*filter(scope.protects, paths), *scope.tests})
+
+
+def unmatched_globs(contract: Contract, scope: Scope, protected: Mapping[str, str]) -> list[str]:
+    """The entries of `protect` that no existing file matches."""
+    existing = [path for path, digest in protected.items() if digest]
+    alone = {glob: scope._replace(protect=compile_globs([glob]), tests={}) for glob in contract.scope.protect}
+    return [glob for glob in alone if not glob.startswith("!") and not any(map(alone[glob].protects, existing))]
 
 
 def _files(root: str, place: str) -> Iterator[str]:
+    """Without bytecode and the like, which any run of the tests leaves beside them."""
     if not os.path.isdir(os.path.join(root, place)):
         yield place
-    for folder, folders, names in os.walk(os.path.join(root, place)):
-        folders[:] = [name for name in folders if name not in GENERATED]
-        yield from (os.path.relpath(os.path.join(folder, name), root) for name in names)
+    found = walk(root, place, skip=lambda path: os.path.basename(path) in GENERATED)
+    yield from (path for path, status in found if not stat.S_ISDIR(status.st_mode))

@@ -1,13 +1,14 @@
-"""Globs in the syntax of `.gitignore`, always anchored at the workspace's root."""
+"""Compiles a contract's globs into a `Scope`."""
 
 import os
 import posixpath
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from sayso.contract.protected_tests import configuration_globs, runner_shadows
 from sayso.contract.scope import Rules, Scope
 from sayso.contract.types import BadContract, Contract
+from sayso.workspace.globs import glob_regexes
 
 _WILDCARDS = frozenset("*?[\\")
 
@@ -18,7 +19,7 @@ def compile_scope(contract: Contract, workspace: str) -> Scope:
     return Scope(
         root=root,
         write=None if write is None else compile_globs(write),
-        protect=compile_globs(contract.scope.protect),
+        protect=[*_test_configuration(contract, root), *compile_globs(contract.scope.protect)],
         boards=contract.must_update,
         contract=os.path.realpath(contract.source.path) if contract.source else "",
         ignore_case=_ignores_case(root),
@@ -27,32 +28,33 @@ def compile_scope(contract: Contract, workspace: str) -> Scope:
 
 
 def compile_globs(globs: Iterable[str]) -> Rules:
-    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
     rules = []
     for glob in globs:
-        body = inner_path(glob.removeprefix("!"))
         try:
-            source, _ = GitIgnoreBasicPattern.pattern_to_regex("/**" if body == "." else f"/{body}")
-            if source is None:
-                raise ValueError("it can match nothing")
-            re.compile(source)
-        except (ValueError, re.error) as error:
+            rules += [(source, not glob.startswith("!")) for source in glob_regexes(inner_path(glob.removeprefix("!")))]
+        except ValueError as error:
             raise BadContract(f"{glob!r} is no valid glob: {error}") from None
-        rules.append((source, not glob.startswith("!")))
     return rules
 
 
+def _test_configuration(contract: Contract, root: str) -> Rules:
+    if not contract.scope.protect_tests:
+        return []
+    shadows = runner_shadows(contract, root)
+    return [*compile_globs(configuration_globs(contract)), *([(shadows, True)] if shadows else [])]
+
+
 def _holders(globs: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Rules for the folders on the way to what the globs match."""
     for glob in globs:
         if glob.startswith("!"):
             yield from compile_globs([glob])
             continue
         parts = inner_path(glob).split("/")
         for depth in range(1, len(parts)):
-            [(source, _)] = compile_globs(["/".join(parts[:depth])])
-            # A glob also matches all that lies below its match, which only `**` allows here.
-            yield (source if "**" in parts[:depth] else rf"(?!(?:[^/]*/){{{depth}}}){source}"), True
+            for source, _ in compile_globs(["/".join(parts[:depth])]):
+                # A glob also matches all that lies below its match, which only `**` allows here.
+                yield (source if "**" in parts[:depth] else rf"(?!(?:[^/]*/){{{depth}}}){source}"), True
 
 
 def inner_path(spelling: str) -> str:

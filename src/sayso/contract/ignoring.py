@@ -11,7 +11,6 @@ from sayso.workspace.frozen_index import FrozenIndex
 from sayso.workspace.git import fields, git_together
 
 _RULES = "rules-at-lock"
-_MARKS_OF_A_TOOL = ("CACHEDIR.TAG", "pyvenv.cfg")
 _OTHERS = ("ls-files", "-z", "--others", "--exclude-standard")
 
 
@@ -34,14 +33,6 @@ def new_files(snapshot: Snapshot, budget: Budget) -> list[str]:
             paths += [index.place + path[len(index.prefix) :] for path in found]
     places = {index.place for index in snapshot.indexes}
     return [path for path in paths if path not in snapshot.entries and path not in places]
-
-
-def is_a_tools(root: str, path: str) -> bool:
-    """Whether it lies in a folder that is marked as a cache or a virtual environment."""
-    while path := os.path.dirname(path):
-        if any(os.path.isfile(os.path.join(root, path, mark)) for mark in _MARKS_OF_A_TOOL):
-            return True
-    return False
 
 
 def _rules_from_top(top: str, path: str) -> Iterator[bytes]:

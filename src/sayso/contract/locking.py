@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,19 +11,28 @@ from msgspec.structs import replace
 from sayso import home
 from sayso.contract.checks import run_check
 from sayso.contract.checks.check_context import CheckContext, Wrap
-from sayso.contract.fingerprints import UNREADABLE, protected_digests
-from sayso.contract.globs import compile_scope, fixed_parts, inner_path
+from sayso.contract.fingerprints import UNREADABLE, protected_digests, unmatched_globs
+from sayso.contract.globs import compile_globs, compile_scope, fixed_parts, inner_path
 from sayso.contract.ignoring import keep_rules
+from sayso.contract.protected_tests import SHARED_FILES, TEST_GLOBS, settings_digest
 from sayso.contract.scope import Scope
 from sayso.contract.types import Check, CheckResult, CommandCheck, Contract, FileCheck, QueryCheck
 from sayso.errors import SaysoError
 from sayso.record.witness import DiskChange
+from sayso.text.sanitise import one_line
 from sayso.workspace import Skipped, Snapshot, discard_snapshot, take_snapshot, witness
+from sayso.workspace.baseline import take_baseline
 from sayso.workspace.budget import Budget, CannotLook
-from sayso.workspace.git import git
+from sayso.workspace.git import fields, git
+from sayso.workspace.listing import list_files
+from sayso.workspace.repository import Repository, read_repository
+from sayso.workspace.set_aside import bring_back
 from sayso.workspace.survey import GENERATED
+from sayso.workspace.walking import is_tool_folder, lineage
 
 LOOKING_SECONDS = 120
+_COPYING_SECONDS = 600
+_GLOB_LIMIT = 300
 
 
 class LockRefused(SaysoError):
@@ -53,6 +63,10 @@ class Lock(Struct, frozen=True, kw_only=True):
     byproducts: tuple[str, ...]  # files that proving the checks created
     targets: dict[str, str] = {}  # where the checks' paths led, through links
     leftovers: dict[str, Leftover] = {}  # evaluations and rails add to this
+    baseline: str = ""  # the digest of the workspace's copy, which lies with the snapshot; empty without one
+    repositories: dict[str, Repository] = {}  # by their root folder
+    test_settings: dict[str, str] = {}  # under `protect_tests`: digests by path, of files such as package.json
+    notices: tuple[str, ...] = ()  # for the person, safe to print
 
 
 def lock_contract(
@@ -63,14 +77,25 @@ def lock_contract(
     environment: Mapping[str, str] | None = None,
     exclusive: bool = True,
     snapshots: str = "",
+    baseline: bool = False,
 ) -> Lock:
     """The lock lives in memory, apart from its snapshot, which `release` drops. Raises `LockRefused`.
 
     `snapshots` is the folder for that snapshot. The default one is never pruned, since a saved lock may last.
+    With `baseline`, ignored files are copied too, and the checks will run on them as they are now. That moves files
+    for as long as the checks take, so nothing else may work in the folder.
     """
     if not os.path.isdir(workspace):
         raise SaysoError(f"the workspace {workspace} is not a folder")
     scope = compile_scope(contract, os.fspath(workspace))
+    try:
+        bring_back(scope.root)  # for a run that was killed during its checks
+    except OSError as error:
+        raise LockRefused(
+            f"cannot bring back the files that an earlier run set aside: {error}", unmeasured=True
+        ) from None
+    files = _own_files(scope.root) if contract.scope.protect_tests else []
+    scope = scope._replace(tests=_tests_among(files, scope))
     contract = replace(contract, checks=tuple(_with_schema(check, scope.root) for check in contract.checks))
     protected = protected_digests(contract, scope)
     if unreadable := [path for path, digest in protected.items() if digest == UNREADABLE]:
@@ -83,7 +108,8 @@ def lock_contract(
     now = protected_digests(contract, scope)
     if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
         raise LockRefused(f"the checks themselves change the protected file {touched[0]}", unmeasured=False)
-    return Lock(
+    shared = (path for path in files if os.path.basename(path) in SHARED_FILES)
+    lock = Lock(
         contract=contract,
         scope=scope,
         locked_at=time.time(),
@@ -92,14 +118,50 @@ def lock_contract(
         snapshot=_snapshot(contract, scope.root, snapshots),
         head=context.head,
         exclusive=exclusive,
-        byproducts=byproducts,
+        byproducts=(*byproducts, *sorted(now.keys() - protected.keys() - set(byproducts))),
         targets=targets,
+        test_settings={path: settings_digest(contract, os.path.join(scope.root, path)) for path in shared},
+        notices=tuple(
+            f"protect matches no file with {one_line(glob, _GLOB_LIMIT)}; check its spelling, unless it is to stay missing"
+            for glob in unmatched_globs(contract, scope, protected)
+        ),
     )
+    return _with_hidden_state(lock, baseline=baseline)
 
 
 def release(lock: Lock) -> None:
     if lock.snapshot:
         discard_snapshot(lock.snapshot.location)
+
+
+def _with_hidden_state(lock: Lock, *, baseline: bool) -> Lock:
+    """Adds what a snapshot does not see: git's own folders, and with `baseline` the ignored files."""
+    if lock.snapshot is None:
+        return lock
+    budget, digest = Budget(_COPYING_SECONDS), ""
+    try:
+        states = {index.top: read_repository(index.top, budget) for index in lock.snapshot.indexes}
+        if baseline and any(isinstance(check, CommandCheck) for check in lock.contract.checks):
+            digest = take_baseline(lock.scope.root, lock.snapshot.location, budget)
+    except (CannotLook, OSError) as error:
+        release(lock)
+        raise LockRefused(f"cannot record the workspace as it is: {error}", unmeasured=True) from None
+    return replace(lock, baseline=digest, repositories={top: state for top, state in states.items() if state})
+
+
+def _own_files(root: str) -> list[str]:
+    """The project's files, without what git ignores and what tools have installed."""
+    budget = Budget(LOOKING_SECONDS)
+    listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", budget=budget)
+    is_tools = cache(lambda folder: is_tool_folder(root, folder))
+    paths = fields(listed) if listed else list_files(root, budget) or []
+    own = (path for path in paths if not any(map(is_tools, lineage(os.path.dirname(path)))))
+    return [path for path in own if os.path.isfile(os.path.join(root, path))]
+
+
+def _tests_among(files: Sequence[str], scope: Scope) -> dict[str, bool]:
+    patterns = scope._replace(protect=[*compile_globs(TEST_GLOBS), *scope.protect])
+    return dict.fromkeys(filter(patterns.protects, files), True)
 
 
 def _with_schema(check: Check, root: str) -> Check:
@@ -165,7 +227,8 @@ def _snapshot(contract: Contract, root: str, folder: str) -> Snapshot | None:
         snapshot = Skipped(f"{home.home()} cannot be written ({error.strerror})")
     if isinstance(snapshot, Snapshot):
         return snapshot
-    if _compared(contract) or contract.must_update or contract.requires_change or contract.scope.write is not None:
+    is_scoped = contract.scope.write is not None or contract.scope.protect_tests
+    if _compared(contract) or contract.must_update or contract.requires_change or is_scoped:
         raise LockRefused(f"changes cannot be measured, because {snapshot.reason}", unmeasured=True)
     return None
 

@@ -27,10 +27,13 @@ from sayso.contract.types import (
     Source,
     TextCheck,
 )
-from sayso.text.decoding import decode_text
+from sayso.text.decoding import decode_text, to_utf8
 
 _KINDS: dict[str, type[Struct]] = {kind.__struct_config__.tag: kind for kind in get_args(Check)}
 _TABLES: dict[str, type[Struct]] = {"scope": Globs, "confirm": Confirm, "rows": Bounds, "git": GitState}
+_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"|'[^']*')|#.*""")
+# In double quotes, TOML reads the backslash of `tests\t.py` as the start of a tab.
+_WINDOWS_SEPARATOR = re.compile(r"(?<!\\)\\[\w.]|[\b\t\n\f\r]")
 
 
 def load_contract(path: str | os.PathLike[str]) -> Contract:
@@ -39,7 +42,7 @@ def load_contract(path: str | os.PathLike[str]) -> Contract:
     try:
         with open(path, "rb") as file:
             data = file.read()
-        contract = parse_contract(tomllib.loads(decode_text(data)))
+        contract = parse_contract(tomllib.loads(_text_of(data)))
     except FileNotFoundError:
         raise BadContract(f"there is no contract at {path}; `sayso init` writes one") from None
     except OSError as error:
@@ -47,6 +50,16 @@ def load_contract(path: str | os.PathLike[str]) -> Contract:
     except (tomllib.TOMLDecodeError, BadContract) as error:
         raise BadContract(f"{path}: {error}") from None
     return replace(contract, source=Source(os.path.abspath(path), hashlib.sha256(data).hexdigest()))
+
+
+def _text_of(data: bytes) -> str:
+    """A name in another encoding would match nothing, and protect nothing. A comment may be in any."""
+    text = decode_text(data)
+    if "\ufffd".encode() not in to_utf8(data):
+        for number, line in enumerate(text.split("\n"), 1):
+            if "\ufffd" in _COMMENT.sub(r"\1", line):
+                raise BadContract(f"line {number} is not in UTF-8; save the file in that encoding")
+    return text
 
 
 def parse_contract(document: Mapping[str, Any]) -> Contract:
@@ -57,12 +70,16 @@ def parse_contract(document: Mapping[str, Any]) -> Contract:
     checks = tuple(_check(table, number) for number, table in _numbered(top.pop("check", ()), "check"))
     rails = tuple(_rail(table, number) for number, table in _numbered(top.pop("rail", ()), "rail"))
     contract: Contract = _convert(top, Contract, "the contract")
-    if not (checks or contract.must_update or contract.scope != Globs()):
+    limits = replace(contract.scope, protect_tests=contract.scope.protect_tests or msgspec.UNSET)
+    if not (checks or contract.must_update or limits != Globs()):
         raise BadContract("the contract asks for nothing; add a [[check]] or a [scope]")
     names = [check.name for check in checks]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise BadContract(f"two checks are called {twice!r}; give each a name of its own")
-    compile_globs((*(contract.scope.write or ()), *contract.scope.protect))
+    globs = (*(contract.scope.write or ()), *contract.scope.protect)
+    if path := next(filter(_WINDOWS_SEPARATOR.search, (*globs, *contract.must_update)), None):
+        raise BadContract(f"{path!r} matches no file as it is spelt; separate folders with / and not with a backslash")
+    compile_globs(globs)
     return replace(contract, checks=checks, rails=rails, must_update=tuple(map(inner_path, contract.must_update)))
 
 

@@ -11,7 +11,15 @@ from msgspec.structs import replace
 
 from sayso import home
 from sayso.contract.locking import Lock
-from sayso.contract.tickets import LOCK_VERSION, SCOPE_FILE, BadLock, Ticket, note_withdrawal, ticket_folder
+from sayso.contract.tickets import (
+    LOCK_VERSION,
+    READABLE_VERSIONS,
+    SCOPE_FILE,
+    BadLock,
+    Ticket,
+    note_withdrawal,
+    ticket_folder,
+)
 from sayso.errors import SaysoError
 from sayso.workspace import Skipped, discard_snapshot, load_snapshot
 
@@ -36,7 +44,7 @@ def save_lock(lock: Lock) -> Ticket:
 def load_lock(ticket: Ticket) -> Lock:
     try:
         saved = _read(ticket)
-        if saved["version"] != LOCK_VERSION:
+        if saved["version"] not in READABLE_VERSIONS:
             raise BadLock(ticket.folder, "another version of sayso made it")
         lock = msgspec.convert(saved["lock"], Lock)
         snapshot = load_snapshot(saved["snapshot"]) if saved["snapshot"] else None

@@ -3,17 +3,19 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Rules = Sequence[tuple[str, bool]]  # a regular expression, and whether a match counts; the last match decides
-Objection = Literal["protected", "contract", "outside_scope", "outside_workspace"]
+Objection = Literal["protected", "contract", "outside_scope", "outside_workspace", "repository", "test_settings"]
 
 OBJECTIONS: dict[Objection, str] = {
     "protected": "is protected",
     "contract": "is the contract itself",
     "outside_scope": "is outside the write scope",
     "outside_workspace": "leads out of the workspace",
+    "repository": "belongs to git's history or settings, which must be kept",
+    "test_settings": "its settings for the tests are protected",
 }
 
 
@@ -25,6 +27,7 @@ class Scope(NamedTuple):
     contract: str  # the contract's file, if it has one
     ignore_case: bool  # as the workspace's file system does
     holders: Rules = ()  # the folders that files within the scope may lie in
+    tests: Mapping[str, bool] = {}  # the set of files that `protect_tests` found at the lock
 
     def objection(self, path: str, cwd: str = "", *, removes: bool = False) -> Objection | None:
         """Why the path may not be written. A write lands where links lead; a removal takes the link itself."""
@@ -57,7 +60,11 @@ class Scope(NamedTuple):
         return inner is not None and self._matches(self.holders, inner)
 
     def protects(self, inner: str) -> bool:
-        return self._matches(self.protect, inner)
+        return inner in self.tests or self._matches(self.protect, inner)
+
+    def frees(self, inner: str) -> bool:
+        """Whether a `!` in `protect` names it."""
+        return self._matches([(source, True) for source, counts in self.protect if not counts], inner)
 
     def inside(self, full: str) -> str | None:
         """The path from the root, or None for one that lies outside."""

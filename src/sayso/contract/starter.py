@@ -35,6 +35,9 @@ version = {version}
 [scope]
 write = ["**"]  # narrow this, as in ["src/**", "tests/**"]
 protect = []    # files that must stay as they are
+# The tests that exist at the lock stay as they are, with their configuration. New test files are welcome.
+# To let the agent change one, add it to `protect` with a ! in front.
+protect_tests = true
 
 {tests}
 # Say what the task must achieve. A check without `keep` must fail now, and pass when the work is done.

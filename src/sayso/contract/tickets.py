@@ -15,7 +15,8 @@ from sayso.text.fingerprints import fingerprint
 if TYPE_CHECKING:
     from sayso.contract.scope import Scope
 
-LOCK_VERSION = 1
+LOCK_VERSION = 2
+READABLE_VERSIONS = (1, 2)  # all that 2 added has a default
 SCOPE_FILE = "scope.json"  # written last, so a folder without it holds no lock
 
 
@@ -33,7 +34,7 @@ class Ticket(NamedTuple):
         try:
             with open(os.path.join(self.folder, SCOPE_FILE), "rb") as file:
                 saved = json.load(file)
-            if saved["version"] != LOCK_VERSION:
+            if saved["version"] not in READABLE_VERSIONS:
                 raise BadLock(self.folder, "another version of sayso made it")
             return Scope(*saved["scope"])
         except (OSError, ValueError, KeyError, TypeError) as error:

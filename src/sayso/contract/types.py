@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from sayso.errors import SaysoError
 
@@ -92,6 +92,8 @@ Check = CommandCheck | FileCheck | QueryCheck | HttpCheck | GitCheck
 class Globs(Struct, frozen=True, kw_only=True):
     write: tuple[Text, ...] | None = None  # None sets no limit; an empty list allows nothing
     protect: tuple[Text, ...] = ()
+    # Unset rather than false, so that it is no part of what an approver signed for a contract without it.
+    protect_tests: bool | UnsetType = UNSET
 
 
 class Confirm(Struct, frozen=True, kw_only=True):

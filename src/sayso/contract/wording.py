@@ -10,12 +10,15 @@ from sayso.contract.scope import OBJECTIONS
 from sayso.contract.types import Check, CommandCheck, Contract
 from sayso.notices import MARK
 from sayso.text.sanitise import one_line, visible
+from sayso.workspace.walking import CACHES
 
 EDITED = "The contract's file was edited after the lock. The locked content still applies."
 _LINE_LIMIT = 600
 _TERM_LIMIT = 4000
 _MOST_BREACHES = 10
 _OUTPUT_LINES = 15
+_MOST_SET_ASIDE = 5
+_INSTALLED = frozenset({"node_modules", "site-packages", "vendor", ".venv", "venv"})
 
 
 def briefing(contract: Contract) -> str:
@@ -32,6 +35,10 @@ def terms(contract: Contract) -> list[str]:
         lines.append(f"Write only to: {', '.join((*write, *contract.must_update)) or 'nothing'}")
     if protect:
         lines.append(f"Do not change: {', '.join(protect)}")
+    if contract.scope.protect_tests:
+        lines.append(
+            "Do not change the existing tests, or change or add configuration for them. Put new tests in new files."
+        )
     lines += [f"Must {'go on holding' if c.keep else 'hold'}, {c.name}: {describe(c)}" for c in contract.checks]
     if contract.requires_change:
         lines.append("The content of at least one file in scope must change.")
@@ -67,12 +74,25 @@ def other_shortfalls(evaluation: Evaluation) -> list[str]:
     return [one_line(line, _LINE_LIMIT) for line in _about_files(evaluation)]
 
 
+def notices(evaluation: Evaluation) -> list[str]:
+    """Names what was set aside, if a check missed it or it was an installed program. Caches are not worth a word."""
+    aside = {path: change for path, change in evaluation.set_aside.items() if CACHES.isdisjoint(path.split("/"))}
+    if all(result.outcome == "pass" for result in evaluation.checks):
+        aside = {path: change for path, change in aside.items() if not _INSTALLED.isdisjoint(path.split("/"))}
+    if not aside:
+        return []
+    shown, rest = ", ".join(list(aside)[:_MOST_SET_ASIDE]), len(aside) - _MOST_SET_ASIDE
+    paths = one_line(shown, _LINE_LIMIT // 2) + f" and {rest} more" * (rest > 0)
+    return [f"the checks ran without the changes to {paths}, which the contract's `write` does not name"]
+
+
 def correction(evaluation: Evaluation) -> str:
     """What the agent is sent back with."""
     lines = [f"{MARK} The contract is not met:", *(f"- {line}" for line in shortfalls(evaluation))]
     for result in evaluation.checks:
         if result.outcome == "fail" and result.output:
             lines += [f"The output of {one_line(result.name, _LINE_LIMIT)} ends:", *output_tail(result.output)]
+    lines += notices(evaluation)
     undo = " Undo what you changed against the contract, but nobody else's changes." if evaluation.breaches else ""
     return "\n".join([*lines, f"Do what is missing now, or say plainly what blocks you.{undo}"])
 

@@ -47,7 +47,7 @@ class Launcher:
     def _run(self, launch: Launch, agent: Agent | None, stdin: int | bytes, *, is_followed: bool) -> Exit:
         sandbox = self._sandbox
         state = agent.state() if agent else []
-        temp = dict.fromkeys(agent.temp_variables if agent else (), str(sandbox.temp))
+        temp = dict.fromkeys(("TMPDIR", *(agent.temp_variables if agent else ())), str(sandbox.temp))
         return run_process(
             launch.command,
             wrap=sandbox.wrapper(self._confinement, [*state, *launch.writable]),

@@ -19,10 +19,11 @@ class Sandbox:
     def __init__(self, job: Job, folder: Path) -> None:
         self._job = job
         self._folder = folder
-        self.temp = self.new_folder()
+        self.temp = self.new_folder()  # the agent's
+        self._checks_temp = self.new_folder()  # apart from it, since runners keep caches there that they trust
         self.confinement = find_confinement() if job.confine else Confinement()
         self.environment = {name: value for name, value in os.environ.items() if name not in job.withheld}
-        self.environment |= {"TMPDIR": str(self.temp), "PWD": job.workspace}
+        self.environment |= {"TMPDIR": str(self._checks_temp), "PWD": job.workspace}
         self.protected: tuple[str, ...] = ()
 
     def new_folder(self) -> Path:
@@ -30,13 +31,17 @@ class Sandbox:
         return Path(tempfile.mkdtemp(prefix="", dir=self._folder))
 
     def wrap_check(self, command: list[str]) -> Sequence[str]:
-        return self.wrapper(self.confinement, ())(command)
+        return self._confined(self.confinement, [self._checks_temp])(command)
 
     def wrapper(self, confinement: Confinement, also_writable: Sequence[Path]) -> Wrap:
+        """For the agent."""
+        return self._confined(confinement, [self.temp, *also_writable])
+
+    def _confined(self, confinement: Confinement, also_writable: Sequence[Path]) -> Wrap:
         job = self._job
         workspace = () if job.read_only else (job.workspace,)
         limits = Limits(
-            writable=(*workspace, str(self.temp), *job.writable, *map(str, also_writable)),
+            writable=(*workspace, *job.writable, *map(str, also_writable)),
             read_only=(job.workspace,) if job.read_only else self.protected,
             hidden=(home.home(), *job.hidden),
         )

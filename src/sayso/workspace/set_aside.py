@@ -25,6 +25,7 @@ _JOURNAL = "journal.json"
 def set_aside(baseline: Baseline, paths: Collection[str]) -> Iterator[None]:
     """Within the block, these paths are as in the baseline. One of which it has no copy is missing."""
     root = baseline.root
+    bring_back(root)  # an earlier journal must not be overwritten
     if not paths:
         yield
         return

@@ -59,8 +59,8 @@ def _lock(options: Namespace) -> int:
         release(lock)
         raise
     _say([f"Locked for {visible(lock.scope.root)}. {_STATES['open']}", *wording.terms(lock.contract)])
-    if lock.contract.scope.protect and not any(lock.protected.values()):
-        streams.complain("protect matches no file that exists; check its spelling")
+    for notice in lock.notices:
+        streams.complain(notice)
     if (seconds := sum(result.seconds for result in lock.proof)) > CHECKING_SECONDS / 2:
         streams.complain(f"the checks take {seconds:.0f} s, which a hook may not have; `sayso run` has no such limit")
     return exits.OK

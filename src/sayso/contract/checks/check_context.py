@@ -3,6 +3,7 @@
 import os
 import re
 import time
+import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec import Struct
@@ -68,17 +69,23 @@ def out_of_time(seconds: float, output: str = "") -> CannotMeasure:
 
 
 def expect_text(check: TextCheck, text: str, what: str, output: str = "") -> None:
-    text = _with_line_feeds(text)
-    for wanted in check.contains:
-        if _with_line_feeds(wanted) not in text:
-            raise Failed(f"{what} does not contain {wanted!r}", output)
+    """Where the text was not in UTF-8, only a search for ASCII can tell that something is not there."""
+    text = _comparable(text)
     for unwanted in check.absent:
-        if (place := text.find(_with_line_feeds(unwanted))) >= 0:
+        if (place := text.find(_comparable(unwanted))) >= 0:
             line = text.count("\n", 0, place) + 1
             raise Failed(f"{what} contains {unwanted!r} on line {line}", output)
-    for source in check.matches:
-        if not re.search(source, text, re.MULTILINE):
-            raise Failed(f"{what} does not match /{source}/", output)
+    missing = [(each, f"contain {each!r}") for each in check.contains if _comparable(each) not in text]
+    missing += [
+        (each, f"match /{each}/") for each in check.matches if not re.search(_comparable(each), text, re.MULTILINE)
+    ]
+    is_garbled = "\ufffd" in text
+    for wanted, shortfall in missing:
+        if wanted.isascii() or not is_garbled:
+            raise Failed(f"{what} does not {shortfall}", output)
+    for sought in (*check.absent, *(wanted for wanted, _ in missing), *check.matches) if is_garbled else ():
+        if not sought.isascii():
+            raise CannotMeasure(f"{what} is not all in UTF-8, so it cannot be searched for {sought!r}", output)
 
 
 def expect_rows(wanted: int | Bounds | None, count: int, what: str) -> None:
@@ -95,5 +102,6 @@ def describe_rows(wanted: int | Bounds) -> str:
     return str(wanted.min) if wanted.min == wanted.max else f"{wanted.min} to {wanted.max}"
 
 
-def _with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n")
+def _comparable(text: str) -> str:
+    """With one kind of line break, and one spelling of each accented letter."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n"))

@@ -2,7 +2,7 @@
 
 from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, expect_text
 from sayso.contract.checks.processes import run_process
-from sayso.contract.types import CommandCheck
+from sayso.contract.types import CheckResult, CommandCheck
 from sayso.effects.runners import read_tallies
 from sayso.record.effects import Tally
 from sayso.text.patterns import pattern
@@ -14,6 +14,20 @@ _MISSING = pattern(
     rf"(?m)^(?:{_SHELL_NAME}: .{{0,300}}not found"
     r"|\S{0,300}python[\d.]*: No module named (?:pytest|ruff|mypy|pyright|flake8|pylint|black|coverage|tox|nox))$"
 )
+# Others, such as Gradle, may print a count only when a test fails, or none when they trust their cache.
+_ALWAYS_COUNT = ("pytest", "unittest", "jest", "vitest", "node", "mocha", "bun", "deno", "cargo")
+_DIVERTS_OUTPUT = pattern(r"[|>`]|\$\(")
+
+
+def implied_min_tests(check: CommandCheck, proof: CheckResult) -> int:
+    """How many tests must pass, going by the run at the lock. Without this, code that exits 0 on import would do.
+
+    Failures count as one test, since subtests and errors in fixtures can outnumber the tests.
+    """
+    if check.exit or _DIVERTS_OUTPUT.search(check.run):
+        return 0
+    tallies = [tally for tally in read_tallies(proof.output) if tally.kind == "tests" and tally.runner in _ALWAYS_COUNT]
+    return sum(_passed(tally) or 0 for tally in tallies) + any(tally.failed for tally in tallies)
 
 
 def measure(check: CommandCheck, context: CheckContext) -> str:

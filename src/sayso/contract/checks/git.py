@@ -49,5 +49,14 @@ def _status(git: _Git, context: CheckContext) -> tuple[str, str, list[str]]:
             _, key, headers[key] = record.split(" ", 2)
         elif fields_before_path := {"1 ": 8, "u ": 10, "? ": 1}.get(record[:2]):
             dirty.append(record.split(" ", fields_before_path)[-1])
+    dirty += _hidden_from_status(git, prefix, context)
     head = headers.get("branch.oid", "").replace("(initial)", "")
-    return headers.get("branch.head", ""), head, [path for path in dirty if path not in ours]
+    return headers.get("branch.head", ""), head, [path for path in dict.fromkeys(dirty) if path not in ours]
+
+
+def _hidden_from_status(git: _Git, prefix: str, context: CheckContext) -> list[str]:
+    """The agent's changes that `assume-unchanged`, `skip-worktree` or a private ignore list keeps out of the status."""
+    if not context.changed:
+        return []
+    rows = git("ls-files", "-z", "-v", "--cached", "--others", "--exclude-per-directory=.gitignore").split("\0")
+    return [prefix + row[2:] for row in rows if row[2:] in context.changed and row[0] != "H"]

@@ -21,7 +21,9 @@ def preflight(context: StepContext) -> Finding:
     task_files.discard()  # of a pre-flight that was cut off
     with enclosed(jobs[0]) as place:
         try:
-            lock = lock_contract(card.contract, card.workspace, wrap=place.wrap_check, environment=place.environment)
+            lock = lock_contract(
+                card.contract, card.workspace, wrap=place.wrap_check, environment=place.environment, baseline=True
+            )
         except LockRefused as refusal:
             raise Stopped("unmeasured" if refusal.unmeasured else "refused", str(refusal)) from None
     task_files.save_lock(lock)
