@@ -1,7 +1,7 @@
 """Shows the checks the workspace as it was locked, plus the changes within scope.
 
-No list of dangerous files is kept. Whatever differs from the baseline and is not the agent's work is set aside while the
-checks run: a patched test runner, forged bytecode, a new ignored `conftest.py`, and honest caches alike.
+No list of dangerous files is kept. Whatever differs from the baseline and is not the agent's work is set aside while
+the checks run: a patched test runner, forged bytecode, a new ignored `conftest.py`, and honest caches alike.
 """
 
 import os

@@ -122,7 +122,7 @@ def lock_contract(
         targets=targets,
         test_settings={path: settings_digest(contract, os.path.join(scope.root, path)) for path in shared},
         notices=tuple(
-            f"protect matches no file with {one_line(glob, _GLOB_LIMIT)}; check its spelling, unless it is to stay missing"
+            f"protect matches no file with {one_line(glob, _GLOB_LIMIT)}; check its spelling, unless none may exist"
             for glob in unmatched_globs(contract, scope, protected)
         ),
     )

@@ -92,7 +92,7 @@ def correction(evaluation: Evaluation) -> str:
     for result in evaluation.checks:
         if result.outcome == "fail" and result.output:
             lines += [f"The output of {one_line(result.name, _LINE_LIMIT)} ends:", *output_tail(result.output)]
-    lines += notices(evaluation)
+    lines += [f"Note: {notice}." for notice in notices(evaluation)]
     undo = " Undo what you changed against the contract, but nobody else's changes." if evaluation.breaches else ""
     return "\n".join([*lines, f"Do what is missing now, or say plainly what blocks you.{undo}"])
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from sayso import home
 from sayso.approval import AutoApprove, Confirmer, Request
-from sayso.backup import BackupError, expire_backups, take_backup
+from sayso.backup import BackupError, expire_backups, mark_end, take_backup
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
 from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_contract, release
@@ -154,9 +154,10 @@ class _Run:
             self._observer.progress("locking the contract")
             wrap, environment = sandbox.wrap_check, sandbox.environment
             self._lock = lock_contract(
-                job.contract, job.workspace, wrap=wrap, environment=environment, snapshots=_snapshots()
+                job.contract, job.workspace, wrap=wrap, environment=environment, snapshots=_snapshots(), baseline=True
             )
             self._cleanup.callback(release, self._lock)
+            self._notice(*self._lock.notices)
         else:
             self._lock = job.contract
         if self._lock:
@@ -167,10 +168,17 @@ class _Run:
             with suppress(BackupError):  # an old, damaged backup is no reason to refuse the run
                 expire_backups(job.workspace, self._settings.keep_days)
             self.result.backup = backup.id
+            self._cleanup.callback(self._report_losses, backup.id)
             self._observer.progress(one_line(f"backup {backup.id}: {backup.summary()}", _LINE_LIMIT))
         self._snapshot = self._lock.snapshot if self._lock else self._own_snapshot()
         if self._snapshot:
             self.result.layers.append("snapshot")
+
+    def _report_losses(self, backup_id: str) -> None:
+        try:
+            self._notice(*mark_end(self._job.workspace, backup_id))
+        except BackupError as error:
+            self._notice(str(error))
 
     def _logs(self) -> list[str]:
         return [os.path.relpath(os.path.realpath(path), self._job.workspace) for path in self._job.logs]
@@ -257,16 +265,18 @@ class _Run:
         self._observer.progress("checking the contract")
         evaluation = evaluate(lock, wrap=self._sandbox.wrap_check, environment=self._sandbox.environment)
         result.checks, result.changes, result.breaches = evaluation.checks, evaluation.changes, evaluation.breaches
+        self._notice(*wording.notices(evaluation))
         return evaluation
 
     def _run_rails(self, moment: Moment) -> None:
         for failure in run_rails(self._lock, moment, self.result.outcome) if self._lock else ():
             self.result.problems.append(Problem("rejected", "rail", one_line(failure, _LINE_LIMIT)))
 
-    def _notice(self, text: str) -> None:
-        if (line := one_line(text, _LINE_LIMIT)) not in self.result.notices:
-            self.result.notices.append(line)
-            self._observer.notice(line)
+    def _notice(self, *texts: str) -> None:
+        for text in texts:
+            if (line := one_line(text, _LINE_LIMIT)) not in self.result.notices:
+                self.result.notices.append(line)
+                self._observer.notice(line)
 
 
 def _snapshots() -> str:
