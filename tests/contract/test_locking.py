@@ -1,8 +1,10 @@
 import pytest
 from support.contracts import locked
+from support.workspaces import shell
 
 from sayso.contract.evaluation import evaluate
 from sayso.contract.locking import LockRefused, release
+from sayso.contract.parsing import load_contract
 from sayso.contract.types import BadContract
 
 
@@ -57,3 +59,36 @@ def test_lost_snapshot_never_passes(project):
     assert evaluate(lock).outcome == "pass"
     release(lock)
     assert evaluate(lock).outcome == "unmeasured"
+
+
+@pytest.mark.parametrize("name", ["[id]", "[user-id]", "[[...slug]]"])
+def test_brackets_in_a_protected_name_match_themselves(project, name):
+    page = project / "app" / name / "page.tsx"
+    page.parent.mkdir(parents=True)
+    page.touch()
+    lock = locked(project, f'[scope]\nprotect = ["app/{name}/page.tsx"]')
+    page.unlink()
+    assert (lock.notices, [breach.path for breach in evaluate(lock).breaches]) == ((), [f"app/{name}/page.tsx"])
+
+
+def test_each_protect_entry_that_matches_nothing_is_named(project):
+    [notice] = locked(project, '[scope]\nprotect = ["notes.md", "tsets/**", "!x"]').notices
+    assert "matches no file with tsets/**" in notice
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [(rb"'tests\t.py'", "backslash"), (rb'"tests\t.py"', "backslash"), (b"'Donn\xe9es/**'", "line 3 is not in UTF-8")],
+)
+def test_name_as_windows_spells_it_is_refused(tmp_path, entry, message):
+    (tmp_path / "sayso.toml").write_bytes(b"# caf\xe9\n[scope]\nprotect = [%b]" % entry)
+    with pytest.raises(BadContract, match=message):
+        load_contract(tmp_path / "sayso.toml")
+
+
+@pytest.mark.parametrize("hiding", ["out", "own; echo '*' > own/.gitignore; touch own/CACHEDIR.TAG; mv own out"])
+def test_new_file_under_protect_is_a_breach_whatever_ignores_it(project, hiding):
+    lock = locked(project, 'allow_no_change = true\n[scope]\nprotect = ["tests/**"]', exclusive=False)
+    shell(project / "tests", f"mkdir __pycache__ {hiding}; touch out/conftest.py __pycache__/a.pyc")
+    paths = {breach.path for breach in evaluate(lock).breaches}
+    assert ("tests/out/conftest.py" in paths, "tests/__pycache__/a.pyc" in paths) == (True, False)

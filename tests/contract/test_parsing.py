@@ -51,7 +51,7 @@ def test_file_saved_on_windows(tmp_path, encoding):
         ("[[check]]\ngit = {}", "say what git must show"),
         ('[scope]\nwrite = ["src/../../x"]', "stay inside"),
         ('[scope]\nprotect = ["/etc/x"]', "must be relative"),
-        ('[scope]\nwrite = ["a["]', "no valid glob"),
+        ('[scope]\nwrite = ["a\\\\"]', "no valid glob"),
         (f'{CHECK}[[rail]]\nappend = "a"', "needs a text"),
         (f'{CHECK}[[rail]]\nappend = "a"\ntext = "x\\ny"', "one line"),
     ],

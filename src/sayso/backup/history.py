@@ -6,14 +6,13 @@ sets a rewritten ref back, it saves that ref under `refs/sayso/`.
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.backup.backup_store import BackupStore
 from sayso.backup.manifest import BackupError, Change, Entry, History, git_folder
 from sayso.backup.survey import describe
 from sayso.backup.tree import Tree
-from sayso.record.witness import DiskChange
 from sayso.workspace.budget import Budget
 from sayso.workspace.git import git
 from sayso.workspace.repository import (
@@ -39,7 +38,7 @@ def read_history(top: Path, earlier: History | None, *, with_objects: bool) -> H
     git_dir = top / ".git"
     if git_dir.is_symlink() or not git_dir.is_dir():
         return None
-    repository = read_repository(str(top), Budget(_GIT_SECONDS), earlier and earlier.repository)
+    repository = read_repository(str(top), Budget(_GIT_SECONDS), earlier.repository if earlier else None)
     if repository is None:
         return None
     found = walk(str(git_dir), "objects") if with_objects else ()
@@ -56,7 +55,7 @@ def read_history(top: Path, earlier: History | None, *, with_objects: bool) -> H
 
 def changes_needed(top: Path, history: History, now: History | None) -> Iterator[Change]:
     """By their path from the git folder; an empty one is the whole repository."""
-    found: Mapping[str, DiskChange] = damage(str(top), history.repository, now and now.repository, Budget(_GIT_SECONDS))
+    found = damage(str(top), history.repository, now.repository if now else None, Budget(_GIT_SECONDS))
     for name, change in found.items():
         yield Change(name, "create" if change == "deleted" else "remove" if change == "added" else "replace")
 

@@ -48,8 +48,11 @@ def stamp_of(workspace: str, path: str) -> Stamp | None:
 def _losses(backup: Backup, end: Backup) -> Iterator[str]:
     way_back = f"`sayso restore {backup.id}` brings"
     deleted = [path for path in backup.ignored if path not in end.entries]
-    differing = [path for path in backup.ignored if end.entries.get(path) not in (None, backup.entries[path])]
-    overwritten = sorted(set(differing) - in_use(backup.workspace)) if differing else []  # our own log is no loss
+    # Every build rewrites the files of an ignored folder, and our own log may be an ignored file.
+    own_folders = {"", *(path.rpartition("/")[0] for path in _own_files(backup))}
+    differing = {path for path in backup.ignored if end.entries.get(path) not in (None, backup.entries[path])}
+    loose = {path for path in differing if path.rpartition("/")[0] in own_folders}
+    overwritten = sorted(loose - in_use(backup.workspace, loose))
     for verb, paths in (("deleted", deleted), ("overwritten", overwritten)):
         if paths:
             yield f"ignored files were {verb}: {some(paths)}; {way_back} them back"
@@ -60,3 +63,7 @@ def _losses(backup: Backup, end: Backup) -> Iterator[str]:
         if names := [git_folder(place, name) for name, _ in changes]:
             remedy = f"{way_back} that back" if history.has_objects else "the history was too large for the backup"
             yield f"the repository has lost or altered {some(names)}; {remedy}"
+
+
+def _own_files(backup: Backup) -> set[str]:
+    return {path for path, entry in backup.entries.items() if entry.kind != "folder"} - set(backup.ignored)

@@ -92,7 +92,7 @@ class Survey:
         """Takes in those such as `.env`, and stamps the rest. Caches and installed packages can be made again."""
         places = [path for path, cause in self.left_out.items() if cause == "ignored"]
         for place in sorted(places, key=lambda path: (path.count("/"), path)):
-            if self._is_tools(place):
+            if any(map(self._is_tools, lineage(place))):
                 continue
             files = dict(islice(self._files_in(place), _MOST_STAMPS_IN_FOLDER + 1))
             if len(files) > _MOST_STAMPS_IN_FOLDER:

@@ -9,24 +9,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.contract.changes import Changes, own_writes
-from sayso.contract.checks import run_check
 from sayso.contract.checks.check_context import CheckContext, Wrap
-from sayso.contract.checks.command import implied_min_tests
 from sayso.contract.fingerprints import digest_of
 from sayso.contract.globs import compile_globs
-from sayso.contract.locked_view import locked_view
 from sayso.contract.locking import LOOKING_SECONDS, Lock
 from sayso.contract.protected_tests import SHARED_FILES, settings_digest
+from sayso.contract.running import run_checks
 from sayso.contract.scope import Objection
-from sayso.contract.types import Check, CheckResult, CommandCheck, Outcome
+from sayso.contract.types import CheckResult, Outcome
 from sayso.record.witness import DiskChange
-from sayso.text.sanitise import one_line
 from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.repository import damage, read_repository
 from sayso.workspace.set_aside import bring_back
 
 _SHARE_FOR_LOOKING = 0.2  # of a time limit, for each look at the workspace
-_DETAIL_LIMIT = 400
 
 
 class Breach(Struct, frozen=True):
@@ -77,7 +73,7 @@ def evaluate(
             targets=lock.targets,
         )
         tampered |= {breach.path: breach for breach in _changed_test_settings(lock, changes or {})}
-        results, aside = _run_checks(lock, context, changes, looking)
+        results, aside = run_checks(lock, context, changes, looking)
     try:
         tampered |= {breach.path: breach for breach in _damage_to_repositories(lock, Budget(looking))}
     except CannotLook:
@@ -106,29 +102,6 @@ def is_edited(lock: Lock) -> bool:
     """Whether the contract's file differs from what was locked."""
     source = lock.contract.source
     return source is not None and digest_of(os.path.realpath(source.path)) != source.digest
-
-
-def _run_checks(
-    lock: Lock, context: CheckContext, changes: Changes | None, seconds: float
-) -> tuple[tuple[CheckResult, ...], Changes]:
-    """The results, and what was set aside for them."""
-    checks = lock.contract.checks
-    try:
-        with locked_view(lock, changes, seconds) as aside:
-            return tuple(_run(lock, *each, context) for each in zip(checks, lock.proof, strict=True)), aside
-    except (CannotLook, OSError) as error:
-        detail = one_line(f"what was written outside the scope could not be set aside: {error}", _DETAIL_LIMIT)
-        return tuple(CheckResult(name=check.name, outcome="unmeasured", detail=detail) for check in checks), {}
-
-
-def _run(lock: Lock, check: Check, proof: CheckResult, context: CheckContext) -> CheckResult:
-    if isinstance(check, CommandCheck) and not check.min_tests:
-        floor = implied_min_tests(check, proof)
-        check = replace(check, min_tests=floor if lock.contract.scope.protect_tests else min(floor, 1))
-    if context.deadline is not None and proof.seconds > max(context.deadline - time.monotonic(), 1):
-        detail = f"it takes about {proof.seconds:.0f} s, which is more than is left"
-        return CheckResult(name=check.name, outcome="unmeasured", detail=detail)
-    return run_check(check, context)
 
 
 def _tampered(lock: Lock) -> dict[str, Breach]:

@@ -6,13 +6,13 @@ the checks run: a patched test runner, forged bytecode, a new ignored `conftest.
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 
 from sayso.contract.changes import Changes
+from sayso.contract.globs import compile_globs
 from sayso.contract.locking import Lock
-from sayso.record.witness import DiskChange
 from sayso.workspace.baseline import Baseline, load_baseline
 from sayso.workspace.budget import Budget
 from sayso.workspace.set_aside import in_use, set_aside
@@ -20,50 +20,58 @@ from sayso.workspace.walking import is_tool_folder, lineage
 
 
 @contextmanager
-def locked_view(lock: Lock, changes: Changes | None, seconds: float) -> Iterator[Changes]:
-    """Gives what was set aside; a folder stands for its content. Raises `CannotLook` or `OSError` if it cannot be."""
+def locked_view(
+    lock: Lock, changes: Changes | None, seconds: float, without: Collection[str] = ()
+) -> Iterator[Changes]:
+    """Gives what was set aside; a folder stands for its content. `without` names work that is to be set aside as well.
+
+    Raises `CannotLook` or `OSError` if the workspace cannot be shown so.
+    """
     if not (lock.baseline and lock.snapshot) or changes is None:
         yield {}
         return
     baseline = load_baseline(lock.scope.root, lock.snapshot.location, lock.baseline)
     differences = baseline.differences(Budget(seconds))
-    staying = _staying(lock, baseline, differences, changes)
-    unwanted = {path: change for path, change in differences.items() if path not in staying}
-    for path in staying & differences.keys():
+    work = {*changes, *_ignored_work(lock, baseline, differences)} - set(without)
+    for path in work & differences.keys():
         _date_after_lock(os.path.join(baseline.root, path), lock.locked_at)
+    others = _of_other_programs(baseline.root, differences.keys() - work)
+    staying = {place for path in work | others for place in lineage(path)}
+    unwanted = {path: change for path, change in differences.items() if path not in staying}
     with set_aside(baseline, unwanted):
         yield {path: unwanted[path] for path in sorted(unwanted) if os.path.dirname(path) not in unwanted}
 
 
-def _staying(lock: Lock, baseline: Baseline, differences: Mapping[str, DiskChange], changes: Changes) -> set[str]:
-    """The agent's work, the breaches that fail the contract anyway, and what is not the agent's; with their folders."""
-    root, scope = baseline.root, lock.scope
-    read_by_checks = {scope.inside(target) for target in lock.targets.values()}
-    # SQLite keeps part of a database in files beside it.
-    left_alone = in_use(root) | {path + end for path in read_by_checks if path for end in ("", "-wal", "-shm")}
+def _ignored_work(lock: Lock, baseline: Baseline, paths: Iterable[str]) -> Iterator[str]:
+    """What counts as work although the snapshot does not list it: files that a check names, and others within scope.
+
+    No scope hands over caches and installed packages, unless it spells them out; the snapshot then lists them. Under
+    `protect_tests`, a glob that matches everything hands over no ignored file at all, such as a build that tests load.
+    """
+    root, scope, globs = baseline.root, lock.scope, lock.contract.scope
+    if globs.protect_tests:
+        scope = scope._replace(write=compile_globs(glob for glob in globs.write or () if glob.strip("*./")))
+    targets = filter(None, map(scope.inside, lock.targets.values()))
+    named = {path + ending for path in targets for ending in ("", "-wal", "-shm")}  # SQLite keeps files beside its own
     is_tools = cache(lambda folder: is_tool_folder(root, folder, baseline.items))
-
-    def is_work(path: str) -> bool:
-        """Even a scope of `**` does not hand over installed packages and caches. One that names them does."""
-        if not scope.allows(path) or scope.protects(path) or any(map(is_tools, lineage(path))):
-            return False
-        return scope.write is None or scope.inside(os.path.realpath(os.path.join(root, path))) is not None
-
-    staying = (
-        path
-        for path in differences
-        if path in changes or not left_alone.isdisjoint(lineage(path)) or is_work(path) or _is_foreign(root, path)
-    )
-    return {place for path in staying for place in lineage(path)}
+    for path in paths:
+        if not named.isdisjoint(lineage(path)):
+            yield path
+        elif scope.allows(path) and not scope.protects(path) and not any(map(is_tools, lineage(path))):
+            leads_out = scope.inside(os.path.realpath(os.path.join(root, path))) is None
+            if scope.write is None or not leads_out:
+                yield path
 
 
-def _is_foreign(root: str, path: str) -> bool:
-    """Whether another user wrote it, such as a service in a container, or it is where our own output goes."""
-    with suppress(OSError):
-        status = os.lstat(os.path.join(root, path))
-        is_others = status.st_uid != os.geteuid() and os.geteuid() != 0
-        return is_others or any(os.path.samestat(status, os.fstat(output)) for output in (1, 2))
-    return False
+def _of_other_programs(root: str, paths: Collection[str]) -> set[str]:
+    """What a running program is writing, or what belongs to another user, such as a database in a container."""
+    found = in_use(root, paths)
+    for path in paths if os.geteuid() != 0 else ():
+        with suppress(OSError):
+            full = os.path.join(root, path)
+            if os.lstat(full if os.path.lexists(full) else os.path.dirname(full)).st_uid != os.geteuid():
+                found.add(path)
+    return found
 
 
 def _date_after_lock(path: str, locked_at: float) -> None:

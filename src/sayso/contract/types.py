@@ -142,3 +142,4 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     detail: str  # one line, masked and safe to print
     output: str = ""  # the end of what a command printed, masked
     seconds: float = 0
+    tests: dict[str, int] = {}  # "passed", "failed" and "skipped"; empty unless a runner that always counts has run

@@ -10,8 +10,10 @@ import json
 import os
 import shutil
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
 
 from sayso import home
 from sayso.workspace.baseline import Baseline, Item
@@ -69,20 +71,34 @@ def bring_back(root: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def in_use(root: str) -> set[str]:
-    """What running programs write to: their open files, and the folder of one that works inside it, as a database does.
+def in_use(root: str, paths: Collection[str]) -> set[str]:
+    """Those that a running program is writing, or that lie in the folder where it works and writes, as a database does.
 
-    Moving those would lose a log or corrupt a database. Only Linux shows them.
+    Moving them would lose a log or corrupt a database. Outside Linux, only this process's own output can be told.
     """
-    found, inside = set(), os.path.join(root, "")
+    busy = set(_open_for_writing()) if paths else set()
+    is_busy = cache(lambda place: _identity(os.path.join(root, place), os.lstat) in busy)
+    return {path for path in paths if any(map(is_busy, lineage(path)))}
+
+
+def _open_for_writing() -> Iterator[tuple[int, int]]:
+    """By device and inode, which are the same inside a container."""
+    places: list[str | int] = [1, 2]
     for descriptor in glob.glob("/proc/[0-9]*/fd/*"):
         with suppress(OSError):
-            if (target := os.readlink(descriptor)).startswith(inside) and os.lstat(descriptor).st_mode & stat.S_IWUSR:
-                cwd = os.readlink(os.path.join(os.path.dirname(os.path.dirname(descriptor)), "cwd"))
-                is_output = os.path.basename(descriptor) in ("1", "2")
-                is_its_folder = cwd.startswith(inside) and target.startswith(f"{cwd}/") and not is_output
-                found.add((cwd if is_its_folder else target).removeprefix(inside))
-    return found
+            if (target := os.readlink(descriptor)).startswith("/") and os.lstat(descriptor).st_mode & stat.S_IWUSR:
+                process, _, number = descriptor.partition("/fd/")
+                is_its_data = number not in ("1", "2") and target.startswith(os.readlink(f"{process}/cwd") + "/")
+                places += [descriptor, f"{process}/cwd"] if is_its_data else [descriptor]
+    return filter(None, (_identity(place, os.stat) for place in places))
+
+
+def _identity(place: Any, look: Callable[[Any], os.stat_result]) -> tuple[int, int] | None:
+    try:
+        status = look(place)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _key(root: str) -> str:

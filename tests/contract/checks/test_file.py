@@ -58,3 +58,17 @@ def test_pipe_in_the_files_place_is_not_waited_on(tmp_path):
 @pytest.mark.parametrize(("changed", "outcome"), [(["src/a"], "pass"), (["src2/a"], "fail"), (None, "unmeasured")])
 def test_folder_changes_with_any_file_in_it(project, changed, outcome):
     assert outcome_of(project, context={"changed": changed}, file="./src", changed=True) == outcome
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "outcome"),
+    [
+        ("Société".encode("cp1252"), {"absent": "Société"}, "unmeasured"),
+        ("Société".encode("cp1252"), {"contains": "Société"}, "unmeasured"),
+        ("Société".encode("cp1252"), {"contains": "Soci", "absent": "Dupont"}, "pass"),
+        ("Socie\u0301te\u0301".encode(), {"absent": "Société"}, "fail"),
+    ],
+)
+def test_text_in_another_spelling_is_not_taken_for_absent(tmp_path, content, keys, outcome):
+    (tmp_path / "clients.txt").write_bytes(content)
+    assert outcome_of(tmp_path, file="clients.txt", **keys) == outcome

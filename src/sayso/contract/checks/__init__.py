@@ -3,7 +3,7 @@
 import time
 from importlib import import_module
 
-from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, Passed
 from sayso.contract.types import Check, CheckResult, CommandCheck, FileCheck, GitCheck, HttpCheck, Outcome, QueryCheck
 from sayso.text.excerpts import excerpt
 from sayso.text.sanitise import one_line
@@ -16,8 +16,10 @@ _OUTPUT_LIMIT = 3000
 def run_check(check: Check, context: CheckContext) -> CheckResult:
     started, output = time.monotonic(), ""
     outcome: Outcome = "pass"
+    module = import_module(f"{__name__}.{_MODULES[type(check)]}")
     try:
-        detail = import_module(f"{__name__}.{_MODULES[type(check)]}").measure(check, context)
+        seen = module.measure(check, context)
+        detail, output = seen if isinstance(seen, Passed) else (seen, "")
     except (Failed, CannotMeasure) as verdict:
         outcome = "fail" if isinstance(verdict, Failed) else "unmeasured"
         detail, output = verdict.detail, verdict.output
@@ -27,6 +29,7 @@ def run_check(check: Check, context: CheckContext) -> CheckResult:
         name=check.name,
         outcome=outcome,
         detail=one_line(detail, _DETAIL_LIMIT),
-        output=excerpt(output.strip(), _OUTPUT_LIMIT),
+        output="" if outcome == "pass" else excerpt(output.strip(), _OUTPUT_LIMIT),
         seconds=round(time.monotonic() - started, 3),
+        tests=module.count_tests(output) if isinstance(check, CommandCheck) else {},
     )

@@ -5,6 +5,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,6 +23,13 @@ class _Verdict(Exception):
         super().__init__(detail)
         self.detail = detail
         self.output = output
+
+
+class Passed(NamedTuple):
+    """What a command gives where other checks give a line of detail."""
+
+    detail: str
+    output: str
 
 
 class Failed(_Verdict):

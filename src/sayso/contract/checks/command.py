@@ -1,36 +1,24 @@
 """A shell command: its exit code, its output, and how many tests it passed."""
 
-from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, expect_text
+from sayso.contract.checks.check_context import CannotMeasure, CheckContext, Failed, Passed, expect_text
 from sayso.contract.checks.processes import run_process
-from sayso.contract.types import CheckResult, CommandCheck
+from sayso.contract.types import CommandCheck
 from sayso.effects.runners import read_tallies
 from sayso.record.effects import Tally
 from sayso.text.patterns import pattern
 
 _SHELL_NAME = "sayso-check"  # the shell signs its complaints with this
 _CANNOT_EXECUTE = (126, 127)
+# Others, such as Gradle, may print a count only when a test fails, or none when they trust their cache.
+_ALWAYS_COUNT = ("pytest", "unittest", "jest", "vitest", "node", "mocha", "bun", "deno", "cargo")
 # A pipe or a `!` hides the exit code of a program that is missing, and `python -m` exits 1 like a failing test.
 _MISSING = pattern(
     rf"(?m)^(?:{_SHELL_NAME}: .{{0,300}}not found"
     r"|\S{0,300}python[\d.]*: No module named (?:pytest|ruff|mypy|pyright|flake8|pylint|black|coverage|tox|nox))$"
 )
-# Others, such as Gradle, may print a count only when a test fails, or none when they trust their cache.
-_ALWAYS_COUNT = ("pytest", "unittest", "jest", "vitest", "node", "mocha", "bun", "deno", "cargo")
-_DIVERTS_OUTPUT = pattern(r"[|>`]|\$\(")
 
 
-def implied_min_tests(check: CommandCheck, proof: CheckResult) -> int:
-    """How many tests must pass, going by the run at the lock. Without this, code that exits 0 on import would do.
-
-    Failures count as one test, since subtests and errors in fixtures can outnumber the tests.
-    """
-    if check.exit or _DIVERTS_OUTPUT.search(check.run):
-        return 0
-    tallies = [tally for tally in read_tallies(proof.output) if tally.kind == "tests" and tally.runner in _ALWAYS_COUNT]
-    return sum(_passed(tally) or 0 for tally in tallies) + any(tally.failed for tally in tallies)
-
-
-def measure(check: CommandCheck, context: CheckContext) -> str:
+def measure(check: CommandCheck, context: CheckContext) -> Passed:
     code, printed, is_whole = run_process(
         ["/bin/sh", "-c", check.run, _SHELL_NAME], context, context.seconds_for(check)
     )
@@ -40,7 +28,7 @@ def measure(check: CommandCheck, context: CheckContext) -> str:
             raise CannotMeasure(f"a program is missing ({missing[0].removeprefix(f'{_SHELL_NAME}: ')})", output)
         if code in _CANNOT_EXECUTE:
             raise CannotMeasure(f"a program is missing or cannot be run (exit {code})", output)
-    tallies = [tally for tally in read_tallies(output) if tally.kind == "tests"]
+    tallies = _suite_tallies(output)
     ending = f"`{check.run}` " + (f"was ended by signal {-code}" if code < 0 else f"exited {code}")
     summary = f": {tallies[-1].line.strip('= ')}" if tallies else ""
     if code != check.exit:
@@ -50,7 +38,21 @@ def measure(check: CommandCheck, context: CheckContext) -> str:
     expect_text(check, output, "the output", output)
     if check.min_tests:
         _expect_tests(check.min_tests, tallies, output)
-    return ending + summary
+    return Passed(ending + summary, output)
+
+
+def count_tests(output: str) -> dict[str, int]:
+    tallies = [tally for tally in _suite_tallies(output) if tally.runner in _ALWAYS_COUNT]
+    counts = {
+        "passed": sum(_passed(tally) or 0 for tally in tallies),
+        "failed": sum(tally.failed or 0 for tally in tallies),
+        "skipped": sum(tally.skipped or 0 for tally in tallies),
+    }
+    return counts if tallies else {}
+
+
+def _suite_tallies(output: str) -> list[Tally]:
+    return [tally for tally in read_tallies(output) if tally.kind == "tests"]
 
 
 def _expect_tests(floor: int, tallies: list[Tally], output: str) -> None:
