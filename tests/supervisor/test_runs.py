@@ -186,8 +186,10 @@ def test_run_clears_old_backups_of_runs_and_the_snapshot_of_a_killed_one(tmp_pat
     assert list(left_behind.parent.iterdir()) == []
 
 
-def test_backup_holds_the_ignored_files_that_may_be_written_and_no_others(tmp_path):
+def test_backup_names_the_ignored_files_that_may_be_written_and_no_others(tmp_path):
     root = Project(tmp_path, '[scope]\nwrite = ["out/**", "!out/big"]\nprotect = ["out/k*", "!out/kept"]').root
     subprocess.run("echo out > .gitignore; mkdir out; touch out/big out/key out/kept", shell=True, cwd=root, check=True)
     supervise(Job(command=("true",), workspace=str(root), contract=load_contract(root / "sayso.toml")), HeadlessDeny())
-    assert {path for path in find_backup(root).entries if path.startswith("out/")} == {"out/key", "out/kept"}
+    backup = find_backup(root)
+    named = backup.entries.keys() - set(backup.ignored)
+    assert {path for path in named if path.startswith("out/")} == {"out/key", "out/kept"}
