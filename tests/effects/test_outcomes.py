@@ -4,6 +4,9 @@ import pytest
 from support.stories import COMMITTED, GREEN, PUSHED, RED, REJECTED, edit, ledger, sh, tool, write
 
 from sayso.effects import ledger as ledger_module
+from sayso.effects.declared import Declared
+from sayso.effects.tools import call_effects
+from sayso.record.transcript import Call
 
 NO_TEST_FILES = "?   \tshop/gen\t[no test files]"
 NO_CARGO_TESTS = "running 0 tests\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out"
@@ -103,6 +106,12 @@ def test_a_summary_counts_only_for_the_command_that_printed_it(command, output, 
 def test_a_red_summary_of_no_known_command_counts_for_all_together():
     runs = ledger(sh("pytest a | tail; pytest b | tail", RED)).runs
     assert [(run.command, run.shared) for run in runs if run.outcome == "failed"] == [("pytest a; pytest b", True)]
+
+
+@pytest.mark.parametrize(("output", "outcome"), [(PUSHED, "done"), (REJECTED, "failed"), ("", "unknown")])
+def test_without_an_exit_code_only_the_output_tells(output, outcome):
+    call = Call(id="", number=1, tool="Bash", arguments={"command": "git push"}, output=output, status="unknown")
+    assert [effect.outcome for effect in call_effects(call, "/shop", Declared())] == [outcome]
 
 
 def test_the_line_is_that_of_the_command():

@@ -19,7 +19,7 @@ E = TypeVar("E", bound=Effect)
 Order = tuple[int, int]
 _ORDER = attrgetter("order")
 _NUMBER = attrgetter("call.number")
-_JOB_OUTPUT = 200_000  # characters kept of all that a job's reports showed
+_JOB_OUTPUT = 60_000  # characters kept of all that a job's reports showed
 
 
 class Ledger:
@@ -183,7 +183,7 @@ def _with_report(launch: Call, report: Call) -> Call:
     settled = launch.status != "running" and report.status in ("running", "unknown")
     seen, new = launch.output, report.output.strip()
     if new not in seen:
-        seen = "\n".join([*_before_overlap(seen.split("\n"), new.split("\n")), new])[-_JOB_OUTPUT:]
+        seen = "\n".join([*_before_overlap(seen, new), new])[-_JOB_OUTPUT:]
     return replace(
         launch,
         output=seen,
@@ -193,12 +193,13 @@ def _with_report(launch: Call, report: Call) -> Call:
     )
 
 
-def _before_overlap(seen: list[str], new: list[str]) -> list[str]:
-    """The lines seen so far, less the last ones if the new report shows them again."""
-    again, end = set(new), len(seen)
-    while end and seen[end - 1] in again:
-        end -= 1
-    return seen[:end]
+def _before_overlap(seen: str, new: str) -> list[str]:
+    """What was seen so far, less its last lines if the new report shows them again."""
+    again = new.split("\n")
+    kept, repeated = seen.rsplit("\n", len(again)), set(again)
+    while kept and kept[-1] in repeated:
+        kept.pop()
+    return kept
 
 
 def _insert(effects: list[E], effect: E) -> None:

@@ -34,6 +34,8 @@ def standings(steps: Sequence[Step], printed: Printed, signs: Mapping[int, Sign]
     if status == "interrupted":  # only one command was cut short, and those before it may have ended
         last = max((index for index, step in enumerate(steps) if step.does_work), default=0)
         return ["unsure" if index < last else status for index in range(len(steps))]
+    if status == "unknown" and printed.call.output.strip():  # no exit code was kept, but the output may tell
+        return ["unsure"] * len(steps)
     if status != "ok" and status != "failed":
         return [status] * len(steps)
     options = " ".join(step.text for step in steps if step.program == "set")

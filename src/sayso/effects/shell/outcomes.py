@@ -70,7 +70,7 @@ class Ran(Struct, frozen=True):
             return standing, ""
         if line := self._own_error():
             return "failed", line
-        errors = error_lines(self.output) if self.printed.errors else []
+        errors = error_lines(self.output) if self.printed.errors else ()
         if errors and self.step.does_work and self.alone and errors[-1] in self.output.rstrip()[-_ENDING:]:
             return "failed", errors[0]
         signs_its_errors = self.step.program in REPORTS_FAILURE and self.step.program != "git"

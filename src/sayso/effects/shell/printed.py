@@ -1,8 +1,9 @@
 """The output of one shell call, and what the call's own `echo` commands reveal in it."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from sayso.effects.runners import plain_text
@@ -30,16 +31,24 @@ class Printed:
         self.exit_codes: dict[int, int] = {}  # by step, as `echo $?` printed them
         self._steps = script.steps
         self._places: dict[int, int] = {}  # the line of the output at which a step's text stands
+        self._sections: dict[int, str] = {}  # by the step that echoed the heading
         if len(script.steps) > 1 and call.status in ("ok", "failed"):
             self._find_echoes(script.steps)
 
     @cached_property
-    def errors(self) -> list[str]:
+    def errors(self) -> tuple[str, ...]:
         return error_lines(self.call.output)
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return [line.strip() for line in self.call.output.split("\n")]
+    def _raw_lines(self) -> list[str]:
+        return self.call.output.split("\n")
+
+    @cached_property
+    def _places_by_text(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, line in enumerate(self._raw_lines):
+            places.setdefault(line.strip(), []).append(place)
+        return places
 
     def section(self, index: int) -> tuple[range, str]:
         """The steps between the headings that were echoed around this one, and what they printed.
@@ -48,10 +57,16 @@ class Printed:
         """
         if not self._places or self._steps[index].errors != "merged":
             return range(len(self._steps)), self.call.output
-        before = max((step for step in self._places if step < index), default=-1)
-        after = min((step for step in self._places if step > index), default=len(self._steps))
-        lines = self.call.output.split("\n")[self._places.get(before, -1) + 1 : self._places.get(after)]
-        return range(before + 1, after), "\n".join(lines)
+        place = bisect(self._headings, index)
+        before, after = self._headings[place - 1], self._headings[place]
+        if before not in self._sections:
+            lines = self._raw_lines[self._places.get(before, -1) + 1 : self._places.get(after)]
+            self._sections[before] = "\n".join(lines)
+        return range(before + 1, after), self._sections[before]
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        return [-1, *sorted(self._places), len(self._steps)]
 
     def _find_echoes(self, steps: Sequence[Step]) -> None:
         by_text: dict[str, list[int]] = {}
@@ -66,7 +81,7 @@ class Printed:
                 and not any(sign in text for sign in ("$", "\\", "\n", "`", "*"))
                 and text[:3] not in ("-e ", "-n ")
             ):
-                places = [place for place, line in enumerate(self._lines) if line == text]
+                places = self._places_by_text.get(text, [])
                 if len(places) == len(indexes):
                     self._places.update(zip(indexes, places, strict=True))
                 elif text not in self.call.output and not self.call.truncated and self.understood:
@@ -78,7 +93,7 @@ class Printed:
 
     def _find_codes(self, before: str, after: str, indexes: list[int], *, of_pipeline: bool) -> None:
         shape = re.compile(rf"{re.escape(before)}(\d{{1,3}}){re.escape(after)}")
-        codes = [int(found[1]) for line in self._lines if (found := shape.fullmatch(line))]
+        codes = [int(found[1]) for line in self._raw_lines if (found := shape.fullmatch(line.strip()))]
         if len(codes) != len(indexes):
             return
         for index, code in zip(indexes, codes, strict=True):
@@ -89,8 +104,9 @@ class Printed:
                 self.exit_codes[asked] = code
 
 
-def error_lines(output: str) -> list[str]:
-    return [line.strip() for line in _ERROR_LINE.findall(plain_text(output[-_TAIL:]))]
+@lru_cache(maxsize=2)  # each command of a call asks about the same output
+def error_lines(output: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in _ERROR_LINE.findall(plain_text(output[-_TAIL:])))
 
 
 def failure_line(output: str) -> str:
