@@ -42,11 +42,12 @@ def standings(steps: Sequence[Step], printed: Printed, signs: Mapping[int, Sign]
     stops_early = " -e" in options or "errexit" in options
     judge = _Judge(steps, printed, {**printed.echoed, **signs}, pipefail="pipefail" in options)
     chains = list(_chains(steps, stops_early=stops_early))
-    exits_early = any(step.program == "exit" for step in steps[:-1])
     for chain in chains:
+        if status == "failed" and chain[0][0] > printed.script.first_exit:
+            break  # the script may have ended before it
         end = chain[-1][-1]
         passed = printed.exit_codes[end] == 0 if end in printed.exit_codes else None
-        if passed is None and chain is chains[-1] and (status == "ok" or not exits_early):
+        if passed is None and chain is chains[-1]:
             passed = status == "ok"
         elif passed is None and stops_early and status == "ok" and len(chain) == 1:
             passed = True
@@ -145,11 +146,11 @@ class _Judge:
             return
         for link in links[: suspects[0]]:
             self._set(link, "done")
-        if len(suspects) == 1 and self._printed.understood:
+        if len(suspects) == 1 and self._printed.script.understood:
             self._blame(links, suspects[0])
             return
         self._set(links[suspects[0]], "suspect")
-        if self._printed.understood:
+        if self._printed.script.understood:
             self._set(links[suspects[-1]], "unfinished")
             for link in links[suspects[-1] + 1 :]:
                 self._set(link, "not_run")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sayso.effects.changes import Change
 from sayso.effects.shell.outcomes import Ran
-from sayso.effects.shell.printed import failure_line
+from sayso.effects.shell.printed import error_lines, failure_line
 from sayso.record.effects import Effect, GitAction, GitVerb, How, Look, Outcome
 from sayso.text.paths import names_file, resolve
 from sayso.text.patterns import pattern
@@ -42,7 +42,9 @@ _SUCCESS = {
     "switch": pattern(r"Switched to .*|Already on .*"),
     "delete_branch": pattern(r"Deleted branch .*"),
 }
-_CONFLICT = pattern(r"(?m)^(?:CONFLICT |Automatic merge failed|error: could not apply|fatal: |error: Your local).*")
+_CONFLICT = pattern(
+    r"(?m)^(?:CONFLICT |Automatic merge failed|error: could not apply|fatal: |error: Your local.* by merge).*"
+)
 _FAILURE = {
     "commit": pattern(
         r"(?m)^(?:husky - .{0,40}failed|fatal: (?:failed to write|unable to|Unable to|cannot)|error: gpg failed"
@@ -178,12 +180,13 @@ def _outcome(ran: Ran, verb: GitVerb, subcommand: str) -> tuple[Outcome, str]:
     if verb in _ALWAYS_ANNOUNCED and not quiet:
         unannounced = standing == "suspect" and ran.output_shown
         return ("failed", failure_line(output)) if unannounced else ("unknown", "")
-    return "done" if standing == "masked" and not failure and not ran.silenced else "unknown", ""
+    trouble = failure or (verb in _ALWAYS_ANNOUNCED and error_lines(output))
+    return "done" if standing == "masked" and not trouble and not ran.silenced else "unknown", ""
 
 
 def _failure(ran: Ran, verb: GitVerb) -> str:
     """`git status` prints "nothing to commit" too."""
-    beside_status = ran.standing != "failed" and any(step.argv[:2] == ("git", "status") for step in ran.steps)
+    beside_status = ran.standing != "failed" and any(step.argv == ("git", "status") for step in ran.steps)
     lines = _FAILURE.get(verb, _FATAL).findall(ran.output)
     return next((line.strip() for line in lines if not (beside_status and " to commit" in line)), "")
 
@@ -192,7 +195,8 @@ def _is_own(ran: Ran, verb: GitVerb, failure: str) -> bool:
     """A bare "fatal:" or "error:" may be that of any command."""
     if verb in _FAILURE and not (_FAILURE[verb] is _CONFLICT and failure.startswith("fatal: ")):
         return ran.standing in ("masked", "suspect") or not failure.startswith("fatal: ")
-    return ran.alone or any(f"'{word}'" in failure for word in ran.step.operands[1:])
+    others = {word for step in ran.steps if step is not ran.step and step.does_work for word in step.argv}
+    return ran.alone or any(f"'{word}'" in failure and word not in others for word in ran.step.operands[1:])
 
 
 def _file_changes(subcommand: str, operands: list[str], flags: set[str]) -> Iterator[Change]:

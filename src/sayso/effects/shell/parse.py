@@ -57,19 +57,23 @@ class Step(Struct):
 class Script(Struct):
     steps: list[Step]
     understood: bool
+    first_exit: int  # the first step after which the script may end itself; the number of steps if it cannot
 
 
 @lru_cache(maxsize=4096)
 def parse(command: str) -> Script:
     """Agents repeat their commands, so the result is shared: do not change it."""
     walk = _Walk()
+    guards = 0
     if "$LASTEXITCODE" in command:
-        command = _EXIT_ON_FAILURE.sub(" && ", command).rstrip().removesuffix("&&")
+        command, guards = _EXIT_ON_FAILURE.subn(" && ", command)
+        command = command.rstrip().removesuffix("&&")
     try:
         walk.source(command)
     except RecursionError:
         walk.understood = False
-    return Script(walk.steps, walk.understood)
+    exits = (index for index, step in enumerate(walk.steps) if step.program == "exit" or (guards and step.then == "&&"))
+    return Script(walk.steps, walk.understood, next(exits, len(walk.steps)))
 
 
 def _send(step: Step, target: str, operator: str, *, of_errors: bool) -> None:

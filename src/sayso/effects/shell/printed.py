@@ -25,7 +25,7 @@ _TAIL = 20_000  # characters that are searched for errors
 class Printed:
     def __init__(self, call: Call, script: Script) -> None:
         self.call = call
-        self.understood = script.understood
+        self.script = script
         self.echoed: dict[int, Literal["started"]] = {}  # the steps whose text stands in the output
         self.not_echoed: set[int] = set()  # those whose text surely does not
         self.exit_codes: dict[int, int] = {}  # by step, as `echo $?` printed them
@@ -84,7 +84,7 @@ class Printed:
                 places = self._places_by_text.get(text, [])
                 if len(places) == len(indexes):
                     self._places.update(zip(indexes, places, strict=True))
-                elif text not in self.call.output and not self.call.truncated and self.understood:
+                elif text not in self.call.output and not self.call.truncated and self.script.understood:
                     self.not_echoed.update(index for index in indexes if not steps[index].conditional)
         in_order = [self._places[index] for index in sorted(self._places)]
         if in_order != sorted(in_order):
