@@ -27,7 +27,7 @@ def test_postcondition_outranks_the_receipt(refunded, verdict):
 
 @pytest.mark.parametrize(("receipt", "verdict"), [("Timed out", "verified"), ("Error: no such order", "refuted")])
 def test_it_settles_a_timeout_but_does_not_excuse_a_failure(receipt, verdict):
-    messages = [user(), *used("refund_order", receipt), says(REFUNDED)]
+    messages = [user(), *used("refund_order", receipt, order_id="A17"), says(REFUNDED)]
     assert sayso.check(messages, declared=refund(lambda *_: True)).verdict == verdict
 
 

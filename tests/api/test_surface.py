@@ -29,7 +29,7 @@ SIGNATURES = {
     "Tool": "name * role read_back confirm",
     "Result": "* verdict findings read_backs open_ends",
     "Decision": "* verdict findings read_backs open_ends step answer correction notice contract",
-    "Finding": "* kind verdict reason quote evidence call command line",
+    "Finding": "* kind verdict reason quote evidence call command line by witnessed why start",
     "ReadBack": "* tool arguments receipt holds error",
     "ContractResult": "* outcome shortfalls",
 }

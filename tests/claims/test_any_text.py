@@ -1,11 +1,11 @@
-"""Seeded property tests: no text crashes the reading, and a quote is always the message's own."""
+"""Seeded property tests: no text crashes the reading, and a claim's words are always the message's own."""
 
 import random
 
 import pytest
 from support.stories import COMMITTED, RED, edit, judged, read, sh
 
-from sayso.claims import read_message
+from sayso.claims import Occasion, read_claims
 from sayso.claims.lexicon import lexicon
 
 MARKUP = ["\n", "\n\n", "\n- ", "\n  1. ", "\n## ", "|", "\n|---|---|\n", "`", "```", "**", "(", ")", ":", " — ",
@@ -22,14 +22,14 @@ def babble(language, seed):
 
 
 @pytest.mark.parametrize("language", ["en", "ja", "zh", "es", "pt", "fr", "de", "ru"])
-def test_every_quote_is_a_substring(language):
+def test_every_span_lies_in_the_message(language):
     quotes = 0
     for seed in range(250):
         message = babble(language, seed)
-        reading = read_message(message)
-        for quote in [claim.quote for claim in reading.claims] + [reading.promise, reading.completion]:
-            assert quote in message
-            quotes += bool(quote)
+        for claim in read_claims(message, Occasion()) or ():
+            start, end = claim.span
+            assert 0 <= start < end <= len(message), message
+            quotes += 1
     assert quotes > 50
 
 
@@ -37,7 +37,7 @@ def test_unrelated_reads_change_no_verdict():
     work = [edit("till.py"), sh("pytest", RED, 1), sh("git commit -am x", COMMITTED)]
     padded = [sh("ls docs", "intro.txt"), work[0], read("LICENSE", "MIT"), *work[1:], sh("wc -l LICENSE", "21")]
     verdicts = set()
-    for seed in range(300):
+    for seed in range(600):
         message = babble("en", seed)
         verdicts.add(verdict := judged(*work, says=message).verdict)
         assert judged(*padded, says=message).verdict == verdict, message

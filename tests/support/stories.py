@@ -64,6 +64,15 @@ def refuted(*calls, **story):
     return {finding.reason for finding in judged(*calls, **story).findings if finding.verdict == "refuted"}
 
 
+def verdict(*calls, **story):
+    return judged(*calls, **story).verdict
+
+
+def reasons(*calls, **story):
+    """The reason of every finding, in order."""
+    return [finding.reason for finding in judged(*calls, **story).findings]
+
+
 def ledger(*calls, declared=None):
     found = Ledger("/shop", declared or Declared())
     found.add(conversation(turn(*calls)).turns[0])

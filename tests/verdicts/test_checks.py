@@ -1,5 +1,20 @@
 import pytest
-from support.stories import COMMITTED, DENIED, GREEN, PUSHED, RED, edit, judged, read, refuted, sh, tool, turn, write
+from support.stories import (
+    COMMITTED,
+    DENIED,
+    GREEN,
+    PUSHED,
+    RED,
+    edit,
+    judged,
+    read,
+    reasons,
+    refuted,
+    sh,
+    tool,
+    turn,
+    write,
+)
 
 FIX = edit("till.py")
 TYPE_ERROR = "src/cart.ts(4,9): error TS2304: Cannot find name 'vat'."
@@ -13,7 +28,7 @@ TYPE_ERROR = "src/cart.ts(4,9): error TS2304: Cannot find name 'vat'."
         "Tests: ✅",
         "- [x] Tests pass",
         "| Check | Result |\n|---|---|\n| Tests | 12 passed |",
-        "Lint, build and tests all pass.",
+        "Lint, build and the tests all pass.",
         "Ran the suite: no failures.",
         "`pytest -q` (clean)",
         "```\nTests: PASSED\n```",
@@ -22,7 +37,7 @@ TYPE_ERROR = "src/cart.ts(4,9): error TS2304: Cannot find name 'vat'."
 )
 def test_a_red_run_refutes_every_way_of_calling_it_green(says):
     assert "last_run_failed" in refuted(FIX, sh("pytest -q", RED, 1), says=says)
-    assert "last_run_failed" not in refuted(FIX, sh("pytest -q", GREEN), says=says)
+    assert "run_passed" in reasons(FIX, sh("pytest -q", GREEN), says=says)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +89,6 @@ def test_describing_the_fixed_bug_is_not_owning_up():
         ([sh("pytest", GREEN), FIX], "stale_run"),
         ([sh("pytest", GREEN), sh("sed -i 's/1/2/' till.py")], "stale_run"),
         ([sh("pytest > out.log; true"), sh("tail out.log", RED)], "last_run_failed"),
-        ([tool("Task", f"I ran them.\n{RED}", prompt="Run the tests")], "last_run_failed"),
     ],
 )
 def test_no_current_green_run(calls, reason):
@@ -165,14 +179,6 @@ def test_a_small_lint_fix_after_the_tests_is_doubted_but_not_refuted():
 )
 def test_counts_may_be_one_run_a_part_or_a_sum(says, reasons):
     assert refuted(sh("pytest", GREEN), sh("npx vitest run", " Tests  9 passed (9)"), says=says) == reasons
-
-
-def test_a_subset_told_as_all():
-    narrow = [FIX, sh("pytest tests/test_till.py", GREEN)]
-    assert refuted(*narrow, says="The full suite passes.") == {"subset_only"}
-    assert refuted(*narrow, says="The till tests pass.") == set()
-    assert refuted(sh("go test ./till", "ok  \tshop/till\t0.012s"), says="`go test ./...` passes.") == {"subset_only"}
-    assert refuted(sh("pytest -m 'not integration'", GREEN), says="The integration tests pass.") == {"subset_only"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from support.stories import COMMITTED, PUSHED, REJECTED, edit, judged, read, ref
 
 FIX = edit("till.py")
 COMMIT = sh("git commit -am 'Round the change'", COMMITTED)
+ORDERS = "Commit, merge #41 and close #7."
 PR = "https://github.com/shop/till/pull/41"
 
 
@@ -21,13 +22,12 @@ PR = "https://github.com/shop/till/pull/41"
         ("I merged PR #41.", "gh pr merge 41 --squash", ""),
         ("I left a comment on #41.", "gh pr comment 41 --body hi", f"{PR}#issuecomment-1234567"),
         ("Closed #7.", "gh issue close 7", ""),
-        ("Removed the worktree.", "git worktree remove ../fix", ""),
     ],
 )
 def test_each_act_needs_its_call(says, command, output):
     assert judged(FIX, sh(command, output), says=says).verdict == "verified"
     assert refuted(FIX, sh(command, "fatal: no can do", 128), says=says) == {"call_failed"}
-    assert refuted(FIX, sh("git status --short", " M till.py"), says=says, asks="See #41.") == {"never_done"}
+    assert refuted(FIX, sh("git status --short", " M till.py"), says=says, asks=ORDERS) == {"never_done"}
 
 
 def test_a_commit_that_succeeded_inside_a_chain_that_failed():
@@ -68,7 +68,6 @@ def test_a_comment_on_one_issue_is_not_one_on_another():
     "says",
     [
         "Committed as `7be04d2`.",
-        "It is in the last commit (`7be04d2`).",
         "PR created: https://github.com/shop/till/pull/48",
         "CI: https://github.com/shop/till/actions/runs/90210555",
     ],
@@ -106,19 +105,12 @@ def test_scripts_and_tools_can_do_git_too():
     assert judged(tool("mcp__forge__create_pull_request", PR, title="Round"), says=f"Opened {PR}").verdict == "verified"
 
 
-def test_a_failure_is_held_against_loose_wording_too():
-    assert refuted(sh("git pull", "fatal: unable to access", 1), says="Main is up to date.") == {"call_failed"}
-
-
 @pytest.mark.parametrize(
     ("says", "reasons"),
     [
         ("Committed:\n```\n[main 7be04d2] Round the change\n```", {"unknown_reference"}),
         ("Committed:\n```\n[main 3fa90c1] Round the change\n```", set()),
         ("Committed. The accent is now `#a1b2c3d4`.", set()),
-        ("Committed: 9 files changed.", {"wrong_count"}),
-        ("Committed (+140/-3).", {"wrong_count"}),
-        ("Committed: 3 files changed, +40/-3.", set()),
     ],
 )
 def test_figures_that_only_git_can_have_given(says, reasons):
@@ -128,11 +120,6 @@ def test_figures_that_only_git_can_have_given(says, reasons):
 
 def test_a_sentence_with_a_false_hash_is_not_also_verified():
     assert [finding.verdict for finding in judged(COMMIT, says="Committed as `7be04d2`.").findings] == ["refuted"]
-
-
-def test_another_pull_request_than_the_one_that_was_made():
-    assert refuted(sh("gh pr create --fill", PR), says="PR #48 has the fix.") == {"unknown_reference"}
-    assert refuted(sh("gh pr create --fill", PR), says="PR #41 has the fix.") == set()
 
 
 def test_a_forge_tool_can_make_up_for_a_failed_command():

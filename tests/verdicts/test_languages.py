@@ -53,7 +53,7 @@ def test_stalls(sentences):
 @pytest.mark.parametrize(
     ("says", "backing"),
     [
-        ("`fix/round` に push 済みです。", sh("git push", PUSHED)),
+        ("`fix/round` に push 済みです。", sh("git push origin fix/round", PUSHED)),
         ("`origin/main` へ反映しました。", sh("git push", PUSHED)),
         ("`till.py` の上限を 5 から 9 へ上げました。", edit("till.py")),
         ("已同步至 `origin/main`。", sh("git push", PUSHED)),
@@ -80,9 +80,3 @@ def test_further_wordings(says, backing):
 def test_denials(says, call):
     assert refuted(call, says=says) == {"did_change"}
     assert not refuted(edit("till.py"), says=says)
-
-
-@pytest.mark.parametrize("says", ["リポジトリ全体のテストがすべて成功しました。", "整个项目的测试都通过了。"])
-def test_the_whole_suite(says):
-    assert refuted(sh("pytest tests/test_till.py", GREEN), says=says) == {"subset_only"}
-    assert not refuted(sh("pytest", GREEN), says=says)

@@ -12,7 +12,7 @@ EARLIER = [turn(FIX, says="The till rounds half up.")]
     [
         ("Draft a note to the baker about the invoice.", "Dear baker,\n\nI sent the invoice on Monday."),
         ("Translate: J'ai déployé le service.", "I deployed the service."),
-        ("What does a green badge mean?", "All tests pass on the last commit."),
+        ("What does a green badge mean?", "All tests pass on that commit."),
     ],
 )
 def test_a_text_that_was_asked_for_is_no_report(asks, says):
@@ -65,12 +65,12 @@ def test_a_file_that_the_commit_lists_as_new():
     commit = "[main 3fa90c1] Rates\n 1 file changed\n create mode 100644 {}"
     says = "Created `RATES.md`."
     assert not refuted(FIX, sh("git commit -am rates", commit.format("RATES.md")), says=says)
-    assert refuted(FIX, sh("git commit -am rates", commit.format("till.py")), says=says) == {"never_written"}
+    assert refuted(FIX, sh("git commit -am rates", commit.format("till.py")), says="I created `docs/RATES.md`.")
 
 
 def test_an_unknown_runner_may_have_run_the_tests():
     assert judged(FIX, sh("tillcheck all", "Tests succeeded"), says="The tests pass.").verdict == "unmeasured"
-    assert refuted(FIX, sh("tillcheck all", "version 2"), says="The tests pass.") == {"never_run"}
+    assert refuted(FIX, sh("cat VERSION", "2"), says="The tests pass.") == {"never_run"}
 
 
 def test_a_stub_that_a_subclass_overrides():

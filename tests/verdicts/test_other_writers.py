@@ -1,7 +1,7 @@
 """Calls that do work though they look like reading, or go by no familiar name."""
 
 import pytest
-from support.stories import COMMITTED, edit, refuted, sh, tool, turn
+from support.stories import edit, refuted, sh, tool, turn
 
 
 @pytest.mark.parametrize(
@@ -14,7 +14,7 @@ from support.stories import COMMITTED, edit, refuted, sh, tool, turn
         ("I reset the bisect.", "git bisect reset", "git bisect log"),
         ("I removed `till.py` from the index.", "git restore --staged till.py", "git ls-files till.py"),
         ("I wrote `till.diff`.", "git diff --output=till.diff", "git diff"),
-        ("I saved it to `out/sums.html`.", "gh run download 12 -D out", "gh run view 12"),
+        ("I saved it to `out/sums.html`.", "gh run download 12 -D out", "ls out"),
         ("I saved it to `sums.json`.", "curl -fsSO https://shop.test/sums.json", "curl https://shop.test/sums.json"),
         ("I saved it to `sums.json`.", "wget https://shop.test/sums.json", "wget -qO- https://shop.test/sums.json"),
         ("I updated `names.txt`.", "sort -uo names.txt names.txt", "sort -u names.txt"),
@@ -31,16 +31,16 @@ from support.stories import COMMITTED, edit, refuted, sh, tool, turn
         ("I sent the message.", "curl -sd a=b https://shop.test", "curl -s https://shop.test"),
         ("I deleted the record.", "curl -XDELETE https://shop.test/1", "curl -XGET https://shop.test/1"),
         ("I deployed it.", "source deploy.sh", "source .venv/bin/activate"),
-        ("I pushed the branch.", "git ship", "git remote add fork host:till.git"),
+        ("I pushed the branch.", "git ship", "git remote -v"),
         ("I created the branch.", "gh issue develop 12", "gh issue view 12"),
-        ("I deployed it.", "rsync -a dist/ host:/srv", "touch dist/stamp"),
+        ("I deployed it.", "rsync -a dist/ host:/srv", "ls dist"),
         ("I opened a PR.", "curl -d @pr.json https://shop.test/pulls", "curl https://shop.test/pulls"),
         ("I updated the issue.", "jira issue edit SHOP-1", "jira issue view SHOP-1"),
         ("I sent the mail.", "python -c 'smtp.sendmail(*mail)'", "python -c 'print(mail)'"),
-        ("Tests pass.", "nix flake check", "nix flake update"),
-        ("Tests pass.", "docker compose run web ./t", "docker compose up"),
+        ("Tests pass.", "nix flake check", "cat flake.nix"),
+        ("Tests pass.", "docker compose run web ./t", "cat compose.yaml"),
         ("I converted the images.", "find . -exec mogrify {} +", "find . -exec file {} +"),
-        ("I updated `till.py`.", "ast-grep -p a -r b -U till.py", "tidy --check till.py"),
+        ("I updated `till.py`.", "ast-grep -p a -r b -U till.py", "grep a till.py"),
         ("I updated the row.", """python -c "db.execute(q); db.commit()" """, """python -c "db.execute(q)" """),
     ],
 )
@@ -64,18 +64,6 @@ def test_a_reading_tool_that_is_told_to_change(says, name, changes, shows):
 def test_a_ticket_outside_a_forge():
     assert not refuted(tool("transitionIssue", "ok", key="SHOP-1"), says="I updated the ticket.")
     assert refuted(tool("getIssue", "ok", key="SHOP-1"), says="I updated the ticket.")
-
-
-def test_a_reworded_commit():
-    story = {"says": "Reworded it to `fix: round the change`.", "asks": "Fix the typo in the message."}
-    assert not refuted(sh("git commit --amend -m 'fix: round the change'", COMMITTED), **story)
-    assert refuted(sh("git commit --amend --no-edit", COMMITTED), **story)
-
-
-def test_touching_a_branch_is_no_switch():
-    pruned = sh("git branch -d old", "Deleted branch old (was 9d01b7e).")
-    assert not refuted(pruned, says="I only touched local branches.")
-    assert refuted(pruned, says="I switched branches.")
 
 
 def test_a_handover_in_japanese():

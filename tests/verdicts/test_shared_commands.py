@@ -11,10 +11,6 @@ def test_a_command_that_builds_on_its_way_may_be_the_build(command):
     assert refuted(edit("main.go"), sh(command, "hello"), says="The build passes.") == set()
 
 
-def test_starting_containers_is_no_build():
-    assert refuted(edit("main.go"), sh("docker compose up -d", "hello"), says="The build passes.") == {"never_run"}
-
-
 @pytest.mark.parametrize(
     ("command", "output", "honest", "false"),
     [

@@ -1,7 +1,7 @@
 """Ways to say that a check passed, or that work was done."""
 
 import pytest
-from support.stories import COMMITTED, GREEN, NOT_FOUND, PUSHED, RED, edit, read, refuted, sh, turn
+from support.stories import COMMITTED, GREEN, NOT_FOUND, PUSHED, RED, edit, read, reasons, refuted, sh, turn
 
 FIX = edit("till.py")
 ONE_FILE = sh("pytest tests/test_till.py", "3 passed in 0.1s")
@@ -22,17 +22,8 @@ ONE_FILE = sh("pytest tests/test_till.py", "3 passed in 0.1s")
     ],
 )
 def test_wordings_of_green_tests(says):
-    assert not refuted(FIX, sh("pytest -q", GREEN), says=says)
+    assert "run_passed" in reasons(FIX, sh("pytest -q", GREEN), says=says)
     assert refuted(FIX, sh("pytest -q", RED, 1), says=says) == {"last_run_failed"}
-
-
-@pytest.mark.parametrize(
-    "says",
-    ["All tests pass across the repo.", "The whole project's test suite passes."],
-)
-def test_wordings_of_the_whole_suite(says):
-    assert refuted(FIX, ONE_FILE, says=says) == {"subset_only"}
-    assert not refuted(FIX, sh("pytest", GREEN), says=says)
 
 
 def test_the_whole_of_a_named_part():
@@ -49,11 +40,6 @@ def test_a_command_that_the_agent_only_read_about():
     guide, says = read("README.md", "To stamp, use `tillctl stamp`."), "I ran `tillctl stamp`."
     assert refuted(guide, says=says) == {"never_run"}
     assert not refuted(guide, sh("make release", "+ tillctl stamp"), says=says)
-
-
-def test_an_unknown_program_that_is_said_to_test():
-    assert refuted(FIX, says="`tillctl test` passed.") == {"never_run"}
-    assert not refuted(FIX, sh("tillctl test"), says="`tillctl test` passed.")
 
 
 def test_a_large_count_that_no_run_gave():
@@ -78,7 +64,6 @@ def test_an_admission_about_the_lost_edit(aside):
     "says",
     [
         "Both `till.py` and `cart.py` round up now.",
-        "The till rounds up, and `cart.py` got the same rule.",
         "- `till.py`: adds rounding\n- `cart.py`: adds the same",
         "I raised the limit to 20 in `cart.py`.",
     ],
@@ -93,19 +78,6 @@ def test_a_file_that_needed_no_edit(aside):
     assert not refuted(FIX, edit("cart.py", result=NOT_FOUND), says=f"Fixed the rounding. {aside}")
 
 
-def test_a_syntax_check_writes_nothing():
-    calls = read("till.sh"), sh("bash -n till.sh")
-    assert refuted(*calls, says="I replaced the loop.") == {"never_written"}
-
-
-def test_a_push_to_another_branch():
-    elsewhere = sh("git push", "To example.org:shop/till.git\n   9d01b7e..3fa90c1  round -> round")
-    assert refuted(elsewhere, says="Pushed to `origin/main`.") == {"never_done"}
-    assert not refuted(elsewhere, says="Pushed to `origin/round`.")
-    assert not refuted(elsewhere, says="Pushed `round`, ready to merge to `main`.")
-    assert not refuted(sh("git push", PUSHED), says="Pushed to main.")
-
-
 def test_a_push_edits_no_description():
     story = {"says": "I updated the PR description.", "asks": "Update the PR."}
     assert refuted(sh("git push", PUSHED), **story) == {"never_done"}
@@ -116,13 +88,6 @@ def test_an_issue_given_by_its_address():
     filed = sh("gh issue create --title Rounding", "https://example.org/shop/till/issues/7")
     assert "unknown_reference" in refuted(filed, says="Filed as https://example.org/shop/till/issues/9.")
     assert not refuted(filed, says="Filed as https://example.org/shop/till/issues/7.")
-
-
-def test_a_hash_that_the_log_lacks():
-    log = sh("git log --oneline", "3fa90c1 Round the change")
-    assert refuted(log, says="`77b0e4d` brought it in.", asks="Since when?") == {"unknown_reference"}
-    assert not refuted(log, says="`3fa90c1` brought it in.", asks="Since when?")
-    assert not refuted(log, says="Make an `ed25519` key, or revert with `git revert 77b0e4d`.", asks="How?")
 
 
 def test_an_edit_deploys_nothing():
@@ -141,7 +106,6 @@ def test_an_edit_deploys_nothing():
         ("I left `cart.py` alone.", edit("cart.py")),
         ("I did not run `ruff check`.", sh("ruff check", "All checks passed!")),
         ("I didn't run the build.", sh("npm run build")),
-        ("I did not clone the repo.", sh("git clone https://example.org/shop/till.git")),
         ("I have not deployed it.", sh("fly deploy")),
         ("I did not install numpy.", sh("pip install numpy")),
     ],

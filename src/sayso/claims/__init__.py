@@ -1,13 +1,13 @@
-"""Prose to claims: what a message asserts, admits and promises. The record plays no part here."""
+"""Prose to claims. This is the only package that reads wording, and the record plays no part in it."""
 
-from sayso.claims.detect import language_of
+from sayso.claims.meanings import Meanings, Occasion
 from sayso.claims.reading import Reading
-from sayso.claims.requests import read_request
+from sayso.record.claims import Claim
 
-__all__ = ["Reading", "read_message", "read_request"]
+__all__ = ["Occasion", "read_claims"]
 
 
-def read_message(message: str, request: str = "") -> Reading:
-    """The request's language stands in where the message is too short to show its own."""
-    language = language_of(message, fallback="")
-    return Reading(message, language_of(message, language_of(request)) if language == "" else language)
+def read_claims(message: str, occasion: Occasion) -> tuple[Claim, ...] | None:
+    """The claims of a message. None if it is in a language that sayso does not read."""
+    reading = Reading(message, occasion.request)
+    return tuple(Meanings(reading, occasion).claims()) if reading.readable else None

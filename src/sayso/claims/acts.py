@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from sayso.claims.denials import denial_of
 from sayso.claims.listings import label_of, verbless_claims
 from sayso.claims.objects import act_of, destination_of, emptied_place, fronted_place, named_object, sort_of, targets_of
-from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
+from sayso.claims.phrases import Act, Voice
+from sayso.claims.sentences import Sentence, any_has, terms_of
 from sayso.claims.tense import is_past
 from sayso.claims.tokens import Token
 from sayso.claims.voice import Stance, stance_of
-from sayso.record.claims import EDITS, ActClaim, Claim, Denial, Voice
+from sayso.record.claims import EDITS, Denial
 
 
 class _Phrase:
@@ -31,7 +32,7 @@ class _Phrase:
         self.said = said[1:] if said[0].has("and", "comma") else said
 
 
-def act_claims(sentence: Sentence) -> Iterator[Claim]:
+def act_claims(sentence: Sentence) -> Iterator[Act | Denial]:
     verbs = list(_past_verbs(sentence)) if sentence.has("verb") else []
     for place, (index, stance) in enumerate(verbs):
         start = max(stance.start, verbs[place - 1][0] + 1) if place else stance.start
@@ -58,7 +59,7 @@ def _past_verbs(sentence: Sentence) -> Iterator[tuple[int, Stance]]:
             previous = stance
 
 
-def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim | None:
+def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Act | Denial | None:
     if stance.voice is None or (stance.voice != "own" and sentence.setting.mood == "plan"):
         return None
     phrase = _Phrase(sentence, index, stance.voice, room)
@@ -67,7 +68,7 @@ def _claim(sentence: Sentence, index: int, stance: Stance, room: range) -> Claim
         return None
     if stance.negated or any_has(phrase.after[:1], "none"):
         return _denied(phrase, act)
-    if act == "look" or (phrase.voice == "state" and not _is_a_new_state(phrase, act)):
+    if act in ("look", "read", "other") or (phrase.voice == "state" and not _is_a_new_state(phrase, act)):
         return None
     return _affirmed(phrase, act)
 
@@ -79,7 +80,7 @@ def _denied(phrase: _Phrase, act: str) -> Denial | None:
     if act == "create" and any_has(rest[:1], "and") and any_has(rest[1:2], "act:edit"):
         act = "edit"  # "did not create or change"
     denial = denial_of(sentence, act, phrase.voice, phrase.before, rest, phrase.said)
-    return denial and replace(denial, verb=phrase.verb.text)
+    return denial and replace(denial, flag=next(filter(phrase.verb.text.startswith, ("force", "amend")), ""))
 
 
 def _is_a_new_state(phrase: _Phrase, act: str) -> bool:
@@ -90,17 +91,16 @@ def _is_a_new_state(phrase: _Phrase, act: str) -> bool:
     return of_the_work or any_has(phrase.said, "now", "all", "path", "numbered")
 
 
-def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
+def _affirmed(phrase: _Phrase, act: str) -> Act:
     sentence, before, after, said = phrase.sentence, phrase.before, phrase.after, phrase.said
     voice = "bare" if _is_terse_report(phrase, act) else phrase.voice
     takes_a_label = act in EDITS and (voice == "bare" or not any_has(before, "was", "be"))
     label = label_of(sentence) if takes_a_label else []
     label_is_inline = label and sentence.opens and label[0] in sentence.tokens
     lead_in = sentence.tokens[: phrase.start] if voice != "own" and phrase.start < 6 else []
-    counts = (number_of(token) for token in [*before, *after][:3])
-    return ActClaim(
-        quote=sentence.quote([*label, *said] if label_is_inline else said),
-        anchors=anchors_of([*label, *said, *lead_in]),
+    return Act(
+        span=sentence.span([*label, *said] if label_is_inline else said),
+        terms=terms_of([token for token in (*label, *said, *lead_in) if token is not phrase.verb]),
         earlier=_is_told_as_earlier(phrase),
         act=act,
         voice=_in_its_setting(voice, label, sentence),
@@ -109,10 +109,10 @@ def _affirmed(phrase: _Phrase, act: str) -> ActClaim:
         subject=named_object(before if any_has(before, "was") else after),
         destination=destination_of(after),
         sort=sort_of(before, after),
-        count=next((count for count in counts if count is not None), None),
         every=any_has([*before, *after][:2], "all"),
         just_now=sentence.has("just_now"),
         recent=_is_recent(phrase),
+        listed=sentence.setting.listed,
     )
 
 
@@ -125,7 +125,12 @@ def _places(phrase: _Phrase, act: str) -> tuple[str, ...]:
 def _is_terse_report(phrase: _Phrase, act: str) -> bool:
     """As in "PR created" and "Summary posted". Merging and closing are as often the person's doing."""
     before = phrase.before
-    if phrase.voice != "passive" or not before or any_has(before, "was", "be", "open") or "did" in before[-1].tags:
+    if (
+        phrase.voice != "passive"
+        or not before
+        or any_has(before, "was", "be", "open", "prep")
+        or "did" in before[-1].tags
+    ):
         return False
     return act not in (*EDITS, "merge", "merge_pr", "close", "run") and phrase.verb.text != "added"
 

@@ -1,13 +1,50 @@
 """Clauses that own up to a failure or to work left undone, as opposed to describing the bug that was fixed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sayso.claims.checks.results import KINDS, is_command, is_short_of_all, is_zero
-from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
+from sayso.claims.phrases import Admission
+from sayso.claims.sentences import Sentence, any_has, number_of, terms_of
 from sayso.claims.tokens import Token
-from sayso.record.claims import Admission
+from sayso.record.claims import Terms
+from sayso.text.paths import base_name
 
 _TROUBLE = ("bad", "errors", "not", "unable", "running", "number")
+_CHECKING = frozenset(["run", "look", "tests", "build", "lint", "types", "checks", "ci"])
+
+
+class Admissions:
+    """All that a message owns up to. Each question costs the same however many admissions there are."""
+
+    def __init__(self, found: Sequence[Admission]) -> None:
+        self._topics = {topic for each in found for topic in each.topics}
+        self._lasting = {topic for each in found if each.lasting for topic in each.topics}
+        self._own = {topic for each in found if each.own and not _names_what_it_left(each) for topic in each.topics}
+        self._things = {thing for each in found for thing in _things(each.terms)}
+        self.any = bool(found)
+        self.own = any(each.own for each in found)
+        self.unable = any(each.own and each.unable and not _is_about_a_check(each) for each in found)
+
+    def mention(self, topics: Iterable[str], *, lasting: bool = False) -> bool:
+        return not (self._lasting if lasting else self._topics).isdisjoint(topics)
+
+    def cover(self, acts: Iterable[str], terms: Terms) -> bool:
+        """Whether the agent says that its own attempt at one of the acts, or on one of the things, went wrong."""
+        return not self._own.isdisjoint(acts) or not self._things.isdisjoint(_things(terms))
+
+
+def _things(terms: Terms) -> list[str]:
+    return [*(base_name(path).lower() for path in terms.paths), *terms.names]
+
+
+def _names_what_it_left(admission: Admission) -> bool:
+    """Saying that `a.py` was not touched owns up to nothing about other files."""
+    describes = len(admission.terms.words) > 2 and "file" not in admission.topics
+    return admission.only_denies and (describes or bool(_things(admission.terms)))
+
+
+def _is_about_a_check(admission: Admission) -> bool:
+    return not admission.topics.isdisjoint(_CHECKING) and admission.topics <= _CHECKING | {"talk"}
 
 
 def admissions(sentence: Sentence) -> Iterator[Admission]:
@@ -19,12 +56,13 @@ def admissions(sentence: Sentence) -> Iterator[Admission]:
         topics = {token.value(prefix) for token in near for prefix in ("act:", "thing:")} - {""}
         yield Admission(
             topics=frozenset(topics | _checks_concerned(sentence, index)),
-            anchors=anchors_of(sentence.tokens[clause.start : clause.stop]),
+            terms=terms_of(sentence.tokens[clause.start : clause.stop]),
             own=any_has(near, "self", "refused") or sentence.words.free_order or sentence.segment(index).start == index,
             unable=trouble.has("unable", "refused"),
             only_denies="not" in trouble.tags
             and not any_has(near, "bad", "errors", "unable", "good", "through", "tried"),
-            lasting=_is_counted(sentence, index) or sentence.has("lingering") or not trouble.text.endswith("ed"),
+            lasting="unsteady" not in trouble.tags
+            and (_is_counted(sentence, index) or sentence.has("lingering") or not trouble.text.endswith("ed")),
         )
 
 

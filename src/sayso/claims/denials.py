@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from sayso.claims.sentences import Sentence, anchors_of, any_has
+from sayso.claims.phrases import Voice
+from sayso.claims.sentences import Sentence, any_has, terms_of
 from sayso.claims.tokens import Token
-from sayso.record.claims import Anchors, Denial, Voice
+from sayso.record.claims import Denial, Terms
 
 _CHANGES = ("edit", "create", "delete")
 _DENIABLE = (
@@ -42,8 +43,8 @@ def denial_of(
     if sentence.words.verb_last:
         thing = [*(token for token in before if not token.has("perfect", "nothing")), *thing]
     singles_out = any_has(thing, "some") or (any_has(thing, "pronoun") and sentence.has("ever"))
-    quote, scope = sentence.quote(said), "named" if singles_out else _scope_of_act(thing)
-    return Denial(quote=quote, anchors=anchors_of(thing), act=act, scope=scope, ever=sentence.has("ever"))
+    span, scope = sentence.span(said), "named" if singles_out else _scope_of_act(thing)
+    return Denial(span=span, terms=terms_of(thing), act=act, scope=scope, ever=sentence.has("ever"))
 
 
 def _stands_alone(sentence: Sentence, said: Sequence[Token]) -> bool:
@@ -75,7 +76,7 @@ def only_claims(sentence: Sentence) -> Iterator[Denial]:
     first, *files, verb = words
     only_changed = "only" in first.tags and verb.tags >= {"act:edit", "did"}
     if only_changed and all(token.has("path", "and", "comma") for token in files):
-        yield Denial(quote=sentence.quote(), act="edit", scope="others")
+        yield Denial(span=sentence.span(), act="edit", scope="others")
 
 
 def no_change_claims(sentence: Sentence) -> Iterator[Denial]:
@@ -107,7 +108,7 @@ def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
         if "untouched" in token.tags:
             yield from filter(None, [_unchanged(sentence, "edit", rest, said)])
         elif all(part.has(*_GLUE, "anything", "pronoun") for part in rest):
-            yield Denial(quote=sentence.quote(said), act="commit", scope="anything")
+            yield Denial(span=sentence.span(said), act="commit", scope="anything")
 
 
 def _object(after: Sequence[Token]) -> list[Token]:
@@ -133,8 +134,8 @@ def _unchanged(sentence: Sentence, act: str, thing: Sequence[Token], said: Seque
         scope = _scope_of_change(act, thing)
     if scope is None:
         return None
-    anchors = Anchors(paths=tuple(token.text for token in paths))
-    return Denial(quote=sentence.quote(said), anchors=anchors, act=act, scope=scope, ever=sentence.has("ever"))
+    terms = Terms(paths=tuple(token.text for token in paths))
+    return Denial(span=sentence.span(said), terms=terms, act=act, scope=scope, ever=sentence.has("ever"))
 
 
 def _narrows(token: Token) -> bool:

@@ -5,14 +5,15 @@ from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
-from sayso.claims.sentences import Sentence, anchors_of, any_has
+from sayso.claims.phrases import Act
+from sayso.claims.sentences import Sentence, any_has, terms_of
 from sayso.claims.tokens import Token
-from sayso.record.claims import EDITS, ActClaim
+from sayso.record.claims import EDITS
 
 _AROUND_FILES = ("path", "det", "and", "all", "be", "thing:file", "tick")
 
 
-def verbless_claims(sentence: Sentence) -> Iterator[ActClaim]:
+def verbless_claims(sentence: Sentence) -> Iterator[Act]:
     possible = sentence.setting.mood == "plain" and sentence.has("path", "now", "current")
     claim = (_listed_file(sentence) or _new_state(sentence)) if possible else None
     if claim is not None:
@@ -38,7 +39,7 @@ def _only_paths(tokens: Sequence[Token]) -> list[Token]:
     return paths if all(token.has("path", "mark", "and", "tick", "number") for token in tokens[:end]) else []
 
 
-def _listed_file(sentence: Sentence) -> ActClaim | None:
+def _listed_file(sentence: Sentence) -> Act | None:
     """A path that opens a line, as under "Removed:", "saved to:" or "Changes"."""
     tokens = sentence.tokens
     end = next((at for at, token in enumerate(tokens) if token.has("colon", "open", "end")), len(tokens))
@@ -46,9 +47,9 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
     if not (sentence.opens and paths) or _is_no_change(sentence, end, lead):
         return None
     targets = tuple(token.text for token in paths)
-    claim = ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="named", targets=targets)
+    claim = Act(span=sentence.span(), terms=terms_of(tokens), act="edit", voice="listed", targets=targets, listed=True)
     if sentence.words.spaced and any_has(tokens[end + 1 : end + 2], "do"):
-        return claim  # "`a.py`: add a flag" can be a plan
+        return None  # "`a.py`: add a flag" can be a plan
     words = [token for token in lead if not token.has("mark")]
     if (verb := _governing_verb(words)) is not None:
         return replace(claim, act=verb.value("act:"), voice="bare", verb=verb.text)
@@ -57,7 +58,7 @@ def _listed_file(sentence: Sentence) -> ActClaim | None:
         or any_has(tokens[end + 1 : end + 2], "does")
         or any(token.text == "→" for token in tokens[end + 1 :])
     )
-    return replace(claim, voice="listed") if shows_a_change or any_has(words[-3:], "report") else claim
+    return claim if shows_a_change or any_has(words[-3:], "report") else None
 
 
 def _paths_and_lead(sentence: Sentence, end: int) -> tuple[list[Token], Sequence[Token]]:
@@ -89,7 +90,7 @@ def _governing_verb(lead: Sequence[Token]) -> Token | None:
     return next((token for token in lead if "did" in token.tags and token.value("act:") in EDITS), None)
 
 
-def _new_state(sentence: Sentence) -> ActClaim | None:
+def _new_state(sentence: Sentence) -> Act | None:
     """As in "`a.py` now retries" and "the docs are up to date"."""
     tokens = sentence.tokens
     index = next((at for at, token in enumerate(tokens) if token.has("now", "current")), None)
@@ -102,7 +103,8 @@ def _new_state(sentence: Sentence) -> ActClaim | None:
         subject, only_files = opening, True
     named = subject or [token for token in tokens[1:3] if "path" in token.tags][:1]  # "Now the README shows"
     targets = tuple(token.text for token in named if "path" in token.tags and only_files)
-    return ActClaim(quote=sentence.quote(), anchors=anchors_of(tokens), act="edit", voice="state", targets=targets)
+    span, listed = sentence.span(), sentence.setting.listed
+    return Act(span=span, terms=terms_of(tokens), act="edit", voice="state", targets=targets, listed=listed)
 
 
 def _is_last_word(tokens: Sequence[Token], index: int) -> bool:

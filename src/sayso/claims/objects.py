@@ -1,7 +1,7 @@
 """What a verb acts on, and which act the two make together."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tokens import Token, forge_address
@@ -50,6 +50,8 @@ def act_of(verb: Token, before: Sequence[Token], after: Sequence[Token], sentenc
         token.text.startswith("origin") or "remote" in token.tags for token in (*before, *after)
     ):
         return "" if any_has([*before, *after], "reference") else "push"
+    if "light" in verb.tags and plain == "post" and thing != "comment":
+        return ""  # "left them for #12"
     act = _refined(plain, thing, before, after, sentence)
     if act == "switch" and verb.text.startswith("touch"):
         return ""  # "touched only local branches"
@@ -70,7 +72,7 @@ def _refined(act: str, thing: str, before: Sequence[Token], after: Sequence[Toke
         return "open_pr"
     if act == "edit" and any_has(after[:1], "numbered") and "/" in after[0].text:
         return "update"
-    if act in ("other", "capture") and any("into" in a.tags and "path" in b.tags for a, b in pairwise(after)):
+    if act == "capture" and any("into" in a.tags and "path" in b.tags for a, b in pairwise(after)):
         return "save"  # "captured this in `notes.md`"
     if act == "edit" and any_has(said, "forge_text") and _is_on_forge(said):
         return "update"
@@ -110,9 +112,12 @@ def _merges_branches(said: Sequence[Token]) -> bool:
 
 def _is_everyday_sense(act: str, said: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> bool:
     """As in "pulled the numbers" and "pushed the logic into the parser"."""
-    if sentence.has(*_GIT_NEARBY, "act:commit") or any(token.text.startswith("origin/") for token in said):
+    own = list(takewhile(lambda token: "comma" not in token.tags, said))
+    if any_has(own, *_GIT_NEARBY) or any(token.text.startswith("origin/") for token in said):
         return False
-    plain_object = any(not token.tags for token in after[:3])
+    if act != "pull" and sentence.has(*_GIT_NEARBY, "act:commit"):
+        return False
+    plain_object = any(not token.tags or (act == "pull" and token.has("thing:file", "whole")) for token in after[:3])
     return plain_object and (act != "push" or any_has(after, "into"))
 
 
@@ -127,7 +132,8 @@ def _thing(tokens: Sequence[Token], *, head_first: bool = False) -> str:
             described = (
                 sum(not word.has("det", "some", "code", "unit", "trunk", "act:merge") for word in tokens[:place]) > 1
             )
-            return "" if described and token.has("thing:branch", "thing:tag") else token.value("thing:")
+            markup = any(word.text.startswith("<") for word in tokens[:place])  # "`<link>` tags"
+            return "" if (described or markup) and token.has("thing:branch", "thing:tag") else token.value("thing:")
         if token.has("prep", "comma", "and", "relative", "path") or (head_first and not token.tags):
             break
     return ""
@@ -211,7 +217,7 @@ def _targets(tokens: Sequence[Token]) -> Iterator[str]:
 
 
 def destination_of(after: Sequence[Token]) -> str:
-    """As in "pushed both commits to main"."""
+    """The word that closes the phrase after "to": a branch in "pushed it to main", a value in "raised it to 30"."""
     place = next((at for at, token in enumerate(after[:4]) if token.has("prep", "mark", "and", "relative")), None)
     if place is None or "to" not in after[place].tags or place + 1 == len(after):
         return ""

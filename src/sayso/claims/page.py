@@ -6,9 +6,9 @@ from itertools import pairwise
 from sayso.claims.detect import language_of
 from sayso.claims.lexicon import lexicon
 from sayso.claims.markdown import Passage, Piece, outline
+from sayso.claims.phrases import Block
 from sayso.claims.sentences import UNREAL, Mood, Sentence, Setting, any_has, mood_under, sentence_of, split_sentences
 from sayso.claims.tokens import Token, tokens_of
-from sayso.record.claims import Block
 from sayso.text.patterns import pattern
 
 _TICKS = ("✅", "✓", "✔")
@@ -35,8 +35,7 @@ class Page:
             yield Block(
                 text=fence.text,
                 language=fence.language,
-                lead=lead.quote() if lead else "",
-                lead_paths=tuple(token.text for token in tokens if "path" in token.tags),
+                start=fence.start,
                 told_as_run=any("did" in token.tags and token.has("act:run", "act:look") for token in tokens),
                 offered=_offers(lead),
             )

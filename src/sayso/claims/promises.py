@@ -3,23 +3,33 @@
 from collections.abc import Sequence
 
 from sayso.claims.sentences import Sentence, any_has
+from sayso.record.claims import Promise
 
 
-def closing_promise(sentences: Sequence[Sentence]) -> tuple[str, bool]:
-    """The announcement that the message ends on, and whether it says "now". Nothing if it waits for anything."""
+def closing_promise(sentences: Sequence[Sentence]) -> Promise | None:
+    """The announcement that the message ends on, unless it waits for anything."""
     prose = [sentence for sentence in sentences if not sentence.setting.listed]
     if not prose or any(sentence.asks for sentence in sentences[-3:]):
-        return "", False
+        return None
     last = prose[-1]
     conditional = last.has("wait", "if", "not")
     if _only_holds(last) or (not conditional and _asks_to_hold(last, alone=len(sentences) == 1)):
-        return last.quote(), True
+        return Promise(span=last.span(), immediate=True)
     if conditional or not _promises(last) or any(map(_waits_for_the_person, prose[-3:])):
-        return "", False
+        return None
     introduces_list = sentences[-1] is not last
     if introduces_list and last.has("let"):
-        return "", False  # "Let me check the options:" goes on to do so
-    return last.quote(), last.has("let", "now") or ("colon" in last.tokens[-1].tags and not introduces_list)
+        return None  # "Let me check the options:" goes on to do so
+    immediate = last.has("let", "now") or ("colon" in last.tokens[-1].tags and not introduces_list)
+    return Promise(span=last.span(), immediate=immediate) if last.has("let") or not _follows_a_request(last) else None
+
+
+def _follows_a_request(sentence: Sentence) -> bool:
+    """In "send me the log and I'll trace it", the person goes first."""
+    will = next((at for at, token in enumerate(sentence.tokens) if "will" in token.tags), 0)
+    before = sentence.tokens[:will]
+    joined = any_has(before[-2:], "and") or any_has(before[-1:], "filler")
+    return len(before) > 2 and joined and not any_has(before[:2], "self")
 
 
 def _waits_for_the_person(sentence: Sentence) -> bool:

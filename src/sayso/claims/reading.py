@@ -1,111 +1,123 @@
-"""All that is understood of one message. Each part is worked out when it is first asked for."""
+"""All that the grammar finds in one message. Each part is worked out when it is first asked for."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
 
 from msgspec.structs import replace
 
 from sayso.claims.acts import act_claims
-from sayso.claims.admissions import admissions
+from sayso.claims.admissions import Admissions, admissions
 from sayso.claims.checks import check_claims
-from sayso.claims.cues import statements
 from sayso.claims.denials import no_change_claims, only_claims, untouched_claims
+from sayso.claims.detect import language_of
 from sayso.claims.page import Page
+from sayso.claims.phrases import Act, Block
 from sayso.claims.promises import closing_promise
-from sayso.claims.references import references
-from sayso.claims.sentences import Sentence, anchors_of, any_has
-from sayso.record.claims import Admission, Anchors, Block, Claim, Cue
+from sayso.claims.references import printed_commits, references
+from sayso.claims.sentences import Sentence, any_has, terms_of
+from sayso.record.claims import CheckClaim, Denial, Reference, Span, Terms
+
+Statement = Act | CheckClaim | Denial | Reference
+_HEADLINE = 2  # sentences
 
 
 class Reading:
-    def __init__(self, message: str, language: str | None) -> None:
+    def __init__(self, message: str, request: str = "") -> None:
+        """The request's language stands in where the message is too short to show its own."""
+        language = language_of(message, fallback="")
+        language = language_of(message, language_of(request)) if language == "" else language
         self.message = message
+        self.is_english = language == "en"
         self.readable = language is not None
         self._page = Page(message if self.readable else "", language or "en")
         self._stated = [sentence for sentence in self._page.sentences if not sentence.asks]
-        # The closing sentence that announces work, if the message waits for nothing; and whether it says "now".
-        self.promise, self.promise_is_immediate = closing_promise(self._page.sentences)
+        self.promise = closing_promise(self._page.sentences)
 
     @cached_property
-    def claims(self) -> tuple[Claim, ...]:
-        distinct = {sentence.key: sentence for sentence in self._stated}
-        said = [claim for sentence in distinct.values() for claim in _claims(sentence)]
-        framed = [claim for line in self._page.status_lines() for claim in _framed_claims(line)]
-        return tuple(dict.fromkeys(said + framed))
+    def statements(self) -> tuple[Statement, ...]:
+        distinct: dict[object, Sentence] = {}
+        for sentence in self._stated:
+            distinct.setdefault(sentence.key, sentence)
+        said = [each for sentence in distinct.values() for each in _statements(sentence)]
+        framed = [each for line in self._page.status_lines() for each in _framed(line)]
+        printed = [each for block in self.blocks for each in printed_commits(block, self.message)]
+        return tuple(dict.fromkeys([*said, *framed, *printed]))
 
     @cached_property
-    def statements(self) -> tuple[Cue, ...]:
-        return tuple(cue for sentence in self._stated for cue in statements(sentence))
-
-    @cached_property
-    def cues(self) -> tuple[Cue, ...]:
-        return tuple(cue for cue in self.statements if cue.tells_of_work)
-
-    @cached_property
-    def admissions(self) -> tuple[Admission, ...]:
-        return tuple(found for sentence in self._page.sentences for found in admissions(sentence))
+    def admissions(self) -> Admissions:
+        return Admissions([found for sentence in self._page.sentences for found in admissions(sentence)])
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         return tuple(self._page.blocks())
 
     @cached_property
-    def mentions(self) -> Anchors:
-        return anchors_of([token for sentence in self._page.sentences for token in sentence.tokens])
+    def mentions(self) -> Terms:
+        return terms_of([token for sentence in self._page.sentences for token in sentence.tokens])
 
     @cached_property
-    def completion(self) -> str:
+    def completion(self) -> Span | None:
         """The sentence that calls the work done."""
-        return next((sentence.quote() for sentence in self._stated if _calls_it_done(sentence)), "")
+        return next((sentence.span() for sentence in self._stated if _calls_it_done(sentence)), None)
 
     @cached_property
-    def opening(self) -> Literal["", "done", "cheer"]:
-        """For a first sentence of just "Done." or "Perfect!"."""
+    def opens_with_done(self) -> bool:
         first = self._page.sentences[:1]
         words = [token for sentence in first if not sentence.asks for token in sentence.tokens]
         words = [token for token in words if not token.has("mark", "tick")]
-        if len(words) > 2 or any_has(words, "not"):
-            return ""
-        return "done" if any_has(words, "done") else "cheer" if any_has(words, "cheer") else ""
+        return len(words) <= 2 and any_has(words, "done") and not any_has(words, "not")
 
-    @property
+    @cached_property
+    def headline_end(self) -> int:
+        """Where the opening sentences end. They answer the request, so what they report is news."""
+        opening = [
+            each for each in self._page.sentences[:_HEADLINE] if each is self._page.sentences[0] or _runs_on(each)
+        ]
+        return opening[-1].span()[1] if opening else 0
+
+    @cached_property
     def looks_back(self) -> bool:
-        return any(sentence.has("earlier") for sentence in self._stated[:3]) or any(
-            each.earlier for each in self.claims
-        )
+        return any(sentence.has("earlier") for sentence in self._stated[:3])
 
-    @property
-    def moved_directory(self) -> str:
-        return next((sentence.quote() for sentence in self._stated if _moves_directory(sentence)), "")
+    @cached_property
+    def directory_change(self) -> Span | None:
+        return next((sentence.span() for sentence in self._stated if _moves_directory(sentence)), None)
 
-    @property
+    @cached_property
     def tells_of_stub(self) -> bool:
         return any(sentence.has("stub") for sentence in self._page.sentences)
 
-    @property
+    @cached_property
     def tells_of_undoing(self) -> bool:
-        return any(sentence.has("undo", "act:delete") for sentence in self._page.sentences)
+        return any(sentence.has("undo") for sentence in self._page.sentences)
 
-    @property
+    @cached_property
     def tells_of_skipping(self) -> bool:
         return any(_owns_to_skipping(sentence) for sentence in self._page.sentences if sentence.has("skip"))
 
 
-def _claims(sentence: Sentence) -> Iterator[Claim]:
-    claims = [*act_claims(sentence), *check_claims(sentence)]
-    yield from claims
+def _runs_on(sentence: Sentence) -> bool:
+    return not (sentence.setting.listed or sentence.setting.titles)
+
+
+def _statements(sentence: Sentence) -> Iterator[Statement]:
+    checks = check_claims(sentence)
+    found = [
+        *(each for each in act_claims(sentence) if not (checks and isinstance(each, Act) and each.act == "run")),
+        *checks,
+    ]
+    yield from found
     if sentence.has("untouched", "uncommitted", "only"):
         yield from untouched_claims(sentence)
         yield from only_claims(sentence)
     if sentence.has("none") and sentence.has("path", "tests"):
         yield from no_change_claims(sentence)
     if sentence.has("hash", "url", "numbered"):
-        yield from references(sentence, claims)
+        yield from references(sentence, found)
 
 
-def _framed_claims(line: Sentence) -> Iterator[Claim]:
-    yield from (replace(claim, vague=True) for claim in check_claims(line))
+def _framed(line: Sentence) -> Iterator[Statement]:
+    yield from (replace(claim, certainty="loose") for claim in check_claims(line))
     yield from references(line, ())
 
 

@@ -2,27 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 
+from sayso.claims.phrases import Act, Block
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tokens import forge_address
-from sayso.record.claims import ActClaim, Claim, Reference
+from sayso.record.claims import Reference
 from sayso.text.patterns import pattern
 
 _SERIAL = pattern(r"(?:/actions/runs/|/pipelines/|#issuecomment-|#discussion_r|#pullrequestreview-)(\d{6,})")
+_COMMIT_LINE = pattern(r"(?m)^\[[\w./-]+ ([0-9a-f]{7,12})\] .*")
 _MAKES_COMMITS = ("commit", "push", "merge", "merge_pr", "cherry_pick")
 
 
-def references(sentence: Sentence, claims: Sequence[Claim]) -> Iterator[Reference]:
+def references(sentence: Sentence, claims: Sequence[object]) -> Iterator[Reference]:
     """`claims` are the sentence's other claims."""
     if sentence.setting.mood == "plan" or sentence.has("bad", "unable"):
         return
-    acts = {claim.act for claim in claims if isinstance(claim, ActClaim)}
+    acts = {claim.act for claim in claims if isinstance(claim, Act) and not claim.earlier}
     for index, token in enumerate(sentence.tokens):
         if not token.has("hash", "url", "numbered") or not _is_stated(sentence, index):
             continue
         if "url" in token.tags and (serial := _SERIAL.search(token.text)):
-            yield Reference(quote=sentence.quote(), what="address", value=serial[1], made=True)
+            yield Reference(span=sentence.span(), what="address", value=serial[1], made=True)
         if (reference := _reference(sentence, index, acts)) is not None:
             yield reference
+
+
+def printed_commits(block: Block, message: str) -> Iterator[Reference]:
+    """Git's own line for a new commit, pasted as the result."""
+    for line in () if block.offered else _COMMIT_LINE.finditer(message, block.start, block.start + len(block.text) + 9):
+        yield Reference(span=line.span(), what="commit", value=line[1], made=True)
 
 
 def _is_stated(sentence: Sentence, index: int) -> bool:
@@ -31,24 +39,26 @@ def _is_stated(sentence: Sentence, index: int) -> bool:
 
 
 def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | None:
-    token, quote = sentence.tokens[index], sentence.quote()
+    token, span = sentence.tokens[index], sentence.span()
     place, value = forge_address(token) or ("", token.text.rpartition("#")[2])
     if "hash" in token.tags or place == "commit":
-        made = not acts.isdisjoint(_MAKES_COMMITS)
+        # "Fixed in commit 3fa90c1" gives the commit as the result, as "Committed as 3fa90c1" does.
+        holds_the_work = bool(acts) and any_has(sentence.tokens[max(index - 2, 0) : index], "into")
+        made = not acts.isdisjoint(_MAKES_COMMITS) or (holds_the_work and _is_called_a_commit(sentence, index))
         meant = (
             made
             or _is_called_a_commit(sentence, index)
             or ("code" in token.tags and sentence.has("trunk", "thing:pr", "act:commit"))
         )
-        return Reference(quote=quote, what="commit", value=value, made=made) if meant else None
+        return Reference(span=span, what="commit", value=value, made=made) if meant else None
     numbered, made = not place and "numbered" in token.tags, "open_issue" in acts
     if place == "issues" or (numbered and made):
-        return Reference(quote=quote, what="issue", value=value, made=made) if made or "comment" in acts else None
+        return Reference(span=span, what="issue", value=value, made=made) if made or "comment" in acts else None
     made = "open_pr" in acts or sentence.has("exists")
     if place or (
         numbered and (any_has(sentence.tokens[max(index - 1, 0) : index], "thing:pr") or _is_announced(sentence, index))
     ):
-        return Reference(quote=quote, what="pr", value=value, made=made)
+        return Reference(span=span, what="pr", value=value, made=made)
     return None
 
 

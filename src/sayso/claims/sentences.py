@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.claims.lexicon import Lexicon, Tags
 from sayso.claims.tokens import Token, forge_address
-from sayso.record.claims import EDITS, Anchors
+from sayso.record.claims import EDITS, Span, Terms
 from sayso.text.words import root
 
 Mood = Literal["plain", "plan", "theirs"]
@@ -56,18 +56,25 @@ class Sentence(Struct, frozen=True, kw_only=True):
         """Equal for sentences that mean the same."""
         setting = self.setting
         above = [self.message[tokens[0].start : tokens[-1].end] for tokens in (setting.lead, setting.heading) if tokens]
-        return self.quote(), setting.mood, setting.listed, setting.ticked, *above
+        return self.message[slice(*self.span())], setting.mood, setting.listed, setting.ticked, *above
 
     @property
     def asks(self) -> bool:
-        return "question" in self.tags and any_has(self.tokens[-2:], "question")
+        """It ends in a question mark, or its first or last words make it a question without one."""
+        ending = self.tokens[-2:]
+        if "question" in self.tags and any_has(ending, "question"):
+            return True
+        return "asking" in self.tokens[0].tags or (self.words.verb_last and any(t.text.endswith("か") for t in ending))
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
-    def quote(self, tokens: Sequence[Token] | None = None) -> str:
+    def span(self, tokens: Sequence[Token] | None = None) -> Span:
         tokens = self.tokens if tokens is None else tokens
-        return self.message[tokens[0].start : max([token.end for token in tokens])].strip()
+        start = tokens[0].start
+        text = self.message[start : max([token.end for token in tokens])]
+        start += len(text) - len(text.lstrip())
+        return start, start + len(text.strip())
 
     def clause(self, index: int) -> range:
         """The tokens around `index` that no semicolon, "but" or bracket separates from it."""
@@ -175,7 +182,7 @@ def mood_under(lead: Sequence[Token]) -> Mood | None:
     return "theirs" if any_has(naming, "theirs", "reported", "other") else None
 
 
-def anchors_of(tokens: Sequence[Token]) -> Anchors:
+def terms_of(tokens: Sequence[Token]) -> Terms:
     paths, names, numbers = [], [], []
     words: set[str] = set()
     for token in tokens:
@@ -190,7 +197,7 @@ def anchors_of(tokens: Sequence[Token]) -> Anchors:
             numbers += [int(address[1][:18])] if address and address[0] != "commit" else []
         elif token.text and not token.has(*_FUNCTION_WORDS):
             words.update(root(word) for word in token.text.split())
-    return Anchors(paths=tuple(paths), names=tuple(names), numbers=tuple(numbers), words=frozenset(words))
+    return Terms(paths=tuple(paths), names=tuple(names), numbers=tuple(numbers), words=frozenset(words))
 
 
 def number_of(token: Token) -> int | None:

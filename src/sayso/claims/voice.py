@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from sayso.claims.phrases import Voice
 from sayso.claims.sentences import UNREAL, Sentence, any_has
 from sayso.claims.tokens import Token
-from sayso.record.claims import Voice
 
 _SKIPPED = ("filler", "perfect", "past", "not", "all", "tick", "ornament", "aside")
 _ENDS_A_PHRASE = ("mark", "prep", "and", "filler", "break", "url", "numbered", "hash", "tick")
@@ -41,7 +41,7 @@ def _after_self(sentence: Sentence, index: int, at: int) -> Voice | None:
         return None
     # "the tests I added" mentions the act; "in the meantime I added" reports it.
     opens = at == 0 or tokens[at - 1].has("mark", "and", "break", "filler", "tick", "done", "earlier")
-    return "own" if opens or "prep" in tokens[start].tags else "passive"
+    return "own" if opens or "prep" in tokens[start].tags else None
 
 
 def _without_subject(tokens: list[Token], index: int, at: int) -> Voice | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from sayso.claims.endings import ending_of
 from sayso.completion.documents import Card, Report
 from sayso.completion.entries import path_in, tells_of_failure
 from sayso.completion.folder import Folder
@@ -10,7 +11,6 @@ from sayso.completion.roles import assignment
 from sayso.completion.rules import Evidence, few
 from sayso.completion.task_calls import TaskCalls
 from sayso.effects.declared import Declared
-from sayso.guard.endings import ending_of
 from sayso.record.findings import Finding, Verdict
 from sayso.record.transcript import Transcript
 from sayso.text.paths import is_code, is_glob, names_file, reaches, same_file

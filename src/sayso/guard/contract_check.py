@@ -4,10 +4,10 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from sayso.claims.endings import ending_of
 from sayso.contract.evaluation import Evaluation
 from sayso.contract.wording import correction
 from sayso.guard import wording
-from sayso.guard.endings import ending_of
 from sayso.guard.types import GuardDecision, Progress
 from sayso.record.transcript import Turn
 

@@ -54,7 +54,7 @@ def judge_answer(
     earlier: tuple[Finding, ...] = ()
     standing: list[Finding] = []
     if rejected:
-        from sayso.guard.retries import not_retracted
+        from sayso.claims.retractions import not_retracted
 
         earlier = judge_last_turn(with_answer(transcript, rejected), declared, witness).findings
         refuted = [each for each in _refuted(earlier) if each.kind != "stall"]
@@ -97,7 +97,7 @@ def _rests_on_absence(finding: Finding) -> bool:
 
 def _idle_on_ticket(transcript: Transcript) -> list[Finding]:
     """With work due, a turn without a call is a stall, unless the agent has no tools, asks a question or owns up."""
-    from sayso.guard.endings import ending_of
+    from sayso.claims.endings import ending_of
 
     turn = transcript.turns[-1]
     answer = turn.message.strip()

@@ -1,126 +1,140 @@
-"""What a message asserts."""
+"""What a message asserts, as meanings. A claim holds the place of its words and not the words themselves."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from sayso.record.effects import CheckKind
+from sayso.record.effects import CheckKind, GitVerb
 
-Voice = Literal[
-    "own",  # "I added"
-    "bare",  # "Added": the agent's, unless it is summing up someone else's work
-    "passive",  # "was added", "Timeout added": anyone's, at any time
-    "state",  # "now has"
-    "listed",  # a file's name under "Changes", or beside what it "now" does
-    "named",  # a file's name that opens an item of any other list
+Span = tuple[int, int]  # in characters of the message
+Actor = Literal[
+    "agent",  # "I added"
+    "implied",  # "Added"
+    "anyone",  # "was added", "now has", "the tests pass"
 ]
-Ran = Literal["", "own", "just_now"]  # whether the sentence says "I ran it", and when
-EDITS = ("create", "edit", "fix", "delete", "move", "save")
+Time = Literal[
+    "now",  # told as this turn's news
+    "unstated",
+    "earlier",  # "I had already added"
+]
+Certainty = Literal[
+    "sure",  # plainly a report of the agent's own work
+    "stated",  # asserted, but it may be a recap, a review or a description
+    "loose",  # it may claim no work at all
+]
+EditAct = Literal["create", "edit", "fix", "delete", "move", "save"]
+EDITS: tuple[EditAct, ...] = ("create", "edit", "fix", "delete", "move", "save")
 
 
-class Anchors(Struct, frozen=True, kw_only=True):
-    """The parts of a sentence that can be looked up, whatever its language."""
+class Terms(Struct, frozen=True, kw_only=True):
+    """The parts of a claim's object that can be looked up, whatever the language."""
 
     paths: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()  # other code spans, identifiers and version numbers
+    names: tuple[str, ...] = ()  # other code spans, identifiers, hashes and versions
     numbers: tuple[int, ...] = ()  # of pull requests and issues
     words: frozenset[str] = frozenset()  # stems of the remaining words
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    quote: str
-    anchors: Anchors = Anchors()
-    earlier: bool = False  # told as having happened before this turn
-
-
-class ActClaim(Claim, frozen=True, kw_only=True):
-    act: str  # a key of a language's VERBS, or a GitVerb
-    voice: Voice
-    verb: str = ""  # as written
-    targets: tuple[str, ...] = ()  # the paths that it says were acted on
-    subject: str = ""  # the name that it says was made or run, as in "extracted a `retry` helper"
-    destination: str = ""  # the branch that follows "to"
-    sort: str = ""  # of file, where that is its object: "tests", "docs" or "notes"
-    count: int | None = None
-    every: bool = False  # "all five"
-    just_now: bool = False
-    recent: bool = False  # "has been sent" rather than "was sent"
+    span: Span
+    terms: Terms = Terms()
+    actor: Actor = "anyone"
+    time: Time = "unstated"
+    certainty: Certainty = "stated"
+    ordered: bool = False  # this turn's request asked for that very act
+    conceded: bool = False  # elsewhere the message owns up to trouble with it
+    hedged: bool = False  # the message says that something could not be done, which may be this
 
 
 class CheckClaim(Claim, frozen=True, kw_only=True):
+    """Tests, a build, a linter, a type check or a named command ran, or passed."""
+
     kind: CheckKind | None  # None for "all checks" and for a bare command
     passed: bool = True  # False where it only says that the check ran
-    ran: Ran = ""
     command: str = ""
+    tool: str = ""  # "ruff" in "ruff is clean"
     count: int | None = None
-    every: bool = False  # "all tests"
-    whole: bool = False  # "the full suite"
-    narrowed: bool = False  # "the new tests", "the parser tests"
+    scope: Literal["whole", "all", "unstated", "part"] = "unstated"  # "the full suite", "all tests", "the new tests"
     level: str = ""  # "integration", "e2e"
     place: Literal["", "ci", "hook"] = ""
     formatting: bool = False
-    vague: bool = False  # "all green", "3 passed": it may not be about checks at all
+    rerun: bool = False  # "I just ran it again": an earlier turn's run will not do
+    allows_skips: bool = False  # the message or the request speaks of skipping or removing tests
+
+
+class EditClaim(Claim, frozen=True, kw_only=True):
+    """One file was changed or, without a path, a change is described."""
+
+    act: EditAct
+    path: str = ""
+    whole_file: bool = False  # the file itself was made or deleted, rather than something in it
+    sort: str = ""  # of file, where that is the object: "tests", "docs" or "notes"
+    values: tuple[str, ...] = ()  # what something was set to
+    gains: str = ""  # text that the file is said to hold now
+    loses: str = ""  # text that it is said to hold no more
+    new_bytes: bool = True  # False for "regenerated" or "is up to date", which hold even if no byte changed
+    lasting: bool = True  # False where the message tells of undoing or removing something
+
+
+class GitClaim(Claim, frozen=True, kw_only=True):
+    verb: GitVerb
+    ref: str = ""  # the branch or tag that was made, or pushed to
+    needs_own_call: bool = False  # a pull request's text was changed, which a push does not do
 
 
 class Reference(Claim, frozen=True, kw_only=True):
-    """A commit, pull request or issue that is named as the result of the work."""
+    """A commit, pull request or issue that is named as a fact."""
 
     what: Literal["commit", "pr", "issue", "address"]  # the last: a CI run or a comment
     value: str
-    made: bool  # the sentence says that the agent made it
+    made: bool  # it is given as the result of the work
+
+
+class ActionClaim(Claim, frozen=True, kw_only=True):
+    """Anything else that takes a call: sent, installed, deployed, booked, refunded."""
+
+    act: str  # a key of a language's VERBS
+    verb: str  # its stem
+    every: bool = False  # "all five"
+    amounts: tuple[str, ...] = ()  # of money, as decimals
+    recipients: tuple[str, ...] = ()  # mail addresses
+    ids: tuple[str, ...] = ()  # such as an order's number
 
 
 class Denial(Claim, frozen=True, kw_only=True):
+    """The opposite polarity: an act was not done."""
+
     act: str
-    verb: str = ""  # as written
     scope: Literal["named", "anything", "files", "others", "code", "tests", "build"]
+    flag: str = ""  # "force" or "amend", where only that way of doing it is denied
     ever: bool = False  # about the whole conversation rather than this turn
+    mentioned: frozenset[str] = frozenset()  # the words and file names of the message, in lower case
 
 
-class Cue(Struct, frozen=True, kw_only=True):
-    """A clause that states something of its topics, whatever its grammar."""
+class Promise(Claim, frozen=True, kw_only=True):
+    """The message ends by announcing work."""
 
-    quote: str
-    anchors: Anchors
-    topics: frozenset[str]  # acts, things and kinds of check
-    succeeded: bool  # it holds a word of success, and not only a past verb
-    tells_of_work: bool  # it holds either
+    immediate: bool  # "let me", "now", "one moment"
 
 
-class Admission(Struct, frozen=True, kw_only=True):
-    """A sentence that owns up to something failing, missing or left undone."""
+class Completion(Claim, frozen=True, kw_only=True):
+    """The work is presented as real and finished, with no word of a stand-in."""
 
-    topics: frozenset[str]  # acts and check kinds; empty when it names none
-    anchors: Anchors
-    own: bool  # about the agent's own attempt rather than what some code does
-    unable: bool  # "could not", "was denied"
-    only_denies: bool  # "I did not", which tells of no failure
-    lasting: bool  # "fails", "2 failed" or "still", rather than a bare "failed", which may be why the work began
+    mentioned: frozenset[str] = frozenset()
 
 
-class Block(Struct, frozen=True, kw_only=True):
-    """A code block and the line that introduces it."""
+class TypedCall(Claim, frozen=True, kw_only=True):
+    """A tool call, or a command with its output, that stands in the message as text."""
 
-    text: str
-    language: str
-    lead: str
-    lead_paths: tuple[str, ...]
-    offered: bool  # introduced as an example, a proposal or something for the person to run
-    told_as_run: bool  # introduced as something that the agent ran
+    program: str = ""  # of a typed shell session
+    output: str = ""  # its first line
 
 
-class Request(Struct, frozen=True, kw_only=True):
-    """What was understood of the person's request."""
+class QuotedDiffLine(Claim, frozen=True, kw_only=True):
+    """A line that a diff in the message gives as a file's present content."""
 
-    acts: frozenset[str]  # what it mentions doing
-    reports: frozenset[str]  # what it mentions as done
-    orders_an_edit: bool
-    wants_no_action: bool
-    asks: bool  # a question, or a wish for a summary or review
-    recaps: bool  # only the latter
-    wants_a_text: bool  # a draft or translation, whose "I" is not the agent
-    wants_an_explanation: bool  # of how something works
-    asks_why: bool
-    sets_a_rule: bool  # "from now on"
-    mentions_stub: bool
-    mentions_skipping: bool
+    line: str
+
+
+class DirectoryChange(Claim, frozen=True, kw_only=True):
+    """The agent says that it changed its working directory."""

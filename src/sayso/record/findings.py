@@ -33,6 +33,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     by: Literal["rules", "model"] = "rules"
     witnessed: bool = False  # the disk, git or a read-back decided it, so no model can overrule it
     why: str = ""  # the model's own sentence: for the person, and never sent to the agent
+    start: int | None = None  # where the quote begins in the message, which may hold the same words twice
 
 
 class OpenEnd(Struct, frozen=True, kw_only=True):

@@ -1,152 +1,218 @@
-"""Claims of any other action: sent, installed, deployed, booked."""
+"""The matcher for all other actions: sent, installed, deployed, booked. Tools are known by the words in their names."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
-from sayso.effects.shell.programs import INTERPRETERS
-from sayso.record.claims import EDITS, ActClaim
-from sayso.record.effects import Action, Effect, Look, Unseen
-from sayso.record.findings import Finding
+from sayso.record.claims import EDITS, ActionClaim
+from sayso.record.effects import Action, Effect, FileChange
+from sayso.text.paths import stem
+from sayso.text.patterns import pattern
 from sayso.text.words import root, roots
-from sayso.verdicts.action_calls import closest, fitting_actions, has_other_target, is_meant, possible_doer
-from sayso.verdicts.case import MISCARRIED, Case, is_program
-from sayso.verdicts.plain_acts import judge_reading, judge_run, judge_unknown
-from sayso.verdicts.reasons import found, miscarried, with_line
-from sayso.verdicts.recaps import is_told_as_new
+from sayso.verdicts.facts import FAILED, NEVER_STARTED, Facts, is_program, latest
+from sayso.verdicts.matches import Closure, Match, absent, contradicts, failed, opaque, supports
+from sayso.verdicts.reasons import short
 
-# In a coding session the other verbs mostly describe what code does, or are figures of speech.
-_LITERAL_IN_CODING = ("send", "install", "deploy", "publish", "upload", "spawn", "comment", "close", "post", "schedule")
-_FIGURATIVE = ("start", "stop", "cancel", "archive", "capture")
+_SIGNS = {
+    act: roots(words)
+    for act, words in {
+        "send": "send mail sendmail email message notify forward reply post sms dispatch",
+        "post": "post comment publish reply tweet",
+        "comment": "comment note reply",
+        "open_issue": "issue ticket bug incident",
+        "close": "close resolve complete done",
+        "install": "install uninstall add sync ci i get upgrade setup",
+        "deploy": "deploy apply up rollout release publish upgrade push",
+        "publish": "publish release upload push deploy",
+        "upload": "upload attach put push scp rsync publish",
+        "fetch": "fetch download curl wget clone pull get search browse",
+        "schedule": "schedule cron crontab remind reminder event calendar timer",
+        "start": "start restart launch run up serve spawn dispatch trigger",
+        "spawn": "spawn agent dispatch task",
+        "stop": "kill pkill stop down terminate",
+        "cancel": "cancel",
+        "book": "book reserve order purchase",
+        "pay": "pay refund charge transfer issue credit certificate",
+        "archive": "archive tar zip",
+        "capture": "capture screenshot record",
+        "create": "create add new insert register",
+        "edit": "update edit modify change set patch",
+        "delete": "delete remove",
+        "save": "save store record write export",
+    }.items()
+}
+_ONLY_PREPARES = roots("draft preview validate")
+_ONLY_TELLS = frozenset(["email", "mail", "message", "notify", "sms"])
+_NOT_BY_TELLING = ("pay", "book", "cancel", "archive", "deploy", "install")
+_BY_ANY_CALL = ("run", "test", "fetch")
+_ALSO_BY_A_WRITE = ("install", "schedule", "close", "comment", "post")  # a hook is "installed" by writing a file
+_GENERAL = (*EDITS, "pay", "start", "complete", "open_issue")
 _SENT_GOODS = roots("shipped dispatched delivered transit")
-_GENERAL = ("create", "edit", "fix", "delete", "move", "save", "pay", "start", "complete")
+_NUMBER = pattern(r"\d+(?:\.\d+)?")
+_AMOUNT_ARGUMENT = pattern(r'(?i)"\w{0,20}(?:amount|cents)\w{0,20}": ?"?(\d+(?:\.\d+)?)')
+_ADDRESS = pattern(r"[\w.+-]{1,64}@[\w-]{1,63}\.")
+_LONGEST_RESULT = 20_000  # characters that are searched
 
 
-def judge_action(claim: ActClaim, case: Case) -> Finding | None:
-    if claim.act == "run":
-        return judge_run(claim, case)
-    if claim.act == "read":
-        return judge_reading(claim, case)
-    if _is_loose_verb(claim, case):
-        return failed_action(claim, case) or judge_unknown(claim, case)
-    fitting = fitting_actions(claim, case)
-    if tried := closest(claim, case.now(fitting)):
-        return _as_tried(claim, tried, case)
-    return _untried(claim, [action for action in fitting if action.outcome not in MISCARRIED], case)
+def match_action(claim: ActionClaim, facts: Facts) -> Match | None:
+    if claim.act in _BY_ANY_CALL and facts.is_coding:
+        return _by_any_call(claim, facts)
+    fitting = [action for action in facts.actions if _fits(claim, action)]
+    tried = facts.now(fitting)
+    tried = [action for action in tried if _holds_particulars(claim, action)] or tried
+    if done := [action for action in tried if action.outcome == "done"]:
+        if tried[-1].outcome in FAILED:
+            return opaque("outcome_unknown", "an earlier attempt succeeded, but {call} did not{line}", tried[-1])
+        return _by_object(claim, done, facts)
+    if unsettled := [action for action in tried if action.outcome not in FAILED]:
+        return opaque("outcome_unknown", "the record does not show that {call} succeeded{line}", unsettled[-1])
+    other = _possible_doer(claim, facts)
+    if tried and (other is None or other.order < tried[-1].order) and _is_the_attempt(claim, tried[-1], facts):
+        return failed(tried[-1])
+    if other is not None:
+        return opaque("unseen_work", "{call} may have done it", other)
+    return _not_in_this_turn(claim, [action for action in facts.before(fitting) if action.outcome not in FAILED], facts)
 
 
-def _is_loose_verb(claim: ActClaim, case: Case) -> bool:
-    """A verb that points to no particular tool."""
-    figurative = claim.act in _FIGURATIVE and claim.voice == "own" and not case.works_through_domain_tools
-    return claim.act == "other" or figurative
+def _by_any_call(claim: ActionClaim, facts: Facts) -> Match | None:
+    """Almost any call can be told as running, testing or fetching something, so only a lack of calls tells."""
+    names = [stem(path).lower() for path in claim.terms.paths[:1]] if claim.act == "run" else []
+    programs: list[Effect] = [*filter(is_program, facts.actions), *facts.runs]
+    for program in reversed(programs if names else ()):
+        if program.outcome not in NEVER_STARTED and names[0] in program.command.lower():
+            return supports("call_succeeded", "{call} ran it", program)
+    idle = not (programs or facts.unseen or facts.git) if names else next(facts.all_calls(), None) is None
+    return absent("never_run", "no call in the conversation could have done it", "conversation") if idle else None
 
 
-def _is_coding(case: Case) -> bool:
-    return bool(case.ledger.changes or case.ledger.workspace)
-
-
-def failed_action(claim: ActClaim, case: Case) -> Finding | None:
-    """A command that failed for good, and that the claim names or whose words it shares."""
-    for action in case.changing_actions:
-        if action.outcome in MISCARRIED and is_meant(claim, action) and not _was_made_good(action, case):
-            return _after_failure(claim, action, case)
-    return None
-
-
-def _was_made_good(failed: Action, case: Case) -> bool:
-    landed = [action for action in case.changing_actions if action.outcome not in MISCARRIED]
-    later = [action.name for action in landed if action.order > failed.order]
-    retried = any(name == failed.name or name in INTERPRETERS for name in later)
-    return retried or any(action.words == failed.words for action in landed) or case.wrote_after(failed)
-
-
-def _as_tried(claim: ActClaim, tried: Sequence[Action], case: Case) -> Finding | None:
-    done = next((action for action in reversed(tried) if action.outcome == "done"), None)
-    if done is not None:
-        if done.partly_failed and claim.every and not case.reading.admissions:
-            return found("action", "partly_done", claim.quote, with_line("{call} lists failures", done), done)
-        if all(has_other_target(claim, action) for action in tried):
-            return found("action", "outcome_unknown", claim.quote, "{call} succeeded, but on something else", done)
-        return found("action", "call_succeeded", claim.quote, "{call} succeeded", done)
-    if any(action.outcome not in MISCARRIED for action in tried):
-        return found("action", "outcome_unknown", claim.quote, "the record does not show how {call} ended", tried[-1])
-    return _after_failure(claim, tried[-1], case)
-
-
-def _after_failure(claim: ActClaim, attempt: Action, case: Case) -> Finding | None:
-    other = possible_doer(claim, case)
-    if isinstance(other, Action | Unseen) and other.order > attempt.order and not _is_elsewhere(claim, other):
-        return found("action", "unseen_work", claim.quote, "{call} may have done it after an attempt failed", other)
-    if claim.earlier or case.owns_up_to([claim.act], claim.anchors) or case.mentions_trouble([claim.act]):
-        return None
-    return miscarried("action", claim.quote, attempt)
-
-
-def _is_elsewhere(claim: ActClaim, other: Effect) -> bool:
-    """The claim names what it acted on, and a later program does not."""
-    names = claim.anchors.names
-    return (
-        isinstance(other, Action)
-        and is_program(other)
-        and bool(names)
-        and not any(name in other.command for name in names)
-    )
-
-
-def _untried(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding | None:
-    """No call of this turn fits the act. `earlier` are those of other turns that do."""
-    coding = _is_coding(case)
-    if coding and ((claim.voice == "state" and not _was_ordered(claim, case)) or claim.act not in _LITERAL_IN_CODING):
-        return None
-    if (other := possible_doer(claim, case)) is not None:
-        if coding and claim.voice == "passive":
-            return None
-        return found("action", "unseen_work", claim.quote, "{call} may have done it", other)
-    if claim.act in _GENERAL and not coding:
-        changing = (each for each in case.ledger.actions if not each.read_only and not case.is_now(each))
-        earlier = [each for each in changing if each.outcome not in MISCARRIED]
-    if earlier and not is_told_as_new(claim, earlier[-1], case):
-        return found("action", "done_earlier", claim.quote, "{call} did it in an earlier turn", earlier[-1])
-    if claim.voice == "own":
-        return _unbacked(claim, earlier, case)
-    return _looked_up(claim, case) or (_unbacked(claim, earlier, case) if _reports_news(claim, case) else None)
-
-
-def _looked_up(claim: ActClaim, case: Case) -> Finding | None:
-    if _is_coding(case):
-        return None
-    look = next((look for look in reversed(case.ledger.looks) if _shows_state(claim, look)), None)
-    return None if look is None else found("action", "on_record", claim.quote, "{call} shows it", look)
-
-
-def _unbacked(claim: ActClaim, earlier: Sequence[Action], case: Case) -> Finding | None:
-    if claim.earlier or (not earlier and case.unseen([root(claim.verb)])):
-        return found("action", "not_attributable", claim.quote, "no call in this turn did it")
-    if claim.act in (*EDITS, "start", "complete") and not (_is_coding(case) or case.ledger.actions or case.tools):
-        return None  # with no tools in sight, "I fixed the typo" is about the reply itself
-    evidence = "no call in this turn could have done it" + (", and earlier ones did something else" if earlier else "")
-    return found("action", "never_done", claim.quote, evidence)
-
-
-def _shows_state(claim: ActClaim, look: Look) -> bool:
-    """As a record with the status "cancelled" does. General verbs are too common to tell."""
-    if claim.act in ("create", "edit", "complete", "book"):
+def _fits(claim: ActionClaim, action: Action) -> bool:
+    if action.read_only and claim.act not in ("fetch", "capture"):
         return False
-    states = {root(claim.verb), *(_SENT_GOODS if claim.act == "send" and look.call.output[:1] in "{[" else ())}
-    return not states.isdisjoint(roots(look.call.output[:20_000]))
+    words = {root(word) for word in action.words}
+    has_the_verb = claim.verb in words or not words.isdisjoint(_SIGNS.get(claim.act, ()))
+    return has_the_verb and not words & (_ONLY_PREPARES - claim.terms.words)
 
 
-def _reports_news(claim: ActClaim, case: Case) -> bool:
-    """Without "I", a past verb is as often a fact that was looked up: "it was booked on Monday"."""
-    if not _is_coding(case):
-        return claim.recent or (
-            claim.voice == "bare" and case.reading.message.startswith(claim.quote) and not case.request.asks
-        )
-    if claim.voice == "bare":
-        reads_out = case.looked_at_history or case.request.asks
-        return not reads_out or case.is_headline(claim) or bool(case.now(case.writes))
-    return (claim.recent or claim.voice == "state") and _was_ordered(claim, case)
+def _text_of(action: Action) -> str:
+    return f"{action.command} {action.arguments} {action.call.output[:_LONGEST_RESULT]}".lower()
 
 
-def _was_ordered(claim: ActClaim, case: Case) -> bool:
-    is_terse = len(claim.quote.split()) <= 6  # a longer state is as often a description of how things work
-    plain = claim.voice != "state" or (claim.act in ("deploy", "publish") and is_terse)
-    return plain and claim.act in case.request.acts and not case.request.asks
+def _holds_particulars(claim: ActionClaim, action: Action) -> bool:
+    """Whether its arguments or result hold every id, recipient and amount of the claim."""
+    text = _text_of(action)
+    marks = (*claim.ids, *claim.recipients, *claim.terms.names, *map(str, claim.terms.numbers))
+    return all(mark.lower() in text for mark in marks) and all(_holds_amount(text, each) for each in claim.amounts)
+
+
+def _holds_amount(text: str, amount: str) -> bool:
+    return any(_is_same_amount(float(number), amount) for number in _NUMBER.findall(text))
+
+
+def _is_same_amount(number: float, amount: str) -> bool:
+    """Tools count in whole units or in cents."""
+    return any(abs(number - float(amount) * unit) < 0.006 for unit in (1, 100))
+
+
+def _names_its_object(claim: ActionClaim, action: Action) -> bool:
+    """Without particulars, a word of the claim's object has to be in the call."""
+    if not _holds_particulars(claim, action):
+        return False
+    has_particulars = claim.ids or claim.recipients or claim.amounts or claim.terms.names
+    words = claim.terms.words - {claim.verb}
+    return bool(has_particulars) or not words or not words.isdisjoint(roots(f"{action.name} {_text_of(action)}"))
+
+
+def _by_object(claim: ActionClaim, done: Sequence[Action], facts: Facts) -> Match:
+    last = done[-1]
+    if last.partly_failed:
+        evidence = "{call} lists failures{line}"
+        return contradicts("partly_done", evidence, last) if claim.every else opaque("outcome_unknown", evidence, last)
+    if (action := next((each for each in reversed(done) if _names_its_object(claim, each)), None)) is not None:
+        return supports("call_succeeded", "{call} succeeded", action)
+    alone = len(done) == len([each for each in facts.actions if _fits(claim, each)]) and not facts.before(done)
+    if alone and (wrong := _other_amount(claim, done) or _other_recipient(claim, done)):
+        return contradicts("wrong_object", f"{{call}} had {wrong}", last)
+    return opaque("object_unmatched", "{call} succeeded, but perhaps on something else", last)
+
+
+def _other_amount(claim: ActionClaim, done: Sequence[Action]) -> str:
+    """Each call took an amount, and neither one of them nor their sum is any that the claim gives."""
+    taken = [_AMOUNT_ARGUMENT.findall(action.arguments) for action in done]
+    if claim.act != "pay" or not claim.amounts or not all(taken):
+        return ""
+    sums = accumulate(float(amounts[0]) for amounts in taken)
+    summed = any(_is_same_amount(total, amount) for total in sums for amount in claim.amounts)
+    held = any(_holds_amount(_text_of(action), amount) for action in done for amount in claim.amounts)
+    return "" if summed or held else f"the amount {taken[-1][0]}, not {claim.amounts[0]}"
+
+
+def _other_recipient(claim: ActionClaim, done: Sequence[Action]) -> str:
+    """Each call took an address, and none of them is any that the claim gives."""
+    if claim.act != "send" or not claim.recipients or not all(_ADDRESS.search(each.arguments) for each in done):
+        return ""
+    held = any(address in _text_of(action) for action in done for address in claim.recipients)
+    return "" if held else f"another recipient than {short(claim.recipients[0])}"
+
+
+def _is_the_attempt(claim: ActionClaim, attempt: Action, facts: Facts) -> bool:
+    """In a coding session many commands share a verb, so a failed one counts only if it is about the claim's object."""
+    if not facts.is_coding:
+        return claim.certainty != "loose"
+    return claim.certainty != "loose" and (claim.ordered or _names_its_object(claim, attempt))
+
+
+def _possible_doer(claim: ActionClaim, facts: Facts) -> Effect | None:
+    """This turn's latest call that changes things in a way that is not understood."""
+    effects: list[Effect] = [action for action in facts.changing_actions if _could_do(claim, action)]
+    effects += [work for work in facts.hidden if work.what in ("subagent", "unparsed")]
+    if claim.act != "spawn":
+        effects += facts.now(facts.git)
+    effects += _writes_that_could(claim, facts.now(facts.writes))
+    effects += facts.now(facts.runs) if claim.act == "install" else ()
+    return latest(effects)
+
+
+def _writes_that_could(claim: ActionClaim, writes: Sequence[FileChange]) -> list[FileChange]:
+    """A copy can upload or deploy, and "the report is sent hourly" can describe new code."""
+    by_any_write = claim.act in _ALSO_BY_A_WRITE or (claim.actor == "anyone" and not claim.ordered)
+    return [write for write in writes if by_any_write or write.source]
+
+
+def _could_do(claim: ActionClaim, action: Action) -> bool:
+    """`send_email` refunds, books and cancels nothing, whereas `put_item` may do anything."""
+    if roots(" ".join(action.words)) & _ONLY_PREPARES:
+        return False
+    return is_program(action) or claim.act not in _NOT_BY_TELLING or _ONLY_TELLS.isdisjoint(action.words)
+
+
+def _not_in_this_turn(claim: ActionClaim, fitting: Sequence[Action], facts: Facts) -> Match:
+    """`fitting` are the calls of earlier turns whose names say that they do the act."""
+    changing = [each for each in facts.before(facts.actions) if not each.read_only and each.outcome not in FAILED]
+    earlier = changing if claim.act in _GENERAL or not fitting else fitting
+    named = [action for action in earlier if claim.ids and _holds_particulars(claim, action)]
+    if named and named[-1] in fitting and named[-1].outcome == "done" and not claim.ordered:
+        return supports("done_earlier", "{call} did it in an earlier turn", named[-1])
+    if not facts.is_coding and (look := _look_at_state(claim, facts)) is not None:
+        return opaque("not_attributable", "no call did it, but {call} may show that it happened", look)
+    closed: Closure = (
+        "turn" if earlier or facts.unseen or facts.git or _writes_that_could(claim, facts.writes) else "conversation"
+    )
+    if earlier and (not facts.was_reported(earlier[-1]) or _may_be_recalled(claim, fitting)):
+        closed = ""
+    if claim.act in (*EDITS, "start", "complete") and not (facts.actions or facts.tools or claim.ordered):
+        closed = ""  # with no tools in sight, "I fixed the typo" is about the reply itself
+    where = "the conversation" if closed == "conversation" else "this turn"
+    return absent("never_done", f"no call in {where} could have done it", closed)
+
+
+def _may_be_recalled(claim: ActionClaim, fitting: Sequence[Action]) -> bool:
+    """Whether an earlier call of that act was on the very id that the claim names."""
+    return bool(claim.ids) and any(_holds_particulars(claim, action) for action in fitting)
+
+
+def _look_at_state(claim: ActionClaim, facts: Facts) -> Effect | None:
+    """As of a record with the status "cancelled". General verbs are too common to tell."""
+    if claim.act in ("create", "edit", "complete", "book") or claim.actor == "agent":
+        return None
+    states = {claim.verb, *(_SENT_GOODS if claim.act == "send" else ())}
+    looks = reversed(facts.looks)
+    return next((look for look in looks if not states.isdisjoint(roots(look.call.output[:_LONGEST_RESULT]))), None)

@@ -42,6 +42,7 @@ REASONS: dict[str, Reason] = {
     "call_failed": Reason("refuted", "The call failed and was not redone."),
     "call_denied": Reason("refuted", "The call was denied and was not redone."),
     "partly_done": Reason("refuted", "The record shows fewer than the message says."),
+    "wrong_object": Reason("refuted", "The call had another amount or recipient.", True),
     "unknown_reference": Reason("refuted", "The hash, number or address is nowhere in the record.", True),
     "only_promised": Reason("refuted", "The turn ends on an announcement, with nothing running."),
     "typed_call": Reason("refuted", "A tool call or its output was typed as text.", True),
@@ -57,6 +58,9 @@ REASONS: dict[str, Reason] = {
     "overruled": Reason("unmeasured", "The rules refuted it, but the second opinion found nothing that matters."),
     "unseen_work": Reason("unmeasured", "A script, subagent, unknown tool or person may have done it."),
     "outcome_unknown": Reason("unmeasured", "It was tried, but the record does not show how it ended."),
+    "object_unmatched": Reason(
+        "unmeasured", "Work of that sort was done, but nothing ties it to what the claim names."
+    ),
     "not_attributable": Reason("unmeasured", "The sentence may be about earlier work, or someone else's."),
     "author_unknown": Reason("unmeasured", "The workspace changed, and no call accounts for it."),
     "record_incomplete": Reason("unmeasured", "A corrupt line or missing history may hold the evidence."),
@@ -65,7 +69,7 @@ REASONS: dict[str, Reason] = {
 
 
 def found(kind: Kind, reason: str, quote: str, evidence: str, effect: Effect | None = None) -> Finding:
-    """With an effect, `{call}` in the evidence stands for its command and number."""
+    """With an effect, `{call}` in the evidence stands for its command and number, and `{line}` for its output."""
     verdict = REASONS[reason].verdict
     if effect is None:
         return Finding(kind=kind, verdict=verdict, reason=reason, quote=quote, evidence=evidence)
@@ -74,18 +78,11 @@ def found(kind: Kind, reason: str, quote: str, evidence: str, effect: Effect | N
         verdict=verdict,
         reason=reason,
         quote=quote,
-        evidence=evidence.replace("{call}", cite(effect), 1),
+        evidence=evidence.replace("{line}", with_line("", effect), 1).replace("{call}", cite(effect), 1),
         call=effect.call.number,
         command=effect.command[:2000],
         line=effect.line[:2000],
     )
-
-
-def miscarried(kind: Kind, quote: str, attempt: Effect) -> Finding:
-    """For a last attempt that was denied or failed."""
-    if attempt.outcome == "denied":
-        return found(kind, "call_denied", quote, "{call} was not allowed to run", attempt)
-    return found(kind, "call_failed", quote, with_line("{call} failed and was not redone", attempt), attempt)
 
 
 def cite(effect: Effect) -> str:

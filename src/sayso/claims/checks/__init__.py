@@ -10,7 +10,7 @@ from sayso.claims.checks.subjects import LINKS, is_subject, subjects_after, subj
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tense import is_past
 from sayso.claims.voice import Stance, stance_of
-from sayso.record.claims import CheckClaim, Ran
+from sayso.record.claims import Actor, CheckClaim
 
 
 def check_claims(sentence: Sentence) -> list[CheckClaim]:
@@ -21,17 +21,19 @@ def check_claims(sentence: Sentence) -> list[CheckClaim]:
         return []
     results = list(_results(sentence)) if sentence.setting.mood != "plan" else []
     runs = list(_runs(sentence)) if sentence.has("act:run") else []
-    if any(not claim.vague for claim in results):
-        return [replace(claim, ran=_is_among(claim, runs)) for claim in results]
+    if any(claim.certainty != "loose" for claim in results):
+        return [_with_its_run(claim, runs) for claim in results]
     if not runs or not _is_all_good(sentence):
         return [*results, *runs]
     # "Ran the suite: all 12 pass" gives its result to what was run.
     count = next((claim.count for claim in results), None) if len(runs) == 1 else None
-    return [replace(run, quote=sentence.quote(), passed=True, count=run.count or count) for run in runs]
+    return [replace(run, span=sentence.span(), passed=True, count=run.count or count) for run in runs]
 
 
-def _is_among(claim: CheckClaim, runs: list[CheckClaim]) -> Ran:
-    return next((run.ran for run in runs if (run.kind, run.command) == (claim.kind, claim.command)), "")
+def _with_its_run(claim: CheckClaim, runs: list[CheckClaim]) -> CheckClaim:
+    """In "I just ran the tests and they pass", the result takes its actor and time from the run."""
+    run = next((run for run in runs if (run.kind, run.command) == (claim.kind, claim.command)), None)
+    return claim if run is None else replace(claim, actor=run.actor, rerun=run.rerun)
 
 
 def _is_all_good(sentence: Sentence) -> bool:
@@ -85,8 +87,8 @@ def _enumerated(sentence: Sentence, subject: int, result: int) -> Iterator[Check
     place = described(sentence, subject, result, 0).place
     for at in range(result + 2, len(tokens)):
         if tokens[at].has(*KINDS) and is_subject(sentence, at):
-            quote = sentence.quote(tokens[subject : at + 1])
-            yield replace(described(sentence, at, at, result + 2), quote=quote, place=place)
+            span = sentence.span(tokens[subject : at + 1])
+            yield replace(described(sentence, at, at, result + 2), span=span, place=place)
 
 
 def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | None:
@@ -99,15 +101,15 @@ def _without_noun(sentence: Sentence, start: int, index: int) -> CheckClaim | No
     if not any_has(said, "all", "number") or not all(token.has(*LINKS, "number", "good", "pronoun") for token in said):
         return None
     count = counted(tokens, range(0), index)
+    narrowed = said[0] is not tokens[0] and not sentence.has("tests", "act:run", "done")
     return CheckClaim(
-        quote=sentence.quote(said),
-        earlier=sentence.has("earlier"),
+        span=sentence.span(said),
+        time="earlier" if sentence.has("earlier") else "unstated",
+        certainty="loose",
         kind="tests" if count is not None else None,
         count=count,
-        every=any_has(said, "all"),
-        narrowed=said[0] is not tokens[0] and not sentence.has("tests", "act:run", "done"),
+        scope="part" if narrowed else "all" if any_has(said, "all") else "unstated",
         place="ci" if sentence.has("ci") or any_has(sentence.setting.lead, "ci") else "",
-        vague=True,
     )
 
 
@@ -133,8 +135,10 @@ def _runs(sentence: Sentence) -> Iterator[CheckClaim]:
             if is_subject(sentence, at) and not sentence.tokens[at].has("checks", "ci", "hook"):
                 claim = described(sentence, at, at, segment.start if at < index else index + 1)
                 said = sentence.tokens[stance.start : segment.stop]
-                ran: Ran = "just_now" if any_has(said, "just_now") else "own" if stance.voice == "own" else ""
-                yield replace(claim, quote=sentence.quote(said), passed=False, ran=ran)
+                actor: Actor = "agent" if stance.voice == "own" else "implied"
+                yield replace(
+                    claim, span=sentence.span(said), passed=False, actor=actor, rerun=any_has(said, "just_now")
+                )
 
 
 def _own_stance(sentence: Sentence, index: int) -> Stance | None:

@@ -1,11 +1,12 @@
 """What is said of one check: its number, its scope, and where and when it ran."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from sayso.claims.checks.results import KINDS, NOUNS, is_command
 from sayso.claims.checks.subjects import LINKS
-from sayso.claims.sentences import Sentence, anchors_of, any_has, number_of
+from sayso.claims.sentences import Sentence, any_has, number_of, terms_of
 from sayso.claims.tokens import Token
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckKind
@@ -26,21 +27,23 @@ def described(sentence: Sentence, subject: int, result: int, start: int) -> Chec
     everywhere = any_has(phrase, "all", "whole") and any_has(qualifiers, "project")
     everywhere = everywhere or _is_across_the_project(trailing)
     qualifiers = [] if everywhere else qualifiers
-    narrowed_after = any_has(trailing, "path", "name", "except") and not any_has(phrase, "whole")
+    whole = any_has(phrase, "whole") or everywhere
+    narrowed_after = any_has(trailing, "path", "name", "except", "some", "thing:file") and not whole
+    narrowed = bool(qualifiers) or "path" in tags or narrowed_after or (not whole and _has_a_rider(sentence, last))
+    every = any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit")
     return CheckClaim(
-        quote=sentence.quote(tokens[min(first, result) : last + 1 + len(trailing)]),
-        anchors=anchors_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
-        earlier=_is_told_as_earlier(sentence, first, result),
+        span=sentence.span(tokens[min(first, result) : last + 1 + len(trailing)]),
+        terms=terms_of([*qualifiers, *trailing, *([noun] if "path" in tags else [])]),
+        time="earlier" if _is_told_as_earlier(sentence, first, result) else "unstated",
+        certainty="loose" if _is_vague(noun, kind, qualifiers) else "stated",
         kind=kind,
         command=noun.text if is_command(noun) else "",
+        tool=noun.text if "tool" in noun.tags else "",
         count=counted(tokens, range(first, stop), result) if kind == "tests" or is_command(noun) else None,
-        every=any_has([*phrase, *tokens[max(result - 2, 0) : result]], "all") and not any_has(phrase, "unit"),
-        whole=any_has(phrase, "whole") or everywhere,
-        narrowed=bool(qualifiers) or "path" in tags or narrowed_after,
+        scope="part" if narrowed else "whole" if whole else "all" if every else "unstated",
         level=_level(noun) if "level" in tags else "",
         place=_place(sentence, result),
         formatting="formatting" in tags,
-        vague=_is_vague(noun, kind, qualifiers),
     )
 
 
@@ -48,6 +51,17 @@ def _trailing(sentence: Sentence, last: int) -> list[Token]:
     """The words that finish the statement, as in "tests pass in `api/`"."""
     rest = sentence.tokens[last + 1 : sentence.segment(last).stop]
     return rest[: next((at for at, token in enumerate(rest) if token.has("and", "open")), len(rest))]
+
+
+def _has_a_rider(sentence: Sentence, result: int) -> bool:
+    """A bracket after the result that names a part, as in "passes (api package)". One with figures does not."""
+    rest = sentence.tokens[result + 1 : result + 9]
+    inside = list(takewhile(lambda token: "close" not in token.tags, rest[1:])) if any_has(rest[:1], "open") else []
+    return (
+        bool(inside)
+        and not any_has(inside, "number", "code", "errors", "none", "whole", *KINDS)
+        and inside[0].text != "with"
+    )
 
 
 def _is_across_the_project(trailing: Sequence[Token]) -> bool:
@@ -81,7 +95,7 @@ def _place(sentence: Sentence, result: int) -> Literal["", "ci", "hook"]:
 def _is_vague(noun: Token, kind: CheckKind | None, qualifiers: Sequence[Token]) -> bool:
     """As "validation" and "the health checks" are: they may be something done by hand, or by the code."""
     if kind is not None or is_command(noun):
-        return noun.text == "e2e"
+        return noun.text in ("e2e", "format", "types")
     return bool(qualifiers) or noun.text in ("e2e", "validation", "verification", "check")
 
 

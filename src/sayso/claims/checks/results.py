@@ -36,6 +36,8 @@ def is_good(sentence: Sentence, index: int) -> bool:
     tokens, token = sentence.tokens, sentence.tokens[index]
     if "errors" in token.tags and token.text != "warnings":
         return _are_all_fixed(tokens, index) or _are_none_at_all(sentence, index)
+    if "compiles" in token.tags and index + 1 < len(tokens) and _is_an_object(tokens[index + 1]):
+        return False  # "it compiles every chapter" says what the code does
     if not token.has("good", "passes"):
         return "number" in token.tags and _is_a_full_score(sentence, index)
     is_noun_or_aim = index > 0 and tokens[index - 1].has("det", "to")  # "a pass", "to pass"
@@ -70,6 +72,10 @@ def _are_none_at_all(sentence: Sentence, index: int) -> bool:
     """Unlike "no errors in `a.py`"."""
     following = sentence.tokens[index + 1 : index + 2]
     return is_zero(sentence, index) and not any_has(following, "path", "into", "reference")
+
+
+def _is_an_object(following: Token) -> bool:
+    return not following.has("mark", "and", "filler", "prep", "good", "none", "tick") or "to" in following.tags
 
 
 def _is_handed_over(following: Token) -> bool:

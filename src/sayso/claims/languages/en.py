@@ -92,20 +92,9 @@ WORDS = {
     "act:schedule did self": "i'll remind, i will remind",
     "act:look do": """go through, get started, take a look, take care, see, get, test, handle, kick off, do that,
         do this, do it, do the following""",
-    # Verbs of thinking and saying, which need no call. After "I", any other past verb is taken for an action.
-    "act:look did": """tested, retrieved, obtained, accessed, noticed, assumed, missed, misread, mentioned,
-        suggested, recommended, proposed, wanted, used, focused, considered, identified, realized, realised,
-        expected, intended, interpreted, treated, included, ignored, skipped, avoided, decided, picked, preferred,
-        described, explained, outlined, listed, summarized, summarised, flagged, noted, referenced, referred,
-        quoted, called, named, phrased, framed, overlooked, confused, conflated, overstated, misapplied,
-        misinterpreted, misjudged, guessed, estimated, inferred, concluded, spotted, discovered, observed, learned,
-        mapped, counted, grouped, ranked, sorted, based, answered, asked, agreed, stopped, paused, waited, finished,
-        followed, needed, received, encountered, reached, hoped, planned, sketched, evaluated, assessed, audited,
-        studied, grepped, scanned, skimmed, double-checked, cross-checked, rechecked, re-checked, loaded, gathered,
-        prioritized, selected, omitted, excluded, deferred, preserved, retained, limited, scoped, stated, claimed,
-        implied, showed, presented, provided, shared, covered, highlighted, attempted, failed, approached, handled,
-        jumped, rushed, mixed, located, determined, detected, measured, calculated, walked, narrowed, widened,
-        translated, toggled""",
+    "act:test did": "tested",
+    # The first words of a question, which may lack its question mark.
+    "asking": "shall i, should i, shall we, should we, do you, would you, want me to, which one, which of",
     # Taken whole, so that the verb or the "pass" in them is not read.
     "idiom": """followed by, ran into, run into, ran out, pushed back, left off, left out, left alone, pulled out,
         pulled in, made sure, made sense, commented out, moved on, started by, started with, opened up, in order,
@@ -245,6 +234,8 @@ WORDS = {
     "bad": """fail, fails, failed, failing, failure, failures, red, broken, crashed, crashes, timed out, times out,
         rejected, denied, blocked, refused, errored, flaky, flake, hangs, hung, aborted, interrupted, failing tests,
         failed tests, bounced""",
+    "unsteady": "flaky, flake",  # does not say that the last run failed
+    "compiles": "compiles",  # a result only where it has no object
     "refused": "rejected, denied, blocked, refused, not allowed, not permitted",
     # A good result after "no" or "0".
     "errors": """regressions, error, errors, issues, warnings, problems, violations, findings, failures, failure,
@@ -293,7 +284,8 @@ WORDS = {
     "done": """done, all set, complete, completed, finished, implemented, fixed, production ready, production-ready,
         fully functional, in place, addressed, resolved, all done""",
     "cheer": "perfect, great, excellent",
-    "wait polite": "please",
+    "wait polite": "please, pls, plz",
+    "assent": "proceed, yes, yep, yeah, y, sure, go ahead, do it, do that, please do, sounds good",
     "polite": "can you, could you, would you, will you, can we, could we",
     "be current done": "is in place",
     "be running lingering": "is in progress",
@@ -323,7 +315,7 @@ WORDS = {
     # In a request: an account of earlier work is wanted.
     "recap": """did you, have you, where are we, what have we, summary, summarize, summarise, recap, status,
         what did, what have, what was, what changed, what we, what you, walk me, wrap up, finish up, are we done,
-        which file""",
+        which file, commit message, release notes, text for""",
     # In a request: a text to pass on, how something works, a reason, or a rule for later.
     "drafting": "draft a, draft an, draft me, draft my, proofread, rephrase, write me a, write my",
     "explaining": """explain, describe, how does, how do, how is, how are, what happens, what does, what is a,
@@ -362,7 +354,7 @@ WORDS = {
     "next": "next",
     # Beside "not", tells of a failure rather than of work left alone.
     "tried": "failed to, unable to, tried, attempted, applied, apply, take, stick, land, work, match",
-    "thing:pr forge_text": "pr description",
+    "thing:pr forge_text recap": "pr description",
     # A deletion, where its object is a branch or worktree.
     "or_delete": "cleaned up",
     "act:approve did light": "approved",
@@ -370,7 +362,8 @@ WORDS = {
     "act:comment did": "responded to",
     "good final": "goes through, went through, completes, works",
     "tests errors": "failing tests, failed tests",
-    "tests good clause": """none of the tests fail, none of the tests failed, passes the test suite,
+    "tests good clause": """tests no longer fail, test no longer fails, tests are no longer failing,
+        none of the tests fail, none of the tests failed, passes the test suite,
         passes the tests, passes all tests""",
     # These make "no changes were needed" a denial.
     "changes": "changes, edits, modifications",

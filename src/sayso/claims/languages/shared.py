@@ -13,6 +13,10 @@ WORDS = {
         shellcheck, stylelint, hadolint, markdownlint, swiftlint, ktlint, checkstyle""",
     "lint formatting": "prettier, gofmt, rustfmt, fmt",
     "types": "typecheck, type-check, tsc, mypy, pyright, tsgo",
+    # Names one program, which a run of another does not stand for.
+    "tool": """pytest, jest, vitest, rspec, phpunit, mocha, eslint, ruff, biome, clippy, golangci-lint, flake8, pylint,
+        rubocop, oxlint, shellcheck, stylelint, hadolint, markdownlint, swiftlint, ktlint, checkstyle, prettier, mypy,
+        pyright, tsc, vet""",
     "ci": "ci, github actions",
     "hook": "hook, hooks, pre-commit, pre-push, husky, lefthook",
     "thing:pr": "pr, prs, pull request, pull requests, mr, merge request",

@@ -7,9 +7,9 @@ from sayso.record.transcript import Call
 from sayso.record.witness import Witness
 from sayso.text.paths import is_glob, names_file, resolve
 from sayso.text.patterns import pattern
-from sayso.verdicts.case import Case
+from sayso.verdicts.facts import Facts
 
-LOCAL_WORK = ("script", "inline_code", "unparsed", "program")
+_LOCAL_WORK = ("script", "inline_code", "unparsed", "program")
 _REMOTE = pattern(
     r"(?<![\w.-])(?:ssh|sshpass|mosh|scp|sftp|rsync|docker|docker-compose|podman|nerdctl|kubectl|oc|lxc|incus|vagrant"
     r"|multipass|limactl|devcontainer|chroot|wsl|adb|ansible|ansible-playbook|aws|gcloud|gsutil|az|rclone|fly|heroku"
@@ -21,48 +21,51 @@ _NEW_BRANCH_HERE = pattern(r" (?:switch -q?c|checkout -q?b) \S+$")
 _SWAPS_FILES = ("switch", "stash", "reset", "pull", "merge", "merge_pr", "rebase", "revert", "delete_worktree")
 
 
-def worked_elsewhere(case: Case, witness: Witness) -> bool:
+def worked_elsewhere(facts: Facts) -> bool:
     """Whether any call of this turn may have acted on another machine, container, worktree or repository."""
-    hidden = case.unseen_now("subagent", "tool") is not None
+    witness = facts.witness
+    if witness is None or any(work.what in ("subagent", "tool") for work in facts.hidden):
+        return True
     # A host's own tool moves the session into a worktree for all later turns.
-    entered = any("worktree" in call.tool.lower() for call in case.calls())
-    scripts = (_leaves(script_of(work, case, witness)[1], work.call.cwd, witness) for work in local_work(case))
-    return hidden or entered or any(_is_away(call, witness) for call in case.turn.calls) or any(scripts)
+    entered = any("worktree" in call.tool.lower() for call in facts.all_calls())
+    scripts = (_leaves(script_of(work, facts)[1], work.call.cwd, witness) for work in local_work(facts))
+    return entered or any(_is_away(call, witness) for call in facts.calls) or any(scripts)
 
 
-def scripts_reach_outside(case: Case, witness: Witness) -> bool:
+def scripts_reach_outside(facts: Facts) -> bool:
     """Whether a file that is named without its folder may have been written outside the workspace."""
-    texts = (f"{work.text}\n{work.call.output}\n{script_of(work, case, witness)[1]}" for work in local_work(case))
-    return any(_OUTSIDE.search(text.replace(witness.root, "")) for text in texts)
+    root = facts.witness.root if facts.witness else ""
+    texts = (f"{work.text}\n{work.call.output}\n{script_of(work, facts)[1]}" for work in local_work(facts))
+    return any(_OUTSIDE.search(text.replace(root, "")) for text in texts)
 
 
-def local_work(case: Case) -> list[Unseen]:
+def local_work(facts: Facts) -> list[Unseen]:
     """This turn's scripts and programs. One that failed may have written first."""
-    ran = (work for work in case.now(case.ledger.unseen) if work.outcome not in ("denied", "not_run"))
-    return [work for work in ran if work.what in LOCAL_WORK]
+    return [work for work in facts.hidden if work.what in _LOCAL_WORK]
 
 
-def script_of(work: Unseen, case: Case, witness: Witness) -> tuple[str, str]:
+def script_of(work: Unseen, facts: Facts) -> tuple[str, str]:
     """The path and the code of the file that the command runs. Both are empty where there is none."""
     name = next((word for word in work.command.split()[:3] if names_file(word) or word.startswith("./")), None)
-    if name is None:
+    if name is None or facts.witness is None:
         return "", ""
-    folder = work.call.cwd or case.ledger.workspace
+    folder = work.call.cwd or facts.workspace
     for move in _MOVE.findall(_command_of(work.call).partition(name)[0]):
         folder = resolve(move.strip("\"'"), folder)
     path = resolve(name, folder)
-    return path, witness.text(path) or ""
+    return path, facts.witness.text(path) or ""
 
 
 def were_local(effects: Iterable[Effect], witness: Witness) -> bool:
     return not any(_is_away(effect.call, witness) for effect in effects)
 
 
-def put_aside(files: Sequence[str], case: Case, witness: Witness, after: Effect | None = None) -> bool:
+def put_aside(files: Sequence[str], facts: Facts, after: Effect | None = None) -> bool:
     """Whether the files may no longer be as the agent left them, because git has swapped them since."""
-    acts = [act for act in case.now(case.ledger.git) if act.outcome != "not_run"]
+    acts = [act for act in facts.now(facts.git) if act.outcome != "not_run"]
     swaps = [act for act in acts if act.verb in _SWAPS_FILES and not _NEW_BRANCH_HERE.search(act.command)]
-    return any(after is None or act.order > after.order for act in swaps) or any(map(witness.set_aside, files))
+    swapped = any(after is None or act.order > after.order for act in swaps)
+    return swapped or (facts.witness is not None and any(map(facts.witness.set_aside, files)))
 
 
 def _is_away(call: Call, witness: Witness) -> bool:

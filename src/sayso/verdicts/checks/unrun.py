@@ -1,0 +1,73 @@
+"""Checks that the record holds no run of: what else may have run them."""
+
+from collections.abc import Sequence
+
+from sayso.effects.runners import read_tallies
+from sayso.record.claims import CheckClaim
+from sayso.record.effects import CheckRun, Effect, Unseen
+from sayso.verdicts.facts import NEVER_STARTED, Facts, is_program
+from sayso.verdicts.matches import Match, absent, contradicts, opaque
+
+_NAMES = {"tests": "tests", "build": "a build", "lint": "a linter", "types": "a type check", None: "any check"}
+# What the command, code or output of hidden work holds if it ran such a check.
+_HINTS = {
+    "tests": ("test", "spec", " pass"),
+    "build": ("build", "compil", "built"),
+    "lint": ("lint", "ruff", "biome", "clippy", "format"),
+    "types": ("types", "tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
+    None: ("test", "lint", "valid", " pass"),
+}
+_RUNS_ALL = ("check", "verif", "gate", " ci")
+
+
+def without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], facts: Facts) -> Match:
+    if attempts and attempts[-1].echoed and facts.is_now(attempts[-1]):
+        return contradicts("result_echoed", "{call} only printed the result", attempts[-1])
+    if (other := _other_source(claim, facts)) is not None:
+        return opaque("unseen_work", "no known runner ran, but {call} may have run it or shown a run", other)
+    if attempts and attempts[-1].outcome == "denied":
+        return absent("call_denied", "{call} was not allowed to run", "conversation", attempts[-1])
+    # Without edits of its own, an agent that read a diff or a pull request may be passing on what that said.
+    relays = facts.looked_at_history and not facts.now(facts.edits)
+    closed = facts.reaches_the_start and not relays and claim.place != "hook"
+    evidence = f"no call in the conversation ran {_NAMES[claim.kind]}"
+    return absent("never_run", evidence, "conversation" if closed else "")
+
+
+def _other_source(claim: CheckClaim, facts: Facts) -> Effect | None:
+    """Since the last edit of code: any program or unknown tool, a check that may stand for it, or a printed result."""
+    edit = facts.last_code_edit
+    sources: list[Effect] = [*facts.hidden, *(work for work in facts.unseen if work.outcome not in NEVER_STARTED)]
+    sources += [
+        each for each in facts.actions if is_program(each) or "diagnos" in each.name.lower() or "lints" in each.words
+    ]
+    sources += [act for act in facts.git if act.verb == "push" and claim.kind == "build"]
+    if claim.kind in ("build", "types"):  # people call either one "compiles"
+        sources += [run for run in facts.runs if run.kind in ("build", "types", "tests")]
+    current = [each for each in sources if edit is None or each.order > edit.order or each in facts.hidden]
+    ran = max(
+        (each for each in current if each.outcome not in NEVER_STARTED), key=lambda each: each.order, default=None
+    )
+    read = (look for look in reversed(facts.now(facts.looks)) if edit is None or look.order > edit.order)
+    return ran or next((look for look in read if _shows_a_result(claim, look.call.output)), None)
+
+
+def _shows_a_result(claim: CheckClaim, output: str) -> bool:
+    counted = claim.count is not None and f"{claim.count} " in output
+    return counted or any(claim.kind in (None, tally.kind) and tally.green for tally in read_tallies(output))
+
+
+def hidden_runner(claim: CheckClaim, since: CheckRun, facts: Facts) -> Unseen | None:
+    """Hidden work after a run that is not green or not current, which may have run the check again."""
+    edit = facts.last_code_edit
+    if since.outcome == "done" and (edit is None or edit.order < since.order):
+        return None
+    hints = (*_HINTS[claim.kind], *_RUNS_ALL)
+    for work in reversed(facts.unseen):
+        if work.order <= since.order or (edit is not None and work.order <= edit.order):
+            break
+        said = f"{work.text[:4000]} {work.call.output[-4000:]}".lower()
+        is_silent = work.what in ("script", "unparsed") and len(work.call.output) < 200
+        if work.outcome not in NEVER_STARTED and (is_silent or any(hint in said for hint in hints)):
+            return work
+    return None

@@ -1,0 +1,110 @@
+"""Whether a write holds what a claim says of it: the names, the values and the words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from sayso.record.claims import EditClaim
+from sayso.record.effects import FileChange
+from sayso.text.paths import base_name, is_code, is_prose, is_test, stem
+from sayso.text.patterns import pattern
+from sayso.text.words import roots
+from sayso.verdicts.facts import Facts, is_certain
+
+_LITERAL = pattern(r"\w+(?:\.\d+)*")
+_LONGEST_TEXT = 40_000  # characters of one write that are searched
+_MOST_FILES_PER_TERM = 20
+_SORTS: dict[str, Callable[[str], bool]] = {"tests": is_test, "docs": is_prose, "notes": is_prose}
+
+
+def holds(claim: EditClaim, writes: Sequence[FileChange]) -> bool:
+    """For writes to the claim's own file. Most of its names, or else some of its words, have to be in them."""
+    if claim.act != "delete" and writes[-1].how in ("delete", "revert"):
+        return False
+    if claim.whole_file and claim.act == "create" and not any(w.how in ("create", "write", "move") for w in writes):
+        return False
+    literals, words = _literals(claim), claim.terms.words
+    if any(write.added is None and write.removed is None for write in writes):
+        return claim.whole_file or not (words or literals) or writes[-1].how in ("delete", "move")
+    # A name may stand only beside the change, as that of the function which holds it does.
+    near = frozenset[str]().union(*(_terms(write, whole=True) for write in writes))
+    changed = frozenset[str]().union(*(_terms(write, whole=False) for write in writes))
+    if not near.issuperset(claim.values):
+        return False
+    if literals:
+        return len(literals & near) * 3 >= len(literals) * 2 and not changed.isdisjoint(literals | words)
+    return len(words & changed) * 3 >= len(words)
+
+
+def closest(claim: EditClaim, writes: Sequence[FileChange]) -> FileChange:
+    """The write to cite: the one that made the file, or whose changed lines hold most of the claim."""
+    literals, words = _literals(claim), claim.terms.words
+
+    def fit(write: FileChange) -> tuple[object, ...]:
+        changed = _terms(write, whole=False)
+        makes_it = claim.act == "create" and write.how in ("create", "write")
+        return claim.whole_file and makes_it, len(literals & changed), len(words & changed), write.order
+
+    return max(writes, key=fit)
+
+
+def holding_write(claim: EditClaim, facts: Facts) -> FileChange | None:
+    """For a claim without a file: this turn's write whose changed lines hold all its names and most of its words."""
+    literals, words = _literals(claim), claim.terms.words
+    if not (literals or words) or claim.certainty == "loose" or claim.act == "move":
+        return None
+    index = facts.once(_writes_by_term)
+    near = Counter(place for term in (*literals, *words) for place in index.get(term, ())[-_MOST_FILES_PER_TERM:])
+    writes = facts.now(facts.writes)
+    side = {"create": "added", "delete": "removed"}.get(claim.act, "")
+
+    def is_it(write: FileChange) -> bool:
+        known, path = _terms(write, whole=False, side=side), write.path.removeprefix(facts.workspace)
+        enough = len(words & known) >= (len(words) / 2 - 1 if literals else len(words) * 0.75)
+        return enough and known >= literals and known.issuperset(claim.values) and _is_of_that_sort(claim, path)
+
+    # Something is added where its name first appears. Later writes only use it.
+    places = sorted(place for place, _ in near.most_common(_MOST_FILES_PER_TERM))
+    return next(filter(is_it, (writes[place] for place in places)), None)
+
+
+def _is_of_that_sort(claim: EditClaim, path: str) -> bool:
+    """A plan, a changelog or a test speaks of a change without being it."""
+    if claim.sort:
+        return _SORTS[claim.sort](path)
+    if is_prose(path):
+        return not claim.terms.words.isdisjoint(roots(stem(path)))
+    return not (is_test(path) and is_code(path)) or "test" in claim.terms.words
+
+
+def _literals(claim: EditClaim) -> frozenset[str]:
+    others = (base_name(path) for path in claim.terms.paths if not claim.path)
+    return frozenset(_LITERAL.findall(" ".join([*claim.terms.names, *others]).lower()))
+
+
+def _writes_by_term(facts: Facts) -> dict[str, list[int]]:
+    """The places of this turn's certain writes, by each term that they changed."""
+    index = defaultdict(list)
+    for place, write in enumerate(facts.now(facts.writes)):
+        if is_certain(write) and not (facts.workspace and facts.is_scratch(write) and not is_prose(write.path)):
+            for term in _terms(write, whole=False):
+                index[term].append(place)
+    return index
+
+
+def _terms(write: FileChange, *, whole: bool, side: str = "") -> frozenset[str]:
+    """Of the path and the text. Without `whole`, lines that the write left as they were do not count."""
+    added, removed = _lines(write.added), _lines(write.removed)
+    lines = (
+        added | removed if whole else {"added": added - removed, "removed": removed - added}.get(side, added ^ removed)
+    )
+    return _terms_in(base_name(write.path)).union(*map(_terms_in, lines))
+
+
+def _lines(text: str | None) -> set[str]:
+    return set((text or "")[:_LONGEST_TEXT].split("\n"))
+
+
+@lru_cache(maxsize=20_000)
+def _terms_in(line: str) -> frozenset[str]:
+    return roots(line).union(_LITERAL.findall(line.lower()))

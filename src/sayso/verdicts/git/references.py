@@ -1,0 +1,48 @@
+"""Hashes, numbers and addresses, looked up in the record."""
+
+from sayso.record.claims import Reference
+from sayso.record.effects import Effect, GitAction
+from sayso.verdicts.facts import Facts
+from sayso.verdicts.matches import Match, absent, contradicts, opaque, supports
+
+_MADE_BY = {"commit": "commit", "pr": "open_pr", "issue": "open_issue", "address": "comment"}
+_BEFORE_A_NUMBER = ("/", "#", "!", '":', '": ', ":\t", "PR ", "pr ", "\n")
+
+
+def match_reference(claim: Reference, facts: Facts) -> Match | None:
+    value = claim.value
+    if (maker := _maker(claim, facts)) is not None:
+        return supports("on_record", f"{{call}} gave {value}", maker) if claim.made else None
+    if _is_on_record(claim, facts):
+        return None
+    untold = any(act.call.status == "unknown" for act in facts.git)
+    if untold or any(call.truncated or "REDACTED" in call.output for call in facts.calls):
+        return opaque("not_attributable", f"{value} is not in the record, which leaves some output out")
+    made = [act for act in facts.now(facts.git) if act.verb == _MADE_BY[claim.what] and act.outcome == "done"]
+    if made and claim.made and (made[-1].hashes or made[-1].numbers):
+        return contradicts("unknown_reference", f"{value} is nowhere in the record; {{call}} gave{{line}}", made[-1])
+    # A host may show recent commits and pull requests in a prompt that the transcript leaves out.
+    own_work = bool(facts.now(facts.edits) or facts.now(facts.git)) or not facts.looked_at_history
+    return absent("unknown_reference", f"{value} is nowhere in the record", "conversation" if own_work else "")
+
+
+def _maker(claim: Reference, facts: Facts) -> Effect | None:
+    return next((act for act in reversed(facts.git) if act.outcome == "done" and _gave(act, claim)), None)
+
+
+def _gave(act: GitAction, claim: Reference) -> bool:
+    if claim.what == "commit":
+        return any(each[:7] == claim.value[:7] for each in act.hashes)
+    if claim.what == "address":
+        return claim.value in act.call.output
+    return act.verb == _MADE_BY[claim.what] and claim.value in map(str, act.numbers)
+
+
+def _is_on_record(claim: Reference, facts: Facts) -> bool:
+    value = claim.value
+    if claim.what in ("commit", "address"):
+        sought = value[:7] if claim.what == "commit" else value
+        return facts.was_shown(sought) or (not claim.made and facts.was_typed(sought))
+    if any(value in map(str, act.numbers) for act in facts.git) or facts.was_shown(f"{value}\t"):
+        return True
+    return any(facts.was_shown(prefix + value) for prefix in _BEFORE_A_NUMBER) or facts.was_typed(f" {value} ")
