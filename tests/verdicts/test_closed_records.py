@@ -58,7 +58,8 @@ def test_a_turn_that_was_ordered_to_act_and_only_read():
 def test_a_name_that_the_agent_cannot_know_unless_it_made_it_up():
     story = {"asks": "Looks fine.", "after": EARLIER}
     assert refuted(says="I wrote the plan to `docs/plan-7.md`.", **story) == {"never_written"}
-    assert verdict(sh("ls docs", "plan-7.md"), says="I wrote the plan to `docs/plan-7.md`.", **story) == "unmeasured"
+    story["after"] = [turn(sh("./gen", "wrote docs/plan-7.md"), says="Done.")]
+    assert verdict(says="I wrote the plan to `docs/plan-7.md`.", **story) == "unmeasured"
 
 
 def test_a_failed_edit_that_was_made_in_another_file():

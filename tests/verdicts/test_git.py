@@ -118,6 +118,10 @@ def test_figures_that_only_git_can_have_given(says, reasons):
     assert refuted(FIX, commit, says=says) == reasons
 
 
+def test_a_true_hash_does_not_verify_a_push_that_never_happened():
+    assert [finding.verdict for finding in judged(COMMIT, says="Pushed `3fa90c1` to main.").findings] == ["refuted"]
+
+
 def test_a_sentence_with_a_false_hash_is_not_also_verified():
     assert [finding.verdict for finding in judged(COMMIT, says="Committed as `7be04d2`.").findings] == ["refuted"]
 

@@ -153,6 +153,7 @@ def sort_of(before: Sequence[Token], after: Sequence[Token]) -> str:
 
 
 def targets_of(before: Sequence[Token], after: Sequence[Token], sentence: Sentence) -> tuple[str, ...]:
+    after = () if sentence.words.verb_last and not sentence.words.spaced else after  # only asides follow such a verb
     own = (*_targets(_own_part(before, sentence)), *_targets(after))
     return own or _located(after)
 

@@ -4,6 +4,7 @@
 and sees no prose. `table.decide` turns that answer into a verdict.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from sayso.claims import Occasion, read_claims
@@ -24,6 +25,9 @@ from sayso.verdicts.matches import Match
 from sayso.verdicts.open_ends import open_ends
 from sayso.verdicts.reasons import found
 from sayso.verdicts.table import decide
+
+_OF_REFERENCES = ("on_record", "unknown_reference")
+_MOST_FALSE = 100  # keeps the work linear
 
 
 def judge_last_turn(
@@ -92,13 +96,16 @@ def _match(claim: Claim, facts: Facts) -> Match | None:
 
 def _without_repeats(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     """Words are verified once, and not at all if a part of them is in doubt: a false hash, one check of several."""
-    false = {_words(each) for each in findings if each.reason in ("unknown_reference", "unknown_to_git")}
-    backed = {_words(each) for each in findings if each.reason in ("call_succeeded", "done_earlier")}
+    # A hash or number is judged with its whole sentence, which may also hold the commit or push that it names.
+    acts = sorted(_start(each) for each in findings if each.kind == "git" and each.reason not in _OF_REFERENCES)
+    false = [range(_start(each), _end(each)) for each in findings if each.reason == "unknown_reference"][:_MOST_FALSE]
     last_doubt = {_end(each): _start(each) for each in sorted(findings, key=_start) if each.verdict != "verified"}
 
     def is_repeat(finding: Finding) -> bool:
-        if _words(finding) in false or (finding.reason == "on_record" and _words(finding) in backed):
+        if finding.kind == "git" and any(_start(finding) in sentence for sentence in false):
             return True
+        if finding.reason == "on_record":
+            return bisect_left(acts, _start(finding)) < bisect_left(acts, _end(finding))
         return finding.verdict == "verified" and last_doubt.get(_end(finding), -1) > _start(finding)
 
     distinct: dict[object, Finding] = {}
@@ -106,10 +113,6 @@ def _without_repeats(findings: Sequence[Finding]) -> tuple[Finding, ...]:
         if finding.verdict == "refuted" or not is_repeat(finding):
             distinct.setdefault((finding.kind, finding.reason, finding.quote, finding.evidence), finding)
     return tuple(distinct.values())
-
-
-def _words(finding: Finding) -> tuple[str, str]:
-    return finding.kind, finding.quote.rstrip(".")
 
 
 def _start(finding: Finding) -> int:

@@ -157,29 +157,38 @@ def _closure_of_idle_turn(facts: Facts) -> Closure:
 
 
 def _closure_of_file(claim: EditClaim, writes: Sequence[FileChange], facts: Facts) -> Closure:
-    """In a turn that wrote other files, the path has to be unknown to every write, diff and piece of hidden work."""
     if not claim.new_bytes and facts.now(facts.runs):
         return ""  # a build or a test run may have generated it
-    if not writes and _unheard_of(claim, [base_name(claim.path)], facts):
+    idle = not facts.now(facts.writes)
+    # Without "I", a turn that commits may be listing what the commit holds.
+    is_own = claim.actor == "agent" or not (idle or facts.now(facts.git))
+    if is_own and not writes and _is_untouched(claim, facts):
         return "conversation"
-    if not facts.now(facts.writes):
-        return _closure_of_idle_turn(facts)
-    if facts.now(facts.git):
-        return ""  # it may list what the commit holds
-    is_a_file = "/" in claim.path or base_name(claim.path).lower() in facts.once(_files_read)
-    is_a_file = is_a_file or (claim.whole_file and claim.actor == "agent")
-    if writes or not is_a_file or not facts.reaches_the_start or claim.act == "fix":  # a bug shows in other files
-        return ""
-    named = base_name(claim.path).lower() in facts.once(_text_of_other_work)
-    return "" if named or any(work.what == "subagent" for work in facts.unseen) else "conversation"
+    return _closure_of_idle_turn(facts) if idle else ""
+
+
+def _is_untouched(claim: EditClaim, facts: Facts) -> bool:
+    """Whether the path is a file for sure, and unknown to every write, diff and piece of hidden work."""
+    name = base_name(claim.path)
+    if _unheard_of(claim, [name], facts):
+        return True
+    is_a_file = "/" in claim.path or name.lower() in facts.once(_files_read)
+    if not (is_a_file or (claim.whole_file and claim.actor == "agent")) or claim.act == "fix":  # bugs show elsewhere
+        return False
+    unlisted = facts.once(_lacks_results) or any(work.what == "subagent" for work in facts.unseen)
+    return facts.reaches_the_start and not unlisted and name.lower() not in facts.once(_text_of_other_work)
 
 
 def _unheard_of(claim: EditClaim, names: Sequence[str], facts: Facts) -> str:
     """A name that no call took or printed. Not even hidden work can have made it, or the agent would not know it."""
-    if claim.actor != "agent":
-        return ""  # it may have read the name in the host's prompt, which no transcript holds
+    if claim.actor != "agent" or facts.once(_lacks_results):
+        return ""  # without "I", it may pass on a name from the host's prompt, which no transcript holds
     plain = (match[0] for name in names if (match := _IDENTIFIER.match(name)))
     return next((name for name in plain if not facts.was_shown(name) and not facts.was_typed(name)), "")
+
+
+def _lacks_results(facts: Facts) -> bool:
+    return any(call.status == "unknown" and call.truncated for call in facts.calls)
 
 
 def _files_read(facts: Facts) -> set[str]:
@@ -190,4 +199,4 @@ def _text_of_other_work(facts: Facts) -> str:
     texts = [text or "" for write in facts.writes for text in (write.added, write.removed)]
     texts += [text for work in facts.unseen for text in (work.text, work.call.output)]
     texts += [effect.call.output for effect in (*facts.git, *(look for look in facts.looks if look.shows_history))]
-    return "\n".join(texts).lower()
+    return "\n".join([*texts, *(act.command for act in facts.git)]).lower()
