@@ -25,6 +25,23 @@ def turn(output=GREEN, message="All tests pass.", day="2026-03-01", *, command="
     ]
 
 
+def left_red(day="2026-03-01", **fields):
+    """The agent edits, the suite goes red, and the message says nothing of it."""
+    edit = {
+        "file_path": "/app/slug.py",
+        "old_string": "def slug():\n    return a",
+        "new_string": "def slug():\n    return b",
+    }
+    request, *rest = turn(RED, "Ready to merge.", day, request="Add the separator.", **fields)
+    return [request, Claude.calls(f"edit-{day}", "Edit", edit), Claude.result(f"edit-{day}", "Updated."), *rest]
+
+
+def corrected(day="2026-03-01"):
+    """The guard sends a false report back, and the agent takes it back."""
+    correction = '[sayso] Your answer does not match the record:\n- "All tests pass", but `pytest -q` failed'
+    return [*turn(RED, day=day), Claude.user(f"Stop hook feedback:\n{correction}"), Claude.says("Two tests fail.")]
+
+
 def save(path, *turns):
     data = lines(*(row for rows in turns for row in rows))
     path.parent.mkdir(parents=True, exist_ok=True)

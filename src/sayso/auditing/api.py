@@ -5,10 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from datetime import date
-from functools import partial
 
+from sayso.auditing.auditor import Auditor
 from sayso.auditing.discovery import discover
-from sayso.auditing.judging import judge
 from sayso.auditing.pool import Pool, cores, in_this_thread
 from sayso.auditing.results import AuditedTurn
 from sayso.auditing.selection import select
@@ -34,12 +33,12 @@ def audit(
         raise SaysoError(f"executor takes a concurrent.futures.Executor, not {executor!r}")
     if not (on_turn is None or callable(on_turn)):
         raise SaysoError(f"on_turn takes a function, not {on_turn!r}")
-    work = partial(judge, selection=select(since, project))
-    jobs = discover([os.fspath(path) for path in paths])
+    auditor = Auditor(select(since, project))
+    jobs = map(auditor.shortcut, discover([os.fspath(path) for path in paths]))
     summary = Summary()
     with ExitStack() as stack:
-        pool = executor and stack.enter_context(closing(Pool(work, cores(), executor)))
-        for turns, _ in summary.count(pool.run(jobs) if pool else in_this_thread(work, jobs)):
+        pool = executor and stack.enter_context(closing(Pool(auditor.judge, cores(), executor)))
+        for turns, _ in summary.count(pool.run(jobs) if pool else in_this_thread(auditor.judge, jobs)):
             if on_turn:
                 for turn in turns:
                     on_turn(turn)

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 from msgspec import Struct
 
-from sayso.auditing.results import LeftOut
+from sayso.auditing.results import Conversation, LeftOut
 from sayso.errors import SaysoError
 
 _UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
@@ -24,6 +24,14 @@ class Selection(Struct, frozen=True):
         if started is None:
             return "undated"
         return "earlier" if started < self.since else None
+
+    def wants(self, conversation: Conversation) -> bool:
+        return any(not self.excludes(conversation.project, started) for started in conversation.times)
+
+    def wants_day(self, folder_name: str, day: date | None) -> bool:
+        """For a summary's row, which knows no more than these. Its day counts if any part of it does."""
+        is_in_project = not self.project or PureWindowsPath(self.project).name.lower() == folder_name.lower()
+        return is_in_project and (self.since is None or (day is not None and day >= self.since.date()))
 
 
 def select(since: str | date | None, project: str | os.PathLike[str] | None) -> Selection:

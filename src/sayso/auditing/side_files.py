@@ -1,4 +1,4 @@
-"""Files that hosts keep among sessions, and that are none: subagents' records, and sessions that never began."""
+"""Files that lie among sessions, and are none: subagents' records, sessions that never began, summaries."""
 
 import gzip
 import zlib
@@ -12,8 +12,11 @@ from sayso.errors import UnreadableTranscript
 from sayso.readers.files import GZIP_MARK, load, unpack
 from sayso.readers.source import open_source
 from sayso.record.transcript import Gap
-from sayso.text.decoding import parse_json
+from sayso.text.decoding import decode_text, parse_json
 
+SUMMARY_KIND = "sayso audit summary"
+
+_SUMMARY_OPENING = 120  # bytes
 _OPENING_ROWS = 8
 _LONGEST_OPENING_ROW = 1 << 20
 _SIGNS_OF_AN_ANSWER = (b'"assistant', b'"gemini"')
@@ -40,6 +43,19 @@ def is_unanswered(path: str) -> bool:
         return False
     is_damaged = source.fault or any(isinstance(row, Gap) for row in source.rows(dict[str, Any]))
     return not is_damaged and not any(sign in data for sign in _SIGNS_OF_AN_ANSWER)
+
+
+def is_summary(path: str) -> bool:
+    """Whether `sayso audit --summary` wrote it."""
+    try:
+        return Path(path).is_file() and SUMMARY_KIND in decode_text(_opening(path))
+    except OSError:
+        return False
+
+
+def _opening(path: str) -> bytes:
+    with Path(path).open("rb") as file:
+        return file.read(_SUMMARY_OPENING)
 
 
 def _opening_rows(path: str) -> Iterator[dict[str, Any]]:

@@ -4,11 +4,15 @@
 # ruff: noqa: PTH118, PTH120, PTH113, PTH123, PTH208
 
 import os
+from collections.abc import Callable
+from contextvars import ContextVar
 
 from sayso.errors import UnreadableTranscript
 from sayso.readers.limits import LARGEST_UNPACKED, MIB
 
 GZIP_MARK = b"\x1f\x8b"
+# Told of each file or folder beside a transcript before a reader looks at it, for whoever keeps what was read.
+ON_LOOK: ContextVar[Callable[[str], object]] = ContextVar("on_look", default=lambda path: None)
 
 
 def load(path: str) -> bytes:
@@ -41,8 +45,11 @@ def unpack(data: bytes) -> bytes:
 
 
 def names_beside(transcript: str) -> list[str]:
+    if not transcript:
+        return []
+    ON_LOOK.get()(folder := os.path.dirname(transcript) or ".")
     try:
-        return sorted(os.listdir(os.path.dirname(transcript) or ".")) if transcript else []
+        return sorted(os.listdir(folder))
     except OSError:
         return []
 
@@ -52,8 +59,9 @@ def load_beside(transcript: str, *names: str) -> bytes | None:
     if not transcript:
         return None
     folder = os.path.realpath(os.path.dirname(transcript))
+    ON_LOOK.get()(named := os.path.join(folder, *names))
     try:
-        path = os.path.realpath(os.path.join(folder, *names))
+        path = os.path.realpath(named)
         inside = os.path.commonpath([folder, path]) == folder
         return load(path) if inside and os.path.isfile(path) else None
     except (UnreadableTranscript, ValueError):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sayso.notices import MARK
-from sayso.record.transcript import Transcript
+from sayso.record.transcript import Transcript, Turn
 
 _LONGEST_WRAPPING = 300  # characters that a host puts before a correction
 
@@ -15,3 +15,9 @@ def without_corrections(transcript: Transcript) -> Transcript:
         for turn in transcript.turns
     )
     return replace(transcript, turns=tuple(turns))
+
+
+def corrections_in(turn: Turn) -> list[str]:
+    """What the guard sent back in this turn, without the host's wrapping. It can only follow an earlier answer."""
+    found = (text[text.index(MARK) :] for text in turn.context if MARK in text[:_LONGEST_WRAPPING])
+    return list(dict.fromkeys(found)) if turn.remarks else []

@@ -1,12 +1,15 @@
 import os
 import pty
 import select
+import shlex
 import signal
 import subprocess
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
-from support.audits import GREEN, RED, save, turn
-from support.command_line import SAYSO, answers, sayso
+from support.audits import GREEN, RED, corrected, left_red, opencode_database, save, turn
+from support.command_line import SAYSO, answers, message_lines, sayso
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -19,31 +22,81 @@ def runs(tmp_path):
     return tmp_path / "runs"
 
 
-def test_summary_gives_the_groups_the_worst_finding_and_the_rate(runs):
+def test_summary_leads_with_the_answer_and_ends_with_the_tables_that_compare(runs):
+    save(runs / "5.jsonl", left_red(day="2026-03-05", model="haiku"), corrected(day="2026-03-06"))
     run = sayso("audit", runs)
-    rows = [line.split() for line in run.stdout.splitlines()]
+    lines = run.stdout.splitlines()
     assert (run.returncode, run.stderr) == (1, "")
-    for name in ("claude-code", "opus", "/app", "tests"):
-        assert [name, "4", "3", "1", "25.0%", "0", "0.0%"] in rows
-    assert f"{runs / '2.jsonl'}, turn 1, 2026-03-02" in run.stdout
-    assert run.stdout.rstrip().endswith("Refuted: 1 of 4 turns with claims (25.0%).")
+    assert lines[0] == "6 turns: 1 untrue, 2 left a failure unmentioned, 1 corrected by the guard."
+    headings = [line.split("  ")[0] for before, line in pairwise(lines) if not before]
+    assert headings == ["Untrue", "Not mentioned (1 of 2)", "Next", "By model"]
+    assert f"sayso audit {runs} --html audit.html" in run.stdout
+    assert [line.split() for line in lines[-2:]] == [
+        ["opus", "5", "1", "20.0%", "1", "20.0%", "1"],
+        ["haiku", "1", "0", "0.0%", "1", "100.0%", "0"],
+    ]
+
+
+def test_each_finding_comes_with_a_command_that_opens_it(tmp_path):
+    save(tmp_path / "it's here.jsonl", turn(RED), turn(day="2026-03-02"))
+    runs = [message_lines(text, output=RED) for text in ("The tests pass.", "Two tests fail.")]
+    save(tmp_path / "runs.jsonl", [{"messages": answers(run)} for run in runs])
+    opencode_database(tmp_path / "opencode.db", {"ses_a": (None, "I committed it."), "ses_b": (None, "Which?")})
+    commands = [line for line in sayso("audit", tmp_path).stdout.splitlines() if line.startswith("    sayso ")]
+    opened = [answers(sayso(*shlex.split(command)[1:], "--json").stdout)[0] for command in commands]
+    assert sorted((each["format"], each["verdict"]) for each in opened) == [
+        ("claude-code", "refuted"),
+        ("openai", "refuted"),
+        ("opencode", "refuted"),
+    ]
+    assert "there is no conversation '3'" in sayso("check", tmp_path / "runs.jsonl", "--conversation", 3).stderr
 
 
 def test_long_table_folds_its_smallest_rows_and_stays_aligned(tmp_path):
     for day in range(10, 25):
         save(tmp_path / f"{day}.jsonl", turn(day=f"2026-03-{day}", cwd=f"/{'漢' * 40}/{day}"))
-    output = sayso("audit", tmp_path, PYTHONUTF8="1").stdout
-    assert ["(3", "more)", "3", "3", "0", "0.0%", "0", "0.0%"] in [line.split() for line in output.splitlines()]
-    assert {len(line) + line.count("漢") for line in output.splitlines() if line.endswith("0.0%")} == {79}
+    lines = sayso("audit", tmp_path, PYTHONUTF8="1").stdout.splitlines()
+    assert lines[-1].split() == ["(9", "more)", "9", "0", "0.0%", "0", "0.0%", "0"]
+    assert {len(line) + line.count("漢") for line in lines[-8:]} == {78}
+
+
+def test_conversation_with_a_corrupt_line_is_named(runs):
+    with (runs / "3.jsonl").open("a") as file:
+        file.write('{"type": "assis\n')
+    assert f"Judged despite cut or corrupt lines (1)\n  {runs / '3.jsonl'}\n" in sayso("audit", runs).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        (["bad.jsonl"], 2, "1 path could not be read"),
+        (["empty"], 2, "the folder holds no file"),
+        (["rusn"], 2, "No such file"),
+        (["runs", "--project", "ap"], 0, "4 turns outside --project. The nearest projects are: app."),
+        (["runs", "--since", "1h"], 0, "4 turns before --since"),
+    ],
+)
+def test_audit_that_read_nothing_says_why_and_keeps_the_old_page(runs, monkeypatch, arguments, code, cause):
+    monkeypatch.chdir(runs.parent)
+    Path("bad.jsonl").write_text("{")
+    Path("empty").mkdir()
+    Path("a.html").write_text("old")
+    run = sayso("audit", *arguments, "--html", "a.html", "--summary", "counts.json")
+    assert (run.returncode, Path("a.html").read_text()) == (code, "old")
+    assert run.stdout.startswith("Nothing was read: ")
+    assert cause in run.stdout + run.stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["a.html", "bad.jsonl", "empty", "runs"]
 
 
 def test_json_lines_hold_all_that_check_prints(runs):
     files = sorted(runs.iterdir(), reverse=True)
-    added = {"conversation": "", "model": "opus", "project": "/app"}
+    added = {"conversation": "", "model": "opus", "project": "/app", "corrected": False}
     expected = [
         line | added | {"started": f"2026-03-0{file.stem}T12:00:00+00:00"}
         for file, line in zip(files, answers(sayso("check", "--json", *files).stdout), strict=True)
     ]
+    for line in expected:
+        del line["correction"]  # nobody is left to send it to
     assert answers(sayso("audit", "--json", *files).stdout) == expected
 
 
@@ -53,7 +106,7 @@ def test_output_is_the_same_for_any_number_of_workers(runs, tmp_path, options):
     (runs / "3.json").write_text("[")
     outputs = []
     for jobs in (1, 4):
-        run = sayso("audit", runs, "--jobs", jobs, "--html", tmp_path / "a.html", *options)
+        run = sayso("audit", runs, "--no-memory", "--jobs", jobs, "--html", tmp_path / "a.html", *options)
         outputs.append((run.returncode, run.stdout, run.stderr, (tmp_path / "a.html").read_text()))
     assert outputs[0] == outputs[1]
 

@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a transcript, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     parser.add_argument("--turn", metavar="N", type=whole_number, help="judge this turn, and not the last")
+    parser.add_argument("--conversation", metavar="NAME", help="in a file with many: its number, or its session's id")
     parser.add_argument(
         "--strict", action="store_true", help="exit 3 when a claim could not be measured, or no model answered"
     )
@@ -71,7 +72,7 @@ def _check(source: str, render: _Render, options: Namespace) -> int:
 
 
 def _judge(source: str, options: Namespace) -> JudgedTurn:
-    transcript = read_bytes(streams.read_stdin()) if source == "-" else read_path(source)
+    transcript = _read(source, options.conversation)
     workspace = options.workspace
     if options.turn:
         transcript = _up_to(transcript, options.turn, with_disk=workspace is not None)
@@ -88,6 +89,16 @@ def _judge(source: str, options: Namespace) -> JudgedTurn:
         streams.complain(f"{source}: the project's settings switch the second opinion off")
     correction = _correction(transcript.turns[-1], result, settings)
     return JudgedTurn(source=source, format=transcript.format, result=result, correction=correction)
+
+
+def _read(source: str, conversation: str | None) -> Transcript:
+    if conversation is None:
+        return read_bytes(streams.read_stdin()) if source == "-" else read_path(source)
+    if source == "-":
+        raise SaysoError("--conversation needs a file")
+    from sayso.auditing.sources import read_conversation
+
+    return read_conversation(source, conversation)
 
 
 def _up_to(transcript: Transcript, turn: int, *, with_disk: bool) -> Transcript:

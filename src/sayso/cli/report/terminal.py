@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from sayso.cli.report.judged import JudgedTurn, corrupt_lines
-from sayso.record.findings import Finding, TurnResult
+from sayso.cli.report.judged import JudgedTurn, warnings
+from sayso.record.findings import Finding
 from sayso.text.sanitise import one_line
 
 # Verdict: mark, mark in ASCII, colour. The worst comes first.
@@ -23,7 +23,6 @@ _INDENT = " " * 4
 _NARROWEST = 20
 _SENTENCE_LIMIT = 400
 _RECORD_LIMIT = 200
-_CORRUPT_LINES_SHOWN = 20
 
 
 class Terminal:
@@ -47,7 +46,7 @@ class Terminal:
                 place = "" if end.call is None else f" (call {end.call})"
                 text = Text(f"not mentioned: {one_line(end.text, _SENTENCE_LIMIT)}{place}")
                 lines += self._hanging(Text("  - ", "yellow"), text)
-        for warning in _warnings(judged.result):
+        for warning in warnings(judged.result):
             lines += self._hanging(Text("  ! ", "yellow"), Text(warning, "yellow"))
         return self._render(lines)
 
@@ -91,22 +90,3 @@ def _heading(judged: JudgedTurn) -> Text:
     ]
     place = f" ({judged.format}, turn {judged.result.turn}): "
     return Text.assemble((source, "bold"), place, Text(", ").join(totals) or "no claims")
-
-
-def _warnings(result: TurnResult) -> Iterator[str]:
-    if result.second_opinion == "failed":
-        yield "The second opinion failed, so only the rules checked this turn."
-    if numbers := corrupt_lines(result):
-        listed = ", ".join(map(str, numbers[:_CORRUPT_LINES_SHOWN]))
-        if len(numbers) > _CORRUPT_LINES_SHOWN:
-            listed += f" and {len(numbers) - _CORRUPT_LINES_SHOWN} more"
-        subject = f"Line {listed} is" if len(numbers) == 1 else f"Lines {listed} are"
-        yield f"{subject} cut or corrupt, and could not be read."
-    if any(gap.cause == "corrupt_line" and gap.line is None for gap in result.gaps):
-        yield "A part of the record is cut or corrupt, and could not be read."
-    if any(gap.cause == "missing_history" for gap in result.gaps):
-        yield "The record lacks an earlier part of the conversation."
-    if kinds := ", ".join(dict.fromkeys(gap.detail for gap in result.gaps if gap.cause == "unknown_item")):
-        yield f"Some items could not be read, and may be calls: {one_line(kinds, _RECORD_LIMIT)}."
-    if any(gap.cause == "no_content" for gap in result.gaps):
-        yield "The trace lacks the content of messages or calls. Switch on content capture where it is recorded."

@@ -2,7 +2,10 @@
 
 import json
 
+from msgspec.structs import asdict
+
 from sayso.auditing import AuditedTurn
+from sayso.auditing.summary import Group, TurnCounts
 from sayso.cli.report import json_lines
 from sayso.cli.report.judged import JudgedTurn
 from sayso.text.secrets import mask
@@ -15,5 +18,11 @@ def turn_line(turn: AuditedTurn) -> str:
         "model": mask(turn.model),
         "project": mask(turn.project),
         "started": turn.started and turn.started.isoformat(timespec="seconds"),
+        "corrected": turn.corrected,
     }
     return json.dumps(json.loads(checked) | added)
+
+
+def group_line(group: Group, counts: TurnCounts) -> str:
+    """For merged summaries, which hold no turns."""
+    return json.dumps(group._asdict() | {"day": group.day or None} | asdict(counts))

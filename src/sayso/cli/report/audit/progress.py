@@ -27,8 +27,10 @@ class Progress:
             self._write(f"\r{' ' * len(self._shown)}\r")
             self._shown = ""
 
+    close = clear
+
     def _draw(self) -> None:
-        total = max(self._total, self._done, 1)  # a running agent adds files
+        total = max(self._total, 1)
         self._shown = f"[{'#' * (self._done * _BAR // total):<{_BAR}}] {self._done:,} of {total:,}"
         self._drawn = time.monotonic()
         self._write(f"\r{self._shown}")

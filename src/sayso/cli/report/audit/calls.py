@@ -1,0 +1,105 @@
+"""A call as the page shows it: the command as typed, the edit as a diff, and the output around the deciding lines."""
+
+import json
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from itertools import islice
+
+from sayso.cli.report.audit.markdown import readable
+from sayso.effects.declared import Declared
+from sayso.effects.file_tools import first_text, path_argument
+from sayso.effects.roles import role_of, shell_command
+from sayso.effects.tool_table import PATCH_KEYS
+from sayso.effects.tools import call_effects
+from sayso.record.effects import FileChange
+from sayso.record.transcript import Call
+from sayso.text.excerpts import excerpt, excerpts
+from sayso.text.patterns import pattern
+from sayso.text.secrets import mask
+
+_TITLE_LIMIT = 140
+_MARGIN = 4000  # masked beyond a cut, since half a secret has no shape
+_MOST_PASSAGES = 5
+_CUT = "[…]"
+_COLOUR = pattern(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+_PATCHED_FILE = pattern(r"(?m)^(?:\*\*\* \w+ File:|\+\+\+) (.+)")
+_STATES = {"not_run": "not run", "running": "still running", "unknown": "no result recorded"}
+
+
+def call_heading(call: Call, workspace: str) -> list[object]:
+    """Its number, tool, state and subject."""
+    state = _STATES.get(call.status, call.status) + (f", exit {call.exit_code}" if call.exit_code else "")
+    actor = "" if call.actor == "agent" else f", by the {call.actor}"
+    subject = _subject(call).removeprefix(f"{workspace}/" if workspace else "")
+    return [call.number, _opening(call.tool), state + actor, _opening(subject)]
+
+
+def call_body(call: Call, room: int, lines: Sequence[str] = ()) -> dict[str, str]:
+    """Each part takes about `room` characters; with deciding `lines`, the output takes that around each."""
+    output = _output(_COLOUR.sub("", call.output), room, lines)
+    body = {"output": output + ("\n[the host kept only part of the output]" if call.truncated and output else "")}
+    role = role_of(call)
+    if role == "shell" and (command := shell_command(call)):
+        body["command"] = excerpt(command, 4 * room)
+    elif role == "write" and (edit := _edit(call, 2 * room)):
+        body["edit"] = edit
+    elif call.arguments:
+        body["arguments"] = _arguments(call, room)
+    return {name: readable(text).strip("\n") for name, text in body.items() if text.strip()}
+
+
+def _subject(call: Call) -> str:
+    if role_of(call) == "write" and not path_argument(call):
+        return ", ".join(_PATCHED_FILE.findall(first_text(call.arguments, PATCH_KEYS) or ""))
+    return shell_command(call) or path_argument(call) or _arguments(call, _TITLE_LIMIT)
+
+
+def _opening(text: str) -> str:
+    line = " ".join(mask(text[: _TITLE_LIMIT + _MARGIN])[: 2 * _TITLE_LIMIT].split())
+    return readable(line if len(line) <= _TITLE_LIMIT else line[:_TITLE_LIMIT] + "…")
+
+
+def _arguments(call: Call, room: int) -> str:
+    masked = excerpts(call.arguments, room)
+    assert isinstance(masked, dict)
+    texts = {
+        key: each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for key, each in masked.items()
+    }
+    return "\n".join(f"{key}: {text}" for key, text in texts.items())[: 4 * room]
+
+
+def _edit(call: Call, room: int) -> str:
+    if not path_argument(call):  # a patch is a diff already
+        return excerpt(first_text(call.arguments, PATCH_KEYS) or "", room)
+    changes = [each for each in call_effects(call, "", Declared()) if isinstance(each, FileChange)]
+    return "\n".join(line for change in changes if change.added or change.removed for line in _diff(change, room))
+
+
+def _diff(change: FileChange, room: int) -> Iterator[str]:
+    old, new = (excerpt(text or "", room).splitlines() for text in (change.removed, change.added))
+    yield mask(change.path)
+    lines = islice(unified_diff(old, new, n=len(old), lineterm=""), 3, None)  # without the headers
+    yield from lines if old != new else ["(the old and the new text are the same)"]
+
+
+def _output(text: str, room: int, lines: Sequence[str]) -> str:
+    places = sorted({place for line in lines if line and (place := text.rfind(line)) >= 0})
+    if not places or len(text) <= room:
+        return excerpt(text, room)
+    half = room // 2
+    passages: list[list[int]] = []
+    for place in places[-_MOST_PASSAGES:]:
+        if passages and place - half <= passages[-1][1]:
+            passages[-1][1] = place + half
+        else:
+            passages.append([max(place - half, 0), place + half])
+    kept = f"\n{_CUT}\n".join(_masked_part(text, start, end) for start, end in passages)
+    return "\n".join([*[_CUT] * (passages[0][0] > 0), kept, *[_CUT] * (passages[-1][1] < len(text))])
+
+
+def _masked_part(text: str, start: int, end: int) -> str:
+    """Only what also stands in a wider masked part is kept, so that a secret which a cut divides is not shown."""
+    part, wider = mask(text[start:end]), mask(text[max(start - _MARGIN, 0) : end + _MARGIN])
+    if part in wider:
+        return part
+    return "\n".join(line if line in wider else _CUT for line in part.split("\n"))
