@@ -9,6 +9,7 @@ from sayso.auditing.selection import Selection
 from sayso.effects.declared import Declared
 from sayso.errors import SaysoError
 from sayso.guard.settings import settings_for_transcript
+from sayso.guard.types import Settings
 from sayso.readers import opencode_database, read_all, read_bytes
 from sayso.record.transcript import Transcript
 
@@ -39,8 +40,12 @@ def read_conversation(path: str, name: str) -> Transcript:
 
 
 def declared_for(job: Job, project: str) -> Declared:
+    return settings_for(job, project).declared
+
+
+def settings_for(job: Job, project: str) -> Settings:
     # A history holds many projects, so the current folder stands for none of them.
-    return settings_for_transcript(project, "" if job.origin == "history" else ".").declared
+    return settings_for_transcript(project, "" if job.origin == "history" else ".")
 
 
 def _is_untouched(path: str, selection: Selection) -> bool:

@@ -17,9 +17,10 @@ from sayso.auditing.results import Job
 from sayso.auditing.selection import Selection, select
 from sayso.auditing.summary import TurnCounts, added
 from sayso.cli import exits, streams
-from sayso.cli.arguments import whole_number
+from sayso.cli.arguments import add_second_opinion, whole_number
 from sayso.cli.failures import explain
 from sayso.cli.report.audit import lines, wording
+from sayso.cli.report.audit.asking import with_second_opinions
 from sayso.cli.report.audit.page import Page
 from sayso.cli.report.audit.progress import Progress
 from sayso.cli.report.json_lines import error_line
@@ -44,11 +45,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--jobs", metavar="N", type=whole_number, default=cores(), help="worker processes (default: one for each core)")
     add("--no-memory", action="store_true", help="neither use nor keep the results of earlier audits")
+    add_second_opinion(parser, "also have a model read the newest turns")
+    add("--limit", metavar="N", type=whole_number, default=100, help="the most requests to that model (default: 100)")
     add = parser.add_argument_group("for a team").add_argument
     add("--summary", metavar="FILE", help="also write counts to hand round, with no text of any transcript")
     add("--person", metavar="NAME", help="whose summary it is (default: your name in git, or your login)")
     add("--merge", action="store_true", help="each PATH is a summary, or a folder of them: add them up")
-    parser.set_defaults(second_opinion=None)
     parser.epilog = "exit codes: 0 nothing refuted, 1 refuted, 2 bad input, 3 no rate to measure, 70 a bug in sayso"
 
 
@@ -77,6 +79,7 @@ def _audit(options: Namespace, selection: Selection) -> int:
 
             counts = stack.enter_context(closing(SummaryFile(options.summary, options.person)))
         jobs = list(discover(options.paths)) if options.paths else _history()
+        jobs = with_second_opinions(jobs, selection, options.second_opinion, options.limit)
         codes = _judge(jobs, options, selection, summary, page)
         if not summary.groups:
             (streams.complain if options.json else streams.say)(wording.nothing_read(summary, options.project))
