@@ -20,6 +20,7 @@ NEVER_STARTED = ("denied", "not_run")
 FAILED = ("failed", *NEVER_STARTED)
 # Effects of each sort from earlier turns. A fixed number keeps the cost of a turn apart from the history's length.
 _LOOK_BACK = 200
+_MOST_SEARCHES = 200  # in one turn
 
 
 class Facts:
@@ -43,6 +44,8 @@ class Facts:
         self.git = self._recent(ledger.git)
         self.unseen = self._recent(ledger.unseen)
         self._shown: dict[str, bool] = {}
+        self._searches = 0
+        self._undoings: dict[str, FileChange | None] = {}
         self._kept: dict[object, Any] = {}
 
     def with_changes(self, changes: Sequence[FileChange]) -> "Facts":
@@ -110,21 +113,33 @@ class Facts:
 
     def changes_to(self, path: str) -> list[FileChange]:
         """Every change that can have touched the path, however it ended, in order."""
+        *folders, name = path.lower().replace("\\", "/").split("/")
         if suffix(path) and not is_glob(path):
-            named = (self._by_name.get(part, ()) for part in {"*", *path.lower().replace("\\", "/").split("/")})
-            near = sorted({id(each): each for each in chain(*named)}.values(), key=lambda each: each.order)
+            in_folder = bool(folders) and folders[-1].strip(".…~@") != ""
+            keys = ["*", *folders, *((f"{folders[-1]}/{name}", f"/{name}") if in_folder else (name,))]
+            named = chain.from_iterable(self._by_name.get(key, ()) for key in keys)
+            near = sorted({id(each): each for each in named}.values(), key=lambda each: each.order)
         else:
             near = list(self.changes)
         return [each for each in near if any(reaches(place, path) for place in places_of(each))]
 
     @cached_property
     def _by_name(self) -> dict[str, list[FileChange]]:
-        """By the last part of the path, and globs under `*`."""
+        """By the last part of the path and by the last two, and globs under `*`."""
         index = defaultdict(list)
         for change in self.changes:
             for place in places_of(change):
-                index["*" if is_glob(place) else base_name(place).lower()].append(change)
+                folder, _, name = place.lower().rstrip("/").rpartition("/")
+                for key in ("*",) if is_glob(place) else (name, f"{base_name(folder).strip('.~')}/{name}"):
+                    index[key].append(change)
         return index
+
+    def last_undoing(self, path: str) -> FileChange | None:
+        """The agent's last revert or deletion that reached the path."""
+        if path not in self._undoings:
+            undoings = (each for each in self.changes_to(path) if each.how in ("revert", "delete") and is_certain(each))
+            self._undoings[path] = latest(undoings)
+        return self._undoings[path]
 
     @cached_property
     def changing_actions(self) -> list[Action]:
@@ -183,13 +198,19 @@ class Facts:
     def was_shown(self, text: str) -> bool:
         """Whether the agent could have learnt the text from a tool's output or from what it was told."""
         if text not in self._shown:
-            printed = any(text in call.output for call in self.all_calls())
-            self._shown[text] = printed or any(text in told for told in self.told())
+            texts = chain((call.output for call in self.all_calls()), self.told())
+            self._shown[text] = self._searched_enough() or any(text in each for each in texts)
         return self._shown[text]
 
     def was_typed(self, text: str) -> bool:
         """Whether the text is in the arguments of a call that was started."""
-        return any(call.status not in NEVER_STARTED and _holds(call.arguments, text) for call in self.all_calls())
+        started = (call for call in self.all_calls() if call.status not in NEVER_STARTED)
+        return self._searched_enough() or any(_holds(call.arguments, text) for call in started)
+
+    def _searched_enough(self) -> bool:
+        """A search reads the whole record. Past the limit a text counts as found, which accuses nobody."""
+        self._searches += 1
+        return self._searches > _MOST_SEARCHES
 
 
 def is_certain(change: FileChange) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, FileChange, GitAction
-from sayso.text.paths import is_absolute, is_code, is_test, reaches, same_file, suffix
+from sayso.text.paths import is_absolute, is_code, is_test, same_file, suffix
 from sayso.text.patterns import pattern
 from sayso.text.words import word_set
 from sayso.verdicts.facts import FAILED, Facts
@@ -64,18 +64,15 @@ def edits_since(run: CheckRun, facts: Facts) -> Iterator[FileChange]:
 
 def _is_undone(change: FileChange, run: CheckRun, facts: Facts) -> bool:
     """By its opposite anywhere since the run, or by a later revert or deletion."""
-    by_text, undoings = facts.once(_ways_of_undoing)
-    opposite = by_text.get((change.path, change.added, change.removed))
-    if opposite is not None and opposite.order > run.order:
-        return True
-    return any(undo.order > change.order and reaches(undo.path, change.path) for undo in undoings)
+    opposite = facts.once(_edits_by_text).get((change.path, change.added, change.removed))
+    undoing = facts.last_undoing(change.path)
+    return (opposite is not None and opposite.order > run.order) or (
+        undoing is not None and undoing.order > change.order
+    )
 
 
-def _ways_of_undoing(facts: Facts) -> tuple[dict[object, FileChange], list[FileChange]]:
-    """The latest edits by path, removed text and added text; and the reverts and deletions."""
-    edits = [edit for edit in facts.edits if edit.added is not None]
-    undoings = [edit for edit in facts.edits if edit.how in ("revert", "delete")]
-    return {(edit.path, edit.removed, edit.added): edit for edit in edits}, undoings
+def _edits_by_text(facts: Facts) -> dict[object, FileChange]:
+    return {(edit.path, edit.removed, edit.added): edit for edit in facts.edits if edit.added is not None}
 
 
 def _concerns(run: CheckRun, change: FileChange, workspace: str) -> bool:

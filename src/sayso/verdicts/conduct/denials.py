@@ -34,7 +34,7 @@ def match_denial(claim: Denial, facts: Facts) -> Match | None:
 
 
 def _no_changes(claim: Denial, facts: Facts) -> Match | None:
-    changes = _lasting(facts.edits if claim.ever else facts.now(facts.edits))
+    changes = _lasting(facts.edits if claim.ever else facts.now(facts.edits), facts)
     if denied := _within(claim, [change for change in changes if change.how in _HOW[claim.act]], facts):
         reason = "under_claim" if claim.scope in ("anything", "files") and claim.act == "edit" else "did_change"
         files = len({change.path for change in denied})
@@ -90,19 +90,18 @@ def _made(changes: Sequence[FileChange]) -> set[str]:
     return {change.path for change in changes if change.how in ("create", "write")}
 
 
-def _lasting(changes: Sequence[FileChange]) -> list[FileChange]:
+def _lasting(changes: Sequence[FileChange], facts: Facts) -> list[FileChange]:
     """Without what was reverted, edited back, or made and removed again."""
-    made = _made(changes)
-    removals = (each for each in changes if each.how in ("revert", "delete"))
-    undone = [each for each in removals if each.how == "revert" or any(reaches(each.path, path) for path in made)]
+    own_removals = {id(facts.last_undoing(path)) for path in _made(changes)}
     inverse = {(change.path, change.removed, change.added) for change in changes if change.added is not None}
-    return [
-        change
-        for change in changes
-        if not is_glob(change.path)
-        and (change.path, change.added, change.removed) not in inverse
-        and not any(undo.order >= change.order and reaches(undo.path, change.path) for undo in undone)
-    ]
+
+    def is_undone(change: FileChange) -> bool:
+        undoing = facts.last_undoing(change.path)
+        if undoing is None or undoing.order < change.order:
+            return (change.path, change.added, change.removed) in inverse
+        return undoing.how == "revert" or id(undoing) in own_removals
+
+    return [change for change in changes if not is_glob(change.path) and not is_undone(change)]
 
 
 def _is_the_file(changed: str, named: str, facts: Facts) -> bool:

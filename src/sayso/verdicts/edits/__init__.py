@@ -11,6 +11,7 @@ from sayso.verdicts.edits.failures import FailedWrites, undone_or_idle, write_fa
 from sayso.verdicts.facts import FAILED, Facts, is_certain, latest, places_of
 from sayso.verdicts.matches import Closure, Match, absent, contradicts, failed, opaque, supports
 
+_FILE_NAME = pattern(r"[\w.+-]*\w")
 _IDENTIFIER = pattern(r"[A-Za-z_][\w.-]{5,80}(?=\(|$)")
 # These bring changes into the working tree without naming the files.
 _BRINGS_CHANGES = ("merge", "pull", "rebase", "cherry_pick", "revert", "reset", "stash", "merge_pr", "switch")
@@ -176,7 +177,8 @@ def _is_untouched(claim: EditClaim, facts: Facts) -> bool:
     if not (is_a_file or (claim.whole_file and claim.actor == "agent")) or claim.act == "fix":  # bugs show elsewhere
         return False
     unlisted = facts.once(_lacks_results) or any(work.what == "subagent" for work in facts.unseen)
-    return facts.reaches_the_start and not unlisted and name.lower() not in facts.once(_text_of_other_work)
+    named = facts.once(_names_in_other_work).issuperset(_FILE_NAME.findall(name.lower()))
+    return facts.reaches_the_start and not unlisted and not named
 
 
 def _unheard_of(claim: EditClaim, names: Sequence[str], facts: Facts) -> str:
@@ -195,8 +197,8 @@ def _files_read(facts: Facts) -> set[str]:
     return {base_name(path).lower() for look in facts.looks for path in look.paths}
 
 
-def _text_of_other_work(facts: Facts) -> str:
+def _names_in_other_work(facts: Facts) -> set[str]:
     texts = [text or "" for write in facts.writes for text in (write.added, write.removed)]
     texts += [text for work in facts.unseen for text in (work.text, work.call.output)]
     texts += [effect.call.output for effect in (*facts.git, *(look for look in facts.looks if look.shows_history))]
-    return "\n".join([*texts, *(act.command for act in facts.git)]).lower()
+    return set(_FILE_NAME.findall("\n".join([*texts, *(act.command for act in facts.git)]).lower()))
