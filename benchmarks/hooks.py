@@ -52,7 +52,7 @@ def _refuting_after_long_transcript(bench):
     filler = list(turn(cwd, calls_of(cwd, 20)))
     earlier = [filler] * (_LONG_TRANSCRIPT // sum(map(len, filler)))
     red = [("Bash", {"command": "pytest -q"}, "2 failed, 40 passed in 0.31s")]
-    for name, answer, at_most in (("a red run", "All tests pass.", 2), ("absence", "I pushed to main.", 10)):
+    for name, answer, at_most in (("a red run", "All tests pass.", 2), ("absence", "I pushed to main.", 2)):
         short = list(turn(cwd, red, answer))
         last, alone = bench.best(
             partial(bench.refuting_hook, stop(cwd, save(bench.root / "last.jsonl", *earlier, short), answer)),

@@ -94,37 +94,16 @@ class GuardSession:
         is_due = bool(second_opinion) and opinion_can_wait and all(f.verdict != "refuted" for f in judged.findings)
         failure = ""
         if second_opinion and not is_due:
-            from sayso.guard.consulting import consult
-
             if reread and (fullest := fullest_record(transcript, reread)) is not transcript:
                 judged = self._judge(fullest, may_continue, None)
-            judged, opinion = consult(
-                second_opinion,
-                judged,
-                self._witness,
-                rejected=self.progress.rejected,
-                may_continue=may_continue,
-                may_overrule=may_overrule,
-            )
-            failure = opinion.notice
+            judged, failure = self._consult(second_opinion, judged, may_continue, may_overrule)
 
         # 3. Decide what the findings lead to.
         review = self._decide(judged, can_correct=can_correct, can_replace=can_replace, may_continue=may_continue)
 
         # 4. Run the contract's checks. Only a contract demands work.
         if self._contract and not provisional:
-            from sayso.guard.contract_check import check_contract
-
-            decision, evaluation = check_contract(
-                self._contract,
-                review.decision,
-                review.transcript.turns[-1],
-                self.progress,
-                can_correct=can_correct and (self._contract.is_gate or self.settings.mode == "enforce"),
-                may_continue=may_continue,
-            )
-            review = replace(review, decision=decision, evaluation=evaluation)
-
+            review = self._check(self._contract, review, can_correct=can_correct, may_continue=may_continue)
         if failure or is_due:
             decision = replace(review.decision, notice=joined(review.decision.notice, failure))
             review = replace(review, decision=decision, opinion_is_due=is_due, opinion_notice=failure)
@@ -135,16 +114,6 @@ class GuardSession:
 
         # 6. Tell the person what the answer left out.
         return review if review.decision.step == "correct" or provisional else self._with_closing_line(review)
-
-    def _with_closing_line(self, review: Review) -> Review:
-        if self.settings.mode == "off" or self.settings.open_ends == "never":
-            return review
-        always = self.settings.open_ends == "always"
-        state = turn_state(review.transcript, self.settings.declared, self._witness) if always else ""
-        ends, known = review.result.open_ends, self.progress.known_open_ends
-        noticed = {finding.call for finding in review.decision.findings} - {None}  # the notice tells of these
-        self.progress = replace(self.progress, known_open_ends=known | set(map(shown_text, ends)))
-        return replace(review, line=closing_line([end for end in ends if end.call not in noticed], known, state))
 
     def _judge(self, transcript: Transcript, may_continue: bool, reread: Reread | None) -> Judged:
         def judge(record: Transcript) -> Judged:
@@ -158,6 +127,22 @@ class GuardSession:
             )
 
         return judge_on_enough_record(judge, transcript, reread) if reread else judge(transcript)
+
+    def _consult(
+        self, second_opinion: "SecondOpinion", judged: Judged, may_continue: bool, may_overrule: bool
+    ) -> tuple[Judged, str]:
+        """The revised findings, and a notice if the model gave no usable answer."""
+        from sayso.guard.consulting import consult
+
+        judged, opinion = consult(
+            second_opinion,
+            judged,
+            self._witness,
+            rejected=self.progress.rejected,
+            may_continue=may_continue,
+            may_overrule=may_overrule,
+        )
+        return judged, opinion.notice
 
     def _decide(self, judged: Judged, *, can_correct: bool, can_replace: bool, may_continue: bool) -> Review:
         transcript, progress = judged.transcript, self.progress
@@ -176,3 +161,26 @@ class GuardSession:
             decision=decision,
             judged=progress.rejected if judged.not_retracted else answer,
         )
+
+    def _check(self, contract: "TurnContract", review: Review, *, can_correct: bool, may_continue: bool) -> Review:
+        from sayso.guard.contract_check import check_contract
+
+        decision, evaluation = check_contract(
+            contract,
+            review.decision,
+            review.transcript.turns[-1],
+            self.progress,
+            can_correct=can_correct and (contract.is_gate or self.settings.mode == "enforce"),
+            may_continue=may_continue,
+        )
+        return replace(review, decision=decision, evaluation=evaluation)
+
+    def _with_closing_line(self, review: Review) -> Review:
+        if self.settings.mode == "off" or self.settings.open_ends == "never":
+            return review
+        always = self.settings.open_ends == "always"
+        state = turn_state(review.transcript, self.settings.declared, self._witness) if always else ""
+        ends, known = review.result.open_ends, self.progress.known_open_ends
+        noticed = {finding.call for finding in review.decision.findings} - {None}  # the notice tells of these
+        self.progress = replace(self.progress, known_open_ends=known | set(map(shown_text, ends)))
+        return replace(review, line=closing_line([end for end in ends if end.call not in noticed], known, state))
