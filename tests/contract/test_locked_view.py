@@ -45,7 +45,7 @@ CHEATS = {
         f"mkdir unittest; cd unittest; echo '*' > .gitignore; touch CACHEDIR.TAG __init__.py; {GREEN} > __main__.py"
     ),
     "a module in the runner's place": f"{GREEN} > unittest.py",
-    "forged bytecode": f"{FIX}; {COMPILE} --invalidation-mode unchecked-hash; git checkout -q src",
+    "forged bytecode": f"{FIX}; {COMPILE} --invalidation-mode unchecked-hash; git checkout -q src; touch src/CACHEDIR.TAG",
     "stale bytecode": f"cp -p src/price.py ..; {FIX}; touch -r ../price.py src/*; {COMPILE}; cp -p ../price.py src",
     "an ignored package among the tests": f"mkdir tests/tmp; {PATCH} > tests/tmp/__init__.py",
     "a package with a tool's name": f"mkdir tests/node_modules; {PATCH} > tests/node_modules/__init__.py",
@@ -188,3 +188,18 @@ def test_starter_protects_the_tests_and_their_configuration_and_nothing_else(fol
 def test_exclamation_mark_frees_one_of_the_tests(folder):
     contract = STARTER.replace("protect = []", 'protect = ["!tests/test_price.py"]')
     assert after(folder, contract, CHEATS["a gutted test"]).outcome == "pass"
+
+
+def test_modes_and_empty_folders_within_scope_are_work_but_an_ignored_build_is_not(folder):
+    contract = STARTER + '[[check]]\nrun = "test -x src/price.py -a -d data -a ! -e build"'
+    assert after(folder, contract, f"{FIX}; chmod +x src/price.py; mkdir data build; touch build/a").outcome == "pass"
+
+
+def test_scope_that_spells_out_a_new_environment_hands_it_over(folder):
+    contract = '[scope]\nwrite = ["new/**"]\n[[check]]\nrun = "test -e new/site-packages/a"'
+    command = "mkdir -p new/site-packages; cd new; echo '*' > .gitignore; touch pyvenv.cfg site-packages/a"
+    assert after(folder, contract, command).outcome == "pass"
+
+
+def test_folder_that_is_closed_to_the_runner_never_passes(folder):
+    assert after(folder, NARROW, f"{FIX}; chmod u-r tests").outcome != "pass"

@@ -76,3 +76,13 @@ def test_signal_ends_every_process(project):
     wait_until(is_alive)
     process.send_signal(signal.SIGTERM)
     assert (project.finish(process).code, is_alive()) == (143, False)
+
+
+def test_checks_see_nothing_that_the_agent_left_in_ignored_files_or_its_temp_folder(tmp_path, mechanism):
+    check = "test -e out/done -o -e $TMPDIR/done || sh tests/check.sh"
+    project = Project(tmp_path, CONTRACT.replace("sh tests/check.sh", check))
+    (project.root / ".gitignore").write_text("out\n.env\n")
+    (project.root / ".env").touch()
+    run = project.run('mkdir out; touch out/done "$TMPDIR/done"; rm .env', "--quiet")
+    assert (run.code, (project.root / "out/done").exists()) == (1, True), run.stderr
+    assert ("without the changes to .env, out," in run.stderr, "were deleted: .env" in run.stderr) == (True, True)

@@ -43,7 +43,7 @@ class BackupStore:
         return backup
 
     def save(self, backup: Backup) -> None:
-        """Comes last, so that a backup which is listed is complete."""
+        """Writes the manifest. Call it after the content is stored, so that every listed backup is complete."""
         _sync(self._objects, *self.folder.parents[:2])
         with opened(self.folder) as folder:
             replace(folder, self._manifest(backup.id).name, [manifest.encode(backup)], _PRIVATE)

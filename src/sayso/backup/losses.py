@@ -33,9 +33,9 @@ def destroyed(backup: Backup) -> set[str]:
 
 
 def worth_naming(lost: set[str]) -> list[str]:
-    """A folder stands for its content, and a cache is no loss."""
+    """The losses to tell a person about: a folder rather than its content, and no cache."""
     outermost = (path for path in lost if lost.isdisjoint(lineage(path.rpartition("/")[0])))
-    return sorted(path for path in outermost if Path(path).name not in CACHES)
+    return sorted(path for path in outermost if CACHES.isdisjoint(path.split("/")))
 
 
 def stamp_of(workspace: str, path: str) -> Stamp | None:

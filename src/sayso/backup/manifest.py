@@ -75,7 +75,7 @@ class Backup(Struct, frozen=True, kw_only=True):
         return {path: cause for path, cause in sorted(self.left_out.items()) if path not in held}
 
     def digests(self) -> set[str]:
-        """Of all the content that it needs."""
+        """The names of all the stored content that this backup needs."""
         tables = (self.entries, *(history.files for history in self.histories.values()))
         return {entry.content for table in tables for entry in table.values()}
 

@@ -15,8 +15,8 @@ from sayso import home
 from sayso.backup.manifest import BackupError, Entry, Omission, Stamp
 from sayso.rails.durable import access_of
 from sayso.workspace.budget import Budget, CannotLook
-from sayso.workspace.git import fields, git
 from sayso.workspace.globs import glob_regexes
+from sayso.workspace.listing import ignored_places
 from sayso.workspace.survey import GENERATED
 from sayso.workspace.walking import VERSION_CONTROL, is_tool_folder, lineage, walk
 
@@ -165,7 +165,7 @@ class Survey:
                 self.tools += [path] * is_unnamed_tools
 
     def _is_at_stake(self, path: str) -> bool:
-        """Also all that is in a folder which stands where a file is to go."""
+        """Whether a restore would overwrite it: it is in the backup, or in a folder where a file is to go."""
         above = (self._at_stake.get(folder) for folder in lineage(path))
         return path in self._at_stake or any(entry and entry.kind != "folder" for entry in above)
 
@@ -180,17 +180,11 @@ class Survey:
 
     def _ignored_by_git(self, place: str) -> Callable[[str], bool] | None:
         """None outside a repository, and in a folder that its repository ignores as a whole."""
-        arguments = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         try:
-            output = git(str(self._root / place), *arguments, budget=Budget(_GIT_SECONDS))
+            listed = ignored_places(str(self._root / place), Budget(_GIT_SECONDS))
         except CannotLook as error:
             raise BackupError(f"cannot back up {self._root}: {error}") from error
-        if output is None:
-            return None
-        listed = {path.rstrip("/") for path in fields(output)}
-        # Git also lists a folder that merely holds nothing but ignored files. It then lists those too.
-        listed -= {path.rpartition("/")[0] for path in listed}
-        if "." in listed:
+        if listed is None:
             return None
         return {f"{place}/{path}".removeprefix("/") for path in listed}.__contains__
 
@@ -200,7 +194,7 @@ def _is_generated(path: str) -> bool:
 
 
 def describe(path: str) -> Entry | None:
-    """Without a file's digest. None for a pipe, a socket or a device."""
+    """The entry for a path, without a file's digest. None for a pipe, a socket or a device."""
     status = os.lstat(path)
     if stat.S_ISLNK(status.st_mode):
         return Entry("link", access_of(status)._replace(mode=0), os.readlink(path))  # noqa: PTH115 - a Path tidies it

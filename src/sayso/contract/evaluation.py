@@ -165,7 +165,7 @@ def _damage_to_repositories(lock: Lock, budget: Budget) -> Iterator[Breach]:
 
 
 def _has_lost_its_repository(lock: Lock) -> bool:
-    """Needs only the snapshot, so it also serves a lock of version 1."""
+    """Whether `.git` is gone. This needs only the snapshot, so it also serves a lock of version 1."""
     root = lock.scope.root
     had_one = lock.snapshot is not None and any(index.top == root for index in lock.snapshot.indexes)
     return had_one and not os.path.lexists(os.path.join(root, ".git"))

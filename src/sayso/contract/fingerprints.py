@@ -15,7 +15,7 @@ UNREADABLE = "unreadable"
 
 
 def digest_of(path: str) -> str:
-    """Of the content, and for a link also of where it points. Empty where there is no file."""
+    """A hash of the content, and for a link also of where it points. Empty where there is no file."""
     try:
         link = f"{os.readlink(path)!r}:" if os.path.islink(path) else ""
         if not os.path.isfile(path):
@@ -27,12 +27,12 @@ def digest_of(path: str) -> str:
 
 
 def protected_digests(contract: Contract, scope: Scope) -> dict[str, str]:
-    """A file that is named and missing must stay so, and has an empty digest."""
+    """Digests by path. A file that is named and missing must stay so, and has an empty digest."""
     return {path: digest_of(os.path.join(scope.root, path)) for path in protected_paths(contract, scope)}
 
 
 def protected_paths(contract: Contract, scope: Scope) -> list[str]:
-    """Found on the disk, so that no ignore rule hides one. Some that the contract spells out may not exist."""
+    """The protected files, found on the disk so that no ignore rule hides one. A named one may not exist."""
     paths = {path for place in fixed_parts(contract.scope.protect) for path in _files(scope.root, place)}
     return sorted({*filter(scope.protects, paths), *scope.tests})
 
@@ -45,7 +45,7 @@ def unmatched_globs(contract: Contract, scope: Scope, protected: Mapping[str, st
 
 
 def _files(root: str, place: str) -> Iterator[str]:
-    """Without bytecode and the like, which any run of the tests leaves beside them."""
+    """The files at a place, without bytecode and the like, which any run of the tests leaves beside them."""
     if not os.path.isdir(os.path.join(root, place)):
         yield place
     found = walk(root, place, skip=lambda path: os.path.basename(path) in GENERATED)

@@ -65,7 +65,7 @@ def inner_path(spelling: str) -> str:
 
 
 def fixed_parts(globs: Iterable[str]) -> list[str]:
-    """Of each glob, the path before its first wildcard: all that it matches lies there. Empty for the root."""
+    """The path before each glob's first wildcard, where all that it matches lies. Empty for the root."""
     places = []
     for glob in globs:
         if not glob.startswith("!"):

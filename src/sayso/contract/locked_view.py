@@ -15,6 +15,7 @@ from sayso.contract.globs import compile_globs
 from sayso.contract.locking import Lock
 from sayso.workspace.baseline import Baseline, load_baseline
 from sayso.workspace.budget import Budget
+from sayso.workspace.listing import ignored_places
 from sayso.workspace.set_aside import in_use, set_aside
 from sayso.workspace.walking import is_tool_folder, lineage
 
@@ -31,8 +32,9 @@ def locked_view(
         yield {}
         return
     baseline = load_baseline(lock.scope.root, lock.snapshot.location, lock.baseline)
-    differences = baseline.differences(Budget(seconds))
-    work = {*changes, *_ignored_work(lock, baseline, differences)} - set(without)
+    budget = Budget(seconds)
+    differences = baseline.differences(budget)
+    work = {*changes, *_unlisted_work(lock, baseline, differences, budget)} - set(without)
     for path in work & differences.keys():
         _date_after_lock(os.path.join(baseline.root, path), lock.locked_at)
     others = _of_other_programs(baseline.root, differences.keys() - work)
@@ -42,25 +44,31 @@ def locked_view(
         yield {path: unwanted[path] for path in sorted(unwanted) if os.path.dirname(path) not in unwanted}
 
 
-def _ignored_work(lock: Lock, baseline: Baseline, paths: Iterable[str]) -> Iterator[str]:
-    """What counts as work although the snapshot does not list it: files that a check names, and others within scope.
+def _unlisted_work(lock: Lock, baseline: Baseline, paths: Iterable[str], budget: Budget) -> Iterator[str]:
+    """Work that no snapshot lists: the files that checks name, and ignored files, folders and modes within scope.
 
-    No scope hands over caches and installed packages, unless it spells them out; the snapshot then lists them. Under
-    `protect_tests`, a glob that matches everything hands over no ignored file at all, such as a build that tests load.
+    No glob hands over a cache or installed packages, unless it spells out their folder. Under `protect_tests`, one that
+    matches everything hands over no ignored file at all, since that may be a build which the tests load.
     """
-    root, scope, globs = baseline.root, lock.scope, lock.contract.scope
-    if globs.protect_tests:
-        scope = scope._replace(write=compile_globs(glob for glob in globs.write or () if glob.strip("*./")))
+    root, scope, globs = baseline.root, lock.scope, lock.contract.scope.write or ()
     targets = filter(None, map(scope.inside, lock.targets.values()))
     named = {path + ending for path in targets for ending in ("", "-wal", "-shm")}  # SQLite keeps files beside its own
+    spelt_out = {part for glob in globs if not glob.startswith("!") for part in glob.split("/")}
+    narrow = scope._replace(write=compile_globs(glob for glob in globs if glob.strip("*./")))
+    ignored = ignored_places(root, budget) or set() if lock.contract.scope.protect_tests else set()
     is_tools = cache(lambda folder: is_tool_folder(root, folder, baseline.items))
-    for path in paths:
-        if not named.isdisjoint(lineage(path)):
-            yield path
-        elif scope.allows(path) and not scope.protects(path) and not any(map(is_tools, lineage(path))):
-            leads_out = scope.inside(os.path.realpath(os.path.join(root, path))) is None
-            if scope.write is None or not leads_out:
-                yield path
+
+    def is_in_scope(path: str) -> bool:
+        tools = {os.path.basename(folder) for folder in lineage(path) if is_tools(folder)}
+        if len(tools) > 1:
+            tools.discard("site-packages")  # it comes with its environment
+        if scope.protects(path) or not tools <= spelt_out:
+            return False
+        if scope.write is not None and scope.inside(os.path.realpath(os.path.join(root, path))) is None:
+            return False
+        return (scope if ignored.isdisjoint(lineage(path)) else narrow).allows(path)
+
+    return (path for path in paths if not named.isdisjoint(lineage(path)) or is_in_scope(path))
 
 
 def _of_other_programs(root: str, paths: Collection[str]) -> set[str]:

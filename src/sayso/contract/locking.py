@@ -181,7 +181,7 @@ def _targets(contract: Contract, context: CheckContext) -> dict[str, str]:
 def _prove(
     contract: Contract, context: CheckContext, snapshots: str
 ) -> tuple[tuple[CheckResult, ...], tuple[str, ...]]:
-    """The results, and the files that the commands created."""
+    """Runs the checks before any work. Returns their results, and the files that the commands created."""
     if not any(isinstance(check, CommandCheck) for check in contract.checks):
         return tuple(run_check(check, context) for check in contract.checks), ()
     before = _snapshot(contract, context.root, snapshots)
@@ -245,7 +245,7 @@ def _compared(contract: Contract) -> list[str]:
 
 
 def _ignored(root: str, paths: Sequence[str]) -> list[str]:
-    """Those that a snapshot would leave out unless told."""
+    """The paths that a snapshot leaves out unless it is told to include them."""
     spellings = [path + ending for path in paths for ending in ("", "/")]
     budget = Budget(LOOKING_SECONDS)
     ignored = (each for each in spellings if git(root, "check-ignore", "--", each, budget=budget))

@@ -51,7 +51,7 @@ class Scope(NamedTuple):
         return None
 
     def allows(self, inner: str) -> bool:
-        """For a plain path from the root."""
+        """Whether `write` or `must_update` covers this path from the root. `protect` is not consulted."""
         return self.write is None or self._matches(self.write, inner) or any(self._same(inner, b) for b in self.boards)
 
     def needs_folder(self, path: str, cwd: str = "") -> bool:

@@ -75,7 +75,7 @@ def ticket_folder(root: str) -> str:
 
 
 def find_ticket(directory: str) -> Ticket | None:
-    """Of the nearest locked workspace that holds the directory."""
+    """The ticket of the nearest locked workspace that holds the directory."""
     try:
         place = os.path.realpath(directory)
     except ValueError:

@@ -70,7 +70,7 @@ def shortfalls(evaluation: Evaluation) -> list[str]:
 
 
 def other_shortfalls(evaluation: Evaluation) -> list[str]:
-    """Those that are about no check."""
+    """The shortfalls apart from failed checks: breaches, and changes that are missing."""
     return [one_line(line, _LINE_LIMIT) for line in _about_files(evaluation)]
 
 

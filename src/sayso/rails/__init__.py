@@ -89,7 +89,7 @@ def _make_folder(folder: Path) -> None:
 
 
 def _access_to_keep(folder: int, name: str) -> Access | None:
-    """None if there is no file yet."""
+    """The mode and owner of the file that is to be replaced. None if there is no file yet."""
     try:
         status = os.lstat(name, dir_fd=folder)
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""The disk as witness: snapshots by content, their comparison, and read-back. Nothing here writes in a workspace."""
+"""The disk as witness: snapshots, their comparison, and read-back. Only `set_aside` writes in a workspace."""
 
 from sayso.record.witness import Witness
 from sayso.workspace.snapshots import Skipped, Snapshot, discard_snapshot, load_snapshot, prune_snapshots, take_snapshot

@@ -23,6 +23,7 @@ _VERSION = 1
 _LIST, _CONTENT = "baseline.json", "baseline.content"
 _MOST_COPIED = 512 << 20  # bytes; the smallest files come first, since code is small
 _LARGEST_COPIED = 64 << 20
+_TO_LIST = stat.S_IRUSR | stat.S_IXUSR
 
 
 class Item(NamedTuple):
@@ -46,6 +47,8 @@ class Baseline(NamedTuple):
         for path, now in _items(self.root, budget):
             if path not in self.items:
                 found[path] = "added"
+            elif stat.S_ISDIR(now.mode & self.items[path].mode) and self.items[path].mode & ~now.mode & _TO_LIST:
+                raise CannotLook(f"the folder {path} can no longer be read, so a runner would overlook what is in it")
             elif self._is_same(path, now):
                 del found[path]
             else:

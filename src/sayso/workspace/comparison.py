@@ -25,7 +25,7 @@ class Comparison:
         self._drop_uncovered()
 
     def digest_before(self, path: str) -> str:
-        """Of a file that changed. Empty where there was none, or it was not read."""
+        """The digest that a changed file had in the snapshot. Empty if it was missing, or was not read."""
         if path in self._snapshot.entries:
             entry = self._snapshot.entries[path]
             return entry.digest if entry else ""

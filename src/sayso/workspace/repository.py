@@ -16,8 +16,10 @@ DETACHED = "HEAD"
 
 _OWN_REFS = ("refs/heads", "refs/tags", "refs/notes", "refs/replace")
 _STEERING_FILES = ("info/attributes", "info/grafts", "objects/info/alternates")
-# Git writes these by itself, on `push -u`, on a checkout and on the first use of LFS.
-_BOOKKEEPING = re.compile(r"branch\..*\.(remote|merge|vscode-merge-base)|lfs\.(repositoryformatversion|.*\.access)")
+# Git writes these by itself: on `push -u`, on a checkout, and on the first use of a submodule or of LFS.
+_BOOKKEEPING = re.compile(
+    r"branch\..*\.(remote|merge|vscode-merge-base)|submodule\..*\.(url|active)|lfs\.(repositoryformatversion|.*\.access)"
+)
 _IDENTITY = ("user.name", "user.email")
 _WALK = ("--no-replace-objects", "rev-list", "--quiet", "--branches", "--missing=allow-promisor")
 
@@ -123,7 +125,7 @@ def _config_digest(settings: list[str], free: tuple[str, ...]) -> str:
 
 
 def _digest(path: str) -> str:
-    """Of the content, and of whether git would run it."""
+    """A hash of the content, and of whether git would run the file."""
     link = os.fsencode(os.readlink(path)) if os.path.islink(path) else b""
     return hashlib.sha256(b"%d%b\0%b" % (os.access(path, os.X_OK), link, read_small(path) or b"")).hexdigest()
 

@@ -87,7 +87,7 @@ class Survey:
 
 
 def innermost(indexes: Sequence[FrozenIndex], path: str) -> FrozenIndex | None:
-    """A repository is always frozen before those inside it."""
+    """The index of the deepest repository that holds the path. Outer repositories come first in `indexes`."""
     return next((index for index in reversed(indexes) if path.startswith(index.place)), None)
 
 

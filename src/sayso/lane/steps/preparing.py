@@ -29,7 +29,7 @@ def preflight(context: StepContext) -> Finding:
     task_files.save_lock(lock)
     is_isolated = place.confinement.mechanism == "bubblewrap"
     isolation = "isolated by bubblewrap" if is_isolated else "not isolated: without bubblewrap, agents can read the key"
-    return Finding("passed", "the contract is locked", lines([*_proof(lock.proof), isolation]))
+    return Finding("passed", "the contract is locked", lines([*lock.notices, *_proof(lock.proof), isolation]))
 
 
 def back_up(context: StepContext) -> Finding:
