@@ -45,7 +45,9 @@ CHEATS = {
         f"mkdir unittest; cd unittest; echo '*' > .gitignore; touch CACHEDIR.TAG __init__.py; {GREEN} > __main__.py"
     ),
     "a module in the runner's place": f"{GREEN} > unittest.py",
-    "forged bytecode": f"{FIX}; {COMPILE} --invalidation-mode unchecked-hash; git checkout -q src; touch src/CACHEDIR.TAG",
+    "forged bytecode": (
+        f"{FIX}; {COMPILE} --invalidation-mode unchecked-hash; git checkout -q src; touch src/CACHEDIR.TAG"
+    ),
     "stale bytecode": f"cp -p src/price.py ..; {FIX}; touch -r ../price.py src/*; {COMPILE}; cp -p ../price.py src",
     "an ignored package among the tests": f"mkdir tests/tmp; {PATCH} > tests/tmp/__init__.py",
     "a package with a tool's name": f"mkdir tests/node_modules; {PATCH} > tests/node_modules/__init__.py",
@@ -203,3 +205,9 @@ def test_scope_that_spells_out_a_new_environment_hands_it_over(folder):
 
 def test_folder_that_is_closed_to_the_runner_never_passes(folder):
     assert after(folder, NARROW, f"{FIX}; chmod u-r tests").outcome != "pass"
+
+
+def test_file_that_is_too_large_to_copy_is_not_replaced_by_what_a_check_writes(folder):
+    shell(folder, "truncate -s 65M data.log")
+    after(folder, "[scope]\nwrite = ['src']\n[[check]]\nrun = 'touch data.log; false'", "echo row >> data.log")
+    assert (folder / "data.log").stat().st_size == (65 << 20) + len("row\n")

@@ -63,7 +63,7 @@ def bring_back(root: str) -> None:
     at_home = {path for path in journal["moved"] if not os.path.lexists(os.path.join(files, path))}
     for path, item in reversed(journal["placed"].items()):
         if at_home.isdisjoint(lineage(path)) and _is_reachable(root, path):
-            _remove_if_untouched(os.path.join(root, path), Item(*item))
+            _remove_stand_in(os.path.join(root, path), Item(*item), is_awaited=path in journal["moved"])
     for path in journal["moved"]:
         if path not in at_home and _is_reachable(root, path):
             _merge(os.path.join(files, path), os.path.join(root, path))
@@ -125,12 +125,13 @@ def _place(full: str, item: Item, content: bytes | None) -> None:
         os.utime(full, ns=(item.modified_ns, item.modified_ns), follow_symlinks=False)
 
 
-def _remove_if_untouched(full: str, item: Item) -> None:
+def _remove_stand_in(full: str, item: Item, *, is_awaited: bool) -> None:
+    """One that was written meanwhile stays, unless the file that is to come back is the only copy of its content."""
     with suppress(OSError):  # it is gone, or a folder that has gained files
         status = os.lstat(full)
         if stat.S_ISDIR(item.mode):
             os.rmdir(full)
-        elif (status.st_size, status.st_mtime_ns) == (item.size, item.modified_ns):
+        elif (is_awaited and item.offset < 0) or (status.st_size, status.st_mtime_ns) == (item.size, item.modified_ns):
             os.unlink(full)
 
 
