@@ -3,6 +3,7 @@ import pytest
 from sayso.contract.edits import path_refusal, refusal
 from sayso.contract.globs import compile_scope
 from sayso.contract.parsing import parse_contract
+from sayso.hosts import notes_folders
 
 
 def scope_of(folder, **globs):
@@ -100,4 +101,4 @@ def test_no_write_key_sets_no_limit_and_an_empty_one_allows_nothing(project):
     ],
 )
 def test_call(scope, project, tool, arguments, refused):
-    assert bool(refusal(scope, tool, arguments, str(project))) == refused
+    assert bool(refusal(scope, tool, arguments, str(project), notes_folders)) == refused

@@ -21,6 +21,7 @@ from sayso.contract.types import Confirm
 from sayso.effects.declared import Declared, Role
 from sayso.effects.roles import declared_role, shell_command
 from sayso.guard.events import BeforeTool, Origin
+from sayso.hosts import notes_folders
 from sayso.readers.content import arguments_of, text_of
 from sayso.readers.outcomes import inferred
 from sayso.record.transcript import Call, Status, Tool, Transcript
@@ -136,7 +137,9 @@ class Gate:
         writes = self._writes(call) if scopes else []
         if scopes and not writes and must_name_a_path(call, self._declared(call), self._stated_role(call)):
             return _NO_PATH
-        refusals = (path_refusal(scope, path, way, self._directory) for scope in scopes for path, way in writes)
+        refusals = (
+            path_refusal(scope, path, way, self._directory, notes_folders) for scope in scopes for path, way in writes
+        )
         return next(filter(None, refusals), "")
 
     def _question(self, call: Call) -> Request | None:

@@ -8,14 +8,23 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Display, Event, Reply, Stop, TurnStart
 from sayso.home import ASKING, ASKING_FOLDER
-from sayso.hosts import BACKGROUND_OPTION, HOSTS, PATIENT_OPTION, SOCKET_OPTION, SUPERVISED, load_host, protocol
+from sayso.hosts import (
+    BACKGROUND_OPTION,
+    HOSTS,
+    PATIENT_OPTION,
+    SOCKET_OPTION,
+    SUPERVISED,
+    load_host,
+    protocol,
+    sender_of,
+)
 from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Host
 from sayso.hosts.live import duplicate_hooks, handle
 from sayso.hosts.live.evidence import with_evidence
@@ -44,14 +53,15 @@ def run_hook(arguments: list[str]) -> NoReturn:
 
 def _answer(words: str) -> Payload:
     event: Event | None = None
-    write_reply = protocol.write_reply
+    write_reply: Callable[[Reply], Payload] = protocol.write_reply
     is_patient = words.endswith(f" {PATIENT_OPTION}")
     name, _, address = words.removesuffix(f" {PATIENT_OPTION}").partition(f" {SOCKET_OPTION} ")
     try:
-        host = load_host(name)
+        write_reply = load_host(name).write_reply
         with _deadline(TOOL_TIMEOUT):
             payload = _read_payload()
-            event = host.read_event(payload)
+            host = sender_of(payload, name)
+            write_reply, event = host.write_reply, host.read_event(payload)
         if event is None or _is_own_question(payload):
             return {}
         if address:
@@ -59,7 +69,7 @@ def _answer(words: str) -> Payload:
 
             return ask_supervisor(address, host, payload)
         warning = _drop_stale_variables(host)
-        if os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(payload):
+        if os.environ.get(SUPERVISED) or duplicate_hooks.is_taken(event, payload):
             return {}
         with _deadline(TOOL_TIMEOUT if _is_about_tool(event) else TURN_TIMEOUT):
             if not _is_about_tool(event):
@@ -69,7 +79,7 @@ def _answer(words: str) -> Payload:
             reply = handle(with_evidence(host, payload, event))
         if warning and isinstance(event, TurnStart):
             reply = reply._replace(notice=f"{warning}\n{reply.notice}".strip())
-        return host.write_reply(reply)
+        return write_reply(reply)
     except (Exception, _OutOfTime, KeyboardInterrupt) as error:
         if isinstance(event, Display) or (_is_about_tool(event) and isinstance(error, OSError)):
             return {}  # the stop will meet the same trouble, and say so once

@@ -1,7 +1,7 @@
 """Whether a tool call that is about to run would break the scope. Tool hooks import this: standard library only."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from sayso.contract.scope import OBJECTIONS, Scope
@@ -15,24 +15,24 @@ from sayso.effects.tool_table import (
 from sayso.text.patterns import pattern
 
 Way = Literal["write", "remove", "make_folder"]
+# Gives the folders where hosts have their file tools keep plans and memory. Few calls need to know them.
+Notes = Callable[[], Iterable[os.PathLike[str]]]
 
 _PATCH_HEADER = pattern(r"(?m)^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$")
-# Where hosts have their file tools keep plans and memory.
-_HOSTS_NOTES = ("~/.claude/plans", "~/.claude/projects", "~/.gemini/tmp", "~/.local/share/opencode/plans")
 _PATH_LIMIT = 300
 
 
-def refusal(scope: Scope, tool: str, arguments: object, cwd: str) -> str:
+def refusal(scope: Scope, tool: str, arguments: object, cwd: str, notes: Notes = tuple) -> str:
     """What to tell the agent about a call that must not run. Empty for one that may."""
     paths = written_paths(tool, arguments)
-    refusals = (path_refusal(scope, path, "remove" if removes else "write", cwd) for path, removes in paths)
+    refusals = (path_refusal(scope, path, "remove" if removes else "write", cwd, notes) for path, removes in paths)
     return next(filter(None, refusals), "")
 
 
-def path_refusal(scope: Scope, path: str, way: Way, cwd: str) -> str:
+def path_refusal(scope: Scope, path: str, way: Way, cwd: str, notes: Notes = tuple) -> str:
     for each in _contents(scope, path, cwd) if way == "remove" else [path]:
         objection = scope.objection(each, cwd, removes=way == "remove")
-        if objection == "outside_workspace" and _is_hosts_note(each):
+        if objection == "outside_workspace" and _is_hosts_note(each, notes):
             continue
         if objection == "outside_scope" and way == "make_folder" and scope.needs_folder(each, cwd):
             continue
@@ -76,6 +76,6 @@ def _contents(scope: Scope, path: str, cwd: str) -> Iterator[str]:
         yield path
 
 
-def _is_hosts_note(path: str) -> bool:
-    folders = tuple(os.path.join(os.path.realpath(os.path.expanduser(folder)), "") for folder in _HOSTS_NOTES)
+def _is_hosts_note(path: str, notes: Notes) -> bool:
+    folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in notes())
     return path.isprintable() and os.path.realpath(os.path.expanduser(path)).startswith(folders)

@@ -6,6 +6,8 @@ from sayso.text.fingerprints import fingerprint
 
 if TYPE_CHECKING:
     from sayso.record.transcript import Transcript
+else:
+    Transcript = object  # an annotation in quotes would make each hook load the compiler
 
 
 class Origin(NamedTuple):
@@ -51,7 +53,7 @@ class Stop(NamedTuple):
     """An agent or a subagent has given its answer."""
 
     origin: Origin
-    transcript: "str | bytes | Transcript"  # a path, or the record itself
+    transcript: str | bytes | Transcript  # a path, or the record itself
     message: str  # may be newer than the transcript
     accumulated: bool = False  # the message also holds all that was said earlier in the turn
     may_continue: bool = False  # the agent may go on unasked, so an announcement is no stall
@@ -66,7 +68,7 @@ class Display(NamedTuple):
     """A whole message is about to be shown. It may be the answer, and a stop then follows."""
 
     origin: Origin
-    transcript: "str | Transcript"
+    transcript: str | Transcript
     message: str
 
 

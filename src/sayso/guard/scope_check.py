@@ -1,11 +1,15 @@
 """Holds a tool call against the open ticket before it runs. Tool hooks import this: standard library only."""
 
 import os
+from typing import TYPE_CHECKING
 
 from sayso.contract.tickets import Ticket, find_ticket
 from sayso.errors import SaysoError
 from sayso.guard.events import BeforeTool, Origin, Reply, conversation_of
 from sayso.text.patterns import pattern
+
+if TYPE_CHECKING:
+    from sayso.contract.edits import Notes
 
 _QUOTED_WORDS = pattern(r"""'[^']*'|"[^"]*\"""")
 _CHANGES_LOCK = pattern(r"\bsayso\s+contract\s+(?:--\S+\s+(?:\S+\s+)?){0,3}(?:un)?lock\b")
@@ -17,7 +21,7 @@ def open_ticket(origin: Origin) -> Ticket | None:
     return None if ticket is None or ticket.is_met() else ticket
 
 
-def screen_tool(event: BeforeTool) -> Reply:
+def screen_tool(event: BeforeTool, notes: "Notes") -> Reply:
     ticket = None if os.environ.get("SAYSO_MODE") == "off" else open_ticket(event.origin)
     if ticket is None or ticket.owner() not in ("", conversation_of(event.origin)):
         return Reply()
@@ -26,7 +30,7 @@ def screen_tool(event: BeforeTool) -> Reply:
     else:
         from sayso.contract.edits import refusal  # most calls meet no ticket
 
-        reason = refusal(ticket.scope(), event.tool, event.arguments, event.origin.cwd)
+        reason = refusal(ticket.scope(), event.tool, event.arguments, event.origin.cwd, notes)
     mode = _mode(event.origin) if reason else "off"
     if mode == "warn":
         return Reply(notice="[sayso] A call goes against the contract. It may run, since the mode is warn.")

@@ -40,6 +40,10 @@ class Host(ABC):
 
     events: tuple[Hooked, ...]  # the first starts a turn, and the last ends it
 
+    def sender(self, payload: Payload) -> Host | None:
+        """This host, unless the payload shows that it came from a variant of it, or from neither."""
+        return self
+
     @abstractmethod
     def read_event(self, payload: Payload) -> Event | None:
         """The payload in the guard's words. None for an event that does not concern the guard."""
@@ -60,6 +64,10 @@ class Host(ABC):
         """For a stop that lacks the answer: whether the transcript has caught up with that stop."""
         return True
 
+    def notes_folders(self) -> list[Path]:
+        """Where its file tools keep plans and memory. A contract's scope does not forbid writing there."""
+        return []
+
     def stale_environment(self) -> str:
         """Why this hook's environment may be another session's, and what to do about it. Empty if it is its own."""
         return ""
@@ -74,6 +82,7 @@ class Host(ABC):
     hooks_file = "settings.json"  # in the project's folder or the user's
     plugin_template = ""  # for a host without command hooks: the script, beside this module, that `hooks_file` holds
     background_options: tuple[tuple[str, object], ...] = ()  # of a stop hook that nobody waits for
+    required_settings: tuple[tuple[str, object], ...] = ()  # keys that `hooks_file` must have beside the hooks
     allows_comments = False
     allows_byte_order_mark = True
     next_step = "Start a new session to use it."
@@ -143,20 +152,21 @@ class Host(ABC):
 
     # Headless runs
 
+    has_headless_hooks = True  # if not, `sayso run` takes its program for any command, and needs none of this
     unhooked_options: tuple[str, ...] = ()  # with one of these, `sayso run` cannot follow the agent's calls
     unsaved_options: tuple[str, ...] = ()  # with one of these, the host keeps no session to resume
     temp_variables: tuple[str, ...] = ()  # that the host goes by in place of $TMPDIR
 
-    @abstractmethod
     def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
         """The command with hooks for this run alone. The user's settings are only read.
 
         `hooks` is the text of a `hooks_file` that holds nothing else. Files for the run may go into `folder`.
         """
+        raise NotImplementedError
 
-    @abstractmethod
     def resume(self, command: CommandLine, session: str) -> list[str]:
         """The same command, set to go on in that session with a message from standard input."""
+        raise NotImplementedError
 
     def prints_text(self, command: CommandLine) -> bool:
         """False if the person asked for another format, such as JSON."""

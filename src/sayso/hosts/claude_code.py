@@ -77,6 +77,9 @@ class ClaudeCode(Host):
         """Without a terminal, Claude Code waits for such a hook after all, or ends it as the run ends."""
         return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
+    def notes_folders(self) -> list[Path]:
+        return [self.user_folder() / "plans", *self.history_paths()]
+
     # Installing
 
     background_options = (("asyncRewake", True),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -67,6 +68,9 @@ class Gemini(Host):
 
     def transcript_of(self, payload: Payload) -> None:
         """Gemini has no way to keep none."""
+
+    def notes_folders(self) -> list[Path]:
+        return self.history_paths()
 
     # Installing
 
@@ -148,12 +152,13 @@ class Gemini(Host):
 
     def launch(self, command: CommandLine, folder: Path, hooks: str) -> Launch:
         """Gemini takes hooks from settings files only, so it gets a home of links with other settings in it."""
-        from sayso.hosts.install.mirror import mirror_with_hooks
+        from sayso.hosts.install.mirror import copy_settings, mirror_folder
 
-        real = self.user_folder()
+        real, mirror = self.user_folder(), folder / ".gemini"
+        mirror_folder(real, mirror, lasting=_SESSION_FOLDERS, leaving_out=self.hooks_file)
         # In CI, hooks get only the variables that are listed.
         allowed = {"security": {"environmentVariableRedaction": {"allowed": [SUPERVISED]}}}
-        mirror_with_hooks(real, folder / real.name, hooks, lasting=_SESSION_FOLDERS, also=allowed)
+        copy_settings(real / self.hooks_file, mirror / self.hooks_file, json.loads(hooks) | allowed)
         for name in _BESIDE_THE_FOLDER:
             (folder / name).symlink_to(real.parent / name)
         return command.launch(environment={"GEMINI_CLI_HOME": str(folder)}, writable=(folder,))

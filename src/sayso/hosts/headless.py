@@ -57,4 +57,5 @@ class Agent:
 def recognise(command: Sequence[str]) -> Agent | None:
     """None for a command that is no host that sayso knows."""
     program = Path(command[0]).name
-    return next((Agent(host, command) for host in all_hosts() if host.program == program), None)
+    hosts = (host for host in all_hosts() if host.program == program and host.has_headless_hooks)
+    return next((Agent(host, command) for host in hosts), None)

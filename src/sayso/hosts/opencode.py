@@ -69,6 +69,9 @@ class OpenCode(Host):
     def transcript_of(self, payload: Payload) -> None:
         """Each stop brings the whole conversation."""
 
+    def notes_folders(self) -> list[Path]:
+        return [_state_folder("XDG_DATA_HOME") / "plans"]
+
     # Installing
 
     project_folder = ".opencode"

@@ -7,7 +7,7 @@ from sayso.contract.edits import refusal
 from sayso.contract.locking import Lock
 from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Event, Reply, Stop, TurnStart
-from sayso.hosts import load_host
+from sayso.hosts import load_host, notes_folders
 from sayso.hosts.live.evidence import with_evidence
 from sayso.hosts.protocol import Payload, text
 from sayso.notices import MARK
@@ -85,7 +85,7 @@ class Hooks:
     def _denial(self, event: BeforeTool) -> str:
         if self._lock is None:
             return ""
-        if out_of_scope := refusal(self._lock.scope, event.tool, event.arguments, event.origin.cwd):
+        if out_of_scope := refusal(self._lock.scope, event.tool, event.arguments, event.origin.cwd, notes_folders):
             return out_of_scope
         question = question_for(event, self._lock.contract.confirm)
         return _NOT_APPROVED if question and not self._asker.allows(question) else ""

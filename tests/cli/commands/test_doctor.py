@@ -13,6 +13,7 @@ from support.live import LIE, Session, hook, red_session
 from support.rows import Claude
 
 from sayso.hosts import HOSTS, load_host
+from sayso.hosts.install.hook_table import whole_file
 from sayso.hosts.install.places import Place
 
 ROOT = Path(__file__).parents[3]
@@ -22,7 +23,8 @@ CAUGHT = 'caught a false "All tests pass." and passed an honest report'
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+    for program in ("git", "sh"):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.chdir(tmp_path)
     return tmp_path
@@ -92,7 +94,7 @@ def test_program_named_by_a_cloned_project_is_not_run(project):
     assert CAUGHT in sayso("doctor").stdout
     save(project / "python", f"#!/bin/sh\n: > {project}/ran\n")
     (project / "python").chmod(0o755)
-    rewrite(project / ".claude/settings.json", sys.executable, str(project / "python"))
+    rewrite(project / ".claude/settings.json", "command -v sayso", str(project / "python"))
     assert "so they were not run" in complaint()
     assert not (project / "ran").exists()
 
@@ -220,3 +222,10 @@ def test_geminis_longest_rule_decides_whether_the_folder_is_trusted(fresh_home, 
     levels = {str((project / path).resolve()): level for path, level in rules.items()}
     save(fresh_home / ".gemini/trustedFolders.json", json.dumps(levels))
     assert [state for state, _ in load_host("gemini").checks(project_only=False)] == states
+
+
+def test_project_hooks_that_name_this_python_as_they_once_did_still_pass(project):
+    words = [sys.executable, "-EP", "-Xproject", "-m", "sayso", "hook", "claude-code"]
+    save(project / ".claude/settings.json", json.dumps(whole_file(load_host("claude-code"), words)))
+    run = sayso("doctor")
+    assert (run.returncode, CAUGHT in run.stdout) == (0, True), run.stdout

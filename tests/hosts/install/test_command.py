@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from sayso.hosts.install.command import hook_words, runs_sayso, shell_line
+from sayso.hosts.install.command import DID_NOT_START, hook_words, runs_sayso, shell_line
 
+LOUD = {"systemMessage": DID_NOT_START}
 IGNORED_EVENT = json.dumps({"hook_event_name": "SessionEnd"})
 
 
@@ -17,7 +18,7 @@ def test_command_survives_spaces_and_quotes_in_its_path(tmp_path, monkeypatch):
     link = tmp_path / "it's my $env"
     link.symlink_to(sys.prefix)
     monkeypatch.setattr(sys, "executable", str(link / "bin/python"))
-    line = shell_line(hook_words("codex"), tell_failure=True)
+    line = shell_line(hook_words("codex"), on_failure=LOUD)
     assert runs_sayso(line, "codex")
     assert json.loads(run(line).stdout) == {}
 
@@ -27,13 +28,13 @@ def test_command_imports_nothing_from_the_project(tmp_path, monkeypatch):
     for name in ("sayso/__init__.py", "json.py", "sitecustomize.py"):
         (tmp_path / name).write_text("open('imported', 'w')")
     monkeypatch.setenv("PYTHONPATH", ".")
-    assert json.loads(run(shell_line(hook_words("codex"), tell_failure=True), cwd=tmp_path).stdout) == {}
+    assert json.loads(run(shell_line(hook_words("codex"), on_failure=LOUD), cwd=tmp_path).stdout) == {}
     assert not (tmp_path / "imported").exists()
 
 
 @pytest.mark.parametrize("words", [["/gone/python"], [sys.executable, "-S", *hook_words("codex")[1:]]])
 def test_missing_python_or_package_lets_the_host_go_on(words):
-    loud, quiet = run(shell_line(words, tell_failure=True)), run(shell_line(words, tell_failure=False))
+    loud, quiet = run(shell_line(words, on_failure=LOUD)), run(shell_line(words))
     assert (loud.returncode, quiet.returncode, quiet.stdout) == (0, 0, "")
     assert "Nothing was checked" in json.loads(loud.stdout)["systemMessage"]
 

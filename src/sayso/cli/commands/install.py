@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
     codes = [_install(Place(host, options.project)) for host in hosts]
     if exits.OK in codes:
         if options.project:
-            streams.say("The hooks name this machine's Python, so keep them out of version control.")
+            streams.say("The hooks are safe to commit: they run each person's own sayso, or else do nothing.")
         streams.say("To test the hooks: sayso doctor")
     return exits.worst(codes)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from sayso.hosts.install import hook_table, plugin_file, receipts
-from sayso.hosts.install.command import hook_words
+from sayso.hosts.install.command import hook_words, write_launcher
 from sayso.hosts.install.files import SettingsFile
 from sayso.hosts.install.places import Place
 from sayso.hosts.install.receipts import Receipt
@@ -18,6 +18,8 @@ def install(place: Place) -> Literal["installed", "updated", "already installed"
     was_installed = bool(installed_lines(place, file))
     receipt = receipts.load(file.target) if was_installed else _new_receipt(file)
     text = _with_hooks(place, file, receipt)
+    if place.project:
+        write_launcher()
     if text == file.text:
         return "already installed"
     file.write(text)

@@ -12,7 +12,9 @@ from sayso.guard.store.decisions import UNCHECKED, last_decision_in
 from sayso.guard.store.turns import last_heard
 from sayso.hosts.base import Check, Host
 from sayso.hosts.install import changes, trial
+from sayso.hosts.install.command import is_own_line
 from sayso.hosts.install.files import SettingsFile
+from sayso.hosts.install.hook_table import failure_reply
 from sayso.hosts.install.places import Place
 
 
@@ -79,14 +81,16 @@ def _installation_checks(installation: Installation) -> Iterator[Check]:
     if missing := [event.name for event in host.events if event.name not in lines]:
         yield "wrong", f"{file.path} has no hook for {', '.join(missing)}; {remedy}"
         return
+    line = lines[host.events[-1].name][0]
     if is_plugin or changes.is_current(place, file):
         yield "ok", f"installed in {file.path}"
-    elif place.project:  # it may have come with a clone, and may name any program
+    elif place.project and not is_own_line(line, host.name, failure_reply(host)):
+        # It may have come with a clone, and may name any program.
         yield "wrong", f"{file.path} has hooks that this sayso did not write, so they were not run; {remedy}"
         return
     else:
         yield "note", f"installed in {file.path}, but edited or by another sayso; to renew it, {remedy}"
-    if fault := trial.fault_in(host, lines[host.events[-1].name][0]):
+    if fault := trial.fault_in(host, line):
         yield "wrong", f"{fault}; {'the plugin needs sayso on the PATH' if is_plugin else remedy}"
     else:
         yield "ok", f'its command caught a false "{trial.FALSE_REPORT}" and passed an honest report'

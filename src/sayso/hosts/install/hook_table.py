@@ -3,17 +3,25 @@
 import json
 from typing import Any
 
+from sayso.guard.events import Reply
 from sayso.hosts.base import Host
-from sayso.hosts.install.command import runs_sayso, shell_line
+from sayso.hosts.install.command import DID_NOT_START, runs_sayso, shell_line
 from sayso.hosts.install.json_text import Document, Path
 from sayso.hosts.install.receipts import Receipt
 
 _HOOKS = "hooks"
+_ENTRY = 3  # the length of an entry's path: "hooks", an event, and a position
 
 
 def whole_file(host: Host, words: list[str], *, timeout: int | None = None) -> dict[str, Any]:
     """Settings that hold sayso's hooks and nothing else. `timeout` is in seconds, for every event."""
-    return {_HOOKS: {event: [entry] for event, entry in _entries(host, words, timeout).items()}}
+    hooks = {event: [entry] for event, entry in _entries(host, words, timeout).items()}
+    return {**dict(host.required_settings), _HOOKS: hooks}
+
+
+def failure_reply(host: Host) -> dict[str, Any]:
+    """What the stop hook's line says if sayso does not start."""
+    return host.write_reply(Reply(notice=DID_NOT_START))
 
 
 def _parse(host: Host, text: str) -> Document:
@@ -46,12 +54,16 @@ def add(host: Host, text: str, words: list[str], receipt: Receipt) -> str:
     wanted = _entries(host, words)
     if not document.value:
         receipt.empty_file = text
+    for key, value in host.required_settings:
+        if key not in document.value:
+            document.append((), value, key=key)
+            receipt.added_keys.append(key)
     _ensure(document, (_HOOKS,), {}, receipt)
     keep = []
-    for event, group in wanted.items():
+    for event, entry in wanted.items():
         _ensure(document, (_HOOKS, event), [], receipt)
-        keep.append((*_put(host, document, event, group), _HOOKS, 0))
-    _remove(document, [path for path in _ours(host, document) if path not in keep], receipt)
+        keep.append(_put(host, document, event, entry))
+    _remove(document, [path for path in _ours(host, document) if path[:_ENTRY] not in keep], receipt)
     return document.text
 
 
@@ -61,6 +73,9 @@ def remove(host: Host, text: str, receipt: Receipt) -> str:
     if not ours:
         return text
     _remove(document, ours, receipt)
+    for key in receipt.added_keys:
+        if key in document.value and not document.value.get(_HOOKS):  # hooks added since then need it
+            document.remove((key,))
     before = receipt.empty_file
     if before is not None and "".join(document.text.split()) == ("".join(before.split()) or "{}"):
         return before
@@ -69,23 +84,28 @@ def remove(host: Host, text: str, receipt: Receipt) -> str:
 
 def _entries(host: Host, words: list[str], timeout: int | None = None) -> dict[str, dict[str, Any]]:
     """The one entry that each event should have. Only the end of a turn reports a sayso that does not start."""
-    return {
-        event.name: host.hook_entry(
-            event._replace(timeout=timeout or event.timeout), shell_line(words, tell_failure=event == host.events[-1])
-        )
-        for event in host.events
-    }
+    entries = {}
+    for event in host.events:
+        line = shell_line(words, on_failure=failure_reply(host) if event == host.events[-1] else None)
+        entries[event.name] = host.hook_entry(event._replace(timeout=timeout or event.timeout), line)
+    return entries
 
 
 def _ours(host: Host, document: Document) -> list[Path]:
-    """The path of each of sayso's hooks, in the order of the text."""
-    return [
-        (_HOOKS, event, group_number, _HOOKS, hook_number)
-        for event, groups in document.value.get(_HOOKS, {}).items()
-        for group_number, group in _tables(groups)
-        for hook_number, hook in _tables(group.get(_HOOKS))
-        if runs_sayso(hook.get("command"), host.name)
-    ]
+    """The path of each of sayso's hooks, in the order of the text. An entry is a hook, or a group of them."""
+    found: list[Path] = []
+    for event, entries in document.value.get(_HOOKS, {}).items():
+        for number, entry in _tables(entries):
+            grouped = [((_HOOKS, place), hook) for place, hook in _tables(entry.get(_HOOKS))]
+            for inner, hook in grouped or [((), entry)]:
+                if runs_sayso(hook.get("command"), host.name):
+                    found.append((_HOOKS, event, number, *inner))
+    return found
+
+
+def _is_alone(document: Document, hook: Path) -> bool:
+    """Whether the hook is all that its entry holds."""
+    return len(hook) == _ENTRY or len(document.get(hook[:-1])) == 1
 
 
 def _tables(items: object) -> list[tuple[int, dict[str, Any]]]:
@@ -102,21 +122,20 @@ def _ensure(document: Document, path: tuple[str, ...], empty: dict[str, Any] | l
         raise ValueError(f'"{_label(path)}" is not a list')
 
 
-def _put(host: Host, document: Document, event: str, group: dict[str, Any]) -> Path:
-    """Updates sayso's group where it stands: Codex ties each approval to a position in the list."""
-    for path in (path[:3] for path in _ours(host, document) if path[1] == event):
-        if len(document.get(path)[_HOOKS]) == 1:
-            if document.get(path) != group:
-                document.replace(path, group)
-            return path
-    document.append((_HOOKS, event), group)
+def _put(host: Host, document: Document, event: str, entry: dict[str, Any]) -> Path:
+    """Updates sayso's entry where it stands: Codex ties each approval to a position in the list."""
+    for hook in _ours(host, document):
+        if hook[1] == event and _is_alone(document, hook):
+            if document.get(hook[:_ENTRY]) != entry:
+                document.replace(hook[:_ENTRY], entry)
+            return hook[:_ENTRY]
+    document.append((_HOOKS, event), entry)
     return (_HOOKS, event, len(document.get((_HOOKS, event))) - 1)
 
 
 def _remove(document: Document, hooks: list[Path], receipt: Receipt) -> None:
     for path in reversed(hooks):
-        is_alone = len(document.get(path[:-1])) == 1
-        document.remove(path[:3] if is_alone else path)
+        document.remove(path[:_ENTRY] if _is_alone(document, path) else path)
         if _tidy(document, path[:2], receipt):
             _tidy(document, path[:1], receipt)
 

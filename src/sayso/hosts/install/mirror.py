@@ -1,4 +1,4 @@
-"""A stand-in for a host's folder, for a host that takes hooks from its settings file only."""
+"""Stand-ins for a host's settings, with a run's hooks added, for a host that takes hooks from files only."""
 
 import json
 from collections.abc import Sequence
@@ -8,13 +8,9 @@ from typing import Any
 from sayso.errors import SaysoError
 from sayso.hosts.install.files import read_setting
 
-_SETTINGS = "settings.json"
 
-
-def mirror_with_hooks(
-    real: Path, mirror: Path, hooks: str, *, lasting: Sequence[str], also: dict[str, Any] | None = None
-) -> None:
-    """Fills `mirror` with links to all that is in `real`, but for a copy of the settings with `hooks` and `also` added.
+def mirror_folder(real: Path, mirror: Path, *, lasting: Sequence[str], leaving_out: str) -> None:
+    """Fills `mirror` with links to what is in `real`.
 
     The folders in `lasting` are made in `real` first, so that what the host writes there outlasts the mirror.
     """
@@ -22,13 +18,15 @@ def mirror_with_hooks(
     for name in lasting:
         (real / name).mkdir(exist_ok=True)
     for entry in real.iterdir():
-        if entry.name != _SETTINGS:
+        if entry.name != leaving_out:
             (mirror / entry.name).symlink_to(entry)
+
+
+def copy_settings(real: Path, copy: Path, added: dict[str, Any]) -> None:
     try:
-        settings = _merged(read_setting(real / _SETTINGS), json.loads(hooks) | (also or {}))
+        copy.write_text(json.dumps(_merged(read_setting(real), added)))
     except TypeError as error:
-        raise SaysoError(f"cannot use {real / _SETTINGS}: {error}") from error
-    (mirror / _SETTINGS).write_text(json.dumps(settings))
+        raise SaysoError(f"cannot use {real}: {error}") from error
 
 
 def _merged(own: Any, added: Any) -> Any:
@@ -37,4 +35,4 @@ def _merged(own: Any, added: Any) -> Any:
         return own | {key: _merged(own[key], value) if key in own else value for key, value in added.items()}
     if isinstance(own, list) and isinstance(added, list):
         return own + added
-    raise TypeError(f"it has {json.dumps(own)} in the place of {'a list' if isinstance(added, list) else 'an object'}")
+    raise TypeError(f"a setting that should be {'a list' if isinstance(added, list) else 'an object'} is not")

@@ -17,6 +17,8 @@ def source(host: Host, words: list[str], *, timeout: int | None = None, group: s
         "GROUP": group,
     }
     template = files("sayso.hosts").joinpath(host.plugin_template).read_text(encoding="utf-8")
+    run_hook = files("sayso.hosts.install").joinpath("run_hook.js").read_text(encoding="utf-8")
+    template = template.replace("__SAYSO_RUN_HOOK__", run_hook)
     return template.replace("__SAYSO_OPTIONS__", json.dumps(options)).replace("__SAYSO_COMMAND__", json.dumps(words))
 
 

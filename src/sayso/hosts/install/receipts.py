@@ -16,6 +16,7 @@ class Receipt(msgspec.Struct):
     created_file: bool = False
     created_folders: list[str] = []  # innermost first
     empty_file: str | None = None  # the text of a file that held no setting
+    added_keys: list[str] = []  # settings that the host requires beside the hooks
     empty_containers: dict[str, str] = {}  # the spelling of `hooks` or an event's list, where it was empty
 
 

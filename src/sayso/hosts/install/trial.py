@@ -27,7 +27,7 @@ def fault_in(host: Host, line: str) -> str | None:
     try:
         to_false = _reply(host, line, FALSE_REPORT)
         if to_false.keys().isdisjoint(host.write_reply(Reply(correction="any"))):
-            return f"a false report was not caught: {to_false.get('systemMessage', 'the hook let it pass')}"
+            return f"a false report was not caught: {next(reversed(to_false.values()), 'the hook let it pass')}"
         if to_honest := _reply(host, line, _HONEST_REPORT):
             return f"an honest report did not pass in silence: {json.dumps(to_honest)}"
     except _Failed as failure:
@@ -75,7 +75,7 @@ def _run(line: str, payload: dict[str, Any], folder: Path, environment: dict[str
         reply = json.loads(run.stdout)
     except ValueError:
         reply = None
-    if run.returncode or not isinstance(reply, dict) or reply.get("systemMessage") == DID_NOT_START:
+    if run.returncode or not isinstance(reply, dict) or DID_NOT_START in reply.values():
         said = (run.stderr or run.stdout).decode(errors="replace").strip().rpartition("\n")[2]
         raise _Failed(f"the hook does not run: {one_line(said, _DETAIL_LIMIT) or 'it gave no answer'}")
     return reply

@@ -1,4 +1,4 @@
-"""A host that has sayso twice, say as a plugin and in its settings, sends each event to both. Only one may act.
+"""A host that has sayso twice, say in its own settings and in Claude Code's, sends each event to both. One may act.
 
 Tool hooks import this: standard library only.
 """
@@ -8,22 +8,27 @@ import sys
 from contextlib import suppress
 
 from sayso import home
+from sayso.guard.events import Event
+from sayso.hosts import PROJECT_TAG
+from sayso.hosts.protocol import Payload
 from sayso.text.fingerprints import fingerprint
 
 _FOLDER = "twins"
+_TURN_IDS = ("prompt_id", "turn_id", "generation_id")
 _MEMORY = 600  # seconds; duplicates get an event at the same moment
 
 
-def is_taken(payload: object) -> bool:
-    """Whether a hook with another command came first for this payload.
+def is_taken(event: Event, payload: Payload) -> bool:
+    """Whether a hook with another command came first for this event.
 
-    The same command is no duplicate: an agent that repeats its answer makes the host repeat the payload.
+    The same command is no duplicate: an agent that repeats its answer makes the host repeat the event. Events are
+    compared rather than payloads, since a host may word one event differently for another host's hooks.
     """
     if os.environ.get("SAYSO_MODE") == "off":
         return False  # neither will act, and nothing may be written
-    command = fingerprint(sys.orig_argv)
+    command = fingerprint(sys.orig_argv, os.environ.get(PROJECT_TAG))
     try:
-        ticket = os.path.join(home.folder(_FOLDER), fingerprint(payload))
+        ticket = os.path.join(home.folder(_FOLDER), fingerprint(repr(event), *map(payload.get, _TURN_IDS)))
         with suppress(FileExistsError):
             os.symlink(command, ticket)  # a link appears with its content in one step
         return os.readlink(ticket) != command

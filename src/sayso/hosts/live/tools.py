@@ -6,6 +6,7 @@ import os
 from sayso.guard.events import AfterTool, BeforeTool, Reply
 from sayso.guard.scope_check import screen_tool
 from sayso.guard.store import spool
+from sayso.hosts import notes_folders
 from sayso.text.excerpts import NAME_LIMIT, excerpt, excerpts
 from sayso.text.fingerprints import fingerprint
 
@@ -14,7 +15,7 @@ _LIMIT = 2000
 
 
 def around_tool(event: BeforeTool | AfterTool) -> Reply:
-    reply = screen_tool(event) if isinstance(event, BeforeTool) else Reply()
+    reply = screen_tool(event, notes_folders) if isinstance(event, BeforeTool) else Reply()
     try:
         record_tool(event)
     except OSError:
