@@ -26,6 +26,7 @@ HOSTS = {
     "codex": Row("codex.Codex"),
     "gemini": Row("gemini.Gemini"),
     "opencode": Row("opencode.OpenCode"),
+    "copilot": Row("copilot.Copilot", also_runs=("claude-code",), sign="timestamp"),
 }
 
 # `sayso run` sets this variable for its agent. An installed guard then stands back, so that the run's hooks act alone.
