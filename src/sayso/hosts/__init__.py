@@ -27,6 +27,7 @@ HOSTS = {
     "gemini": Row("gemini.Gemini"),
     "opencode": Row("opencode.OpenCode"),
     "copilot": Row("copilot.Copilot", also_runs=("claude-code",), sign="timestamp"),
+    "qwen": Row("qwen.Qwen"),
 }
 
 # `sayso run` sets this variable for its agent. An installed guard then stands back, so that the run's hooks act alone.
