@@ -28,6 +28,7 @@ HOSTS = {
     "opencode": Row("opencode.OpenCode"),
     "copilot": Row("copilot.Copilot", also_runs=("claude-code",), sign="timestamp"),
     "qwen": Row("qwen.Qwen"),
+    "pi": Row("pi.Pi"),
 }
 
 # `sayso run` sets this variable for its agent. An installed guard then stands back, so that the run's hooks act alone.
