@@ -29,6 +29,7 @@ HOSTS = {
     "copilot": Row("copilot.Copilot", also_runs=("claude-code",), sign="timestamp"),
     "qwen": Row("qwen.Qwen"),
     "pi": Row("pi.Pi"),
+    "cursor": Row("cursor.Cursor", also_runs=("claude-code",), sign="conversation_id"),
 }
 
 # `sayso run` sets this variable for its agent. An installed guard then stands back, so that the run's hooks act alone.
