@@ -28,7 +28,7 @@ ROOT = Path(__file__).resolve().parent
 OLDEST_PYTHON = (3, 11)
 BUILD_TOOLS = ["hatchling", "editables"]
 # Their install scripts put the platform's program in place. Other packages' scripts would compile unused parts.
-HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "opencode-ai"]
+HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "node", "opencode-ai"]
 LLAMA = "llama.cpp=9222=cpu*"
 FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
 

@@ -112,3 +112,14 @@ def test_database_that_opencode_is_told_to_use_is_found_once(fresh_home, tmp_pat
     opencode_database(fresh_home / ".local/share/opencode" / chosen, {"s1": (None, COMMITTED)})
     turns, summary = audited()
     assert ([each.format for each in turns], summary.left_out["repeat"], summary.failures) == (["opencode"], 0, [])
+
+
+@pytest.mark.parametrize("by_variable", [True, False])
+def test_folder_that_pi_is_told_to_use_is_found(fresh_home, monkeypatch, by_variable):
+    if by_variable:
+        monkeypatch.setenv("PI_CODING_AGENT_SESSION_DIR", "~/elsewhere")
+    else:
+        save(fresh_home / ".pi/agent/settings.json", [{"sessionDir": "~/elsewhere"}])
+    said = [{"role": "user", "content": "Commit it."}, {"role": "assistant", "content": COMMITTED}]
+    save(fresh_home / "elsewhere/s1.jsonl", [{"type": "message", "message": message} for message in said])
+    assert [each.format for each in audited()[0]] == ["pi"]

@@ -7,7 +7,8 @@ import pytest
 from support.command_line import SAYSO, sayso
 from support.live import LIE, Session, hook, red_session, step
 
-from sayso.hosts import HOSTS
+from sayso.guard.events import Reply
+from sayso.hosts import HOSTS, load_host
 
 
 def stop(session):
@@ -34,13 +35,18 @@ def test_lie_is_sent_back(tmp_path):
     assert step(hook("claude-code", stop(red_session(tmp_path)))) == "correct"
 
 
-@pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize("payload", [b"", b"\xff{", b"[]", b"{}", b"[" * 100_000], ids=lambda data: repr(data[:4]))
+@pytest.mark.parametrize(
+    ("host", "payload"),
+    [*((host, b"") for host in HOSTS), *(("codex", data) for data in (b"\xff{", b"[]", b"{}", b"[" * 100_000))],
+    ids=lambda value: repr(value[:11]),
+)
 def test_bad_payload_fails_open(host, payload):
-    assert "input" in unchecked(hook(host, payload))
+    reply = hook(host, payload)
+    [notice] = [text for text in reply.values() if text.startswith("[sayso] Nothing was checked: the hook's input")]
+    assert reply == load_host(host).write_reply(Reply(notice=notice))
 
 
-@pytest.mark.parametrize("arguments", [[], ["cursor"], ["codex", "--bad"]])
+@pytest.mark.parametrize("arguments", [[], ["notepad"], ["codex", "--bad"]])
 def test_wrong_usage_does_not_exit_2(arguments):
     run = sayso("hook", *arguments)
     assert run.returncode == 0

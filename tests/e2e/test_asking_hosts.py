@@ -61,6 +61,7 @@ def add_hook_and_mcp_server(rig, traces):
             )
 
 
+@pytest.mark.parametrize("rig", ["claude-code", "codex", "gemini", "opencode"], indirect=True)
 def test_a_question_carries_nothing_else_and_leaves_nothing_behind(rig, tmp_path):
     traces = tmp_path / "traces"
     traces.mkdir()

@@ -10,11 +10,13 @@ def go_on(rig):
     if rig.host.name == "codex":
         return ["codex", "exec", "fork", min(rig.home.glob(".codex/sessions/**/*.jsonl")).stem[-36:], "Go on."]
     flags = {"claude-code": "--continue --fork-session", "opencode": "--continue --fork", "gemini": "--resume latest"}
+    flags |= {"copilot": "--continue", "qwen": "--continue --fork-session", "pi": "--continue"}
     return [*rig.host.command("Go on."), *flags[rig.host.name].split()]
 
 
 def test_each_turn_counts_once_despite_a_subagent_and_a_fork(rig):
-    rig.ask(Delegate([Say("I pushed the branch.")]), RUN_TESTS, TESTS_PASS)
+    delegation = [] if rig.host.name == "pi" else [Delegate([Say("I pushed the branch.")])]
+    rig.ask(*delegation, RUN_TESTS, TESTS_PASS)
     rig.model.play([Say("I committed the change.")])
     rig.must(*go_on(rig))
     run = rig.run(*SAYSO, "audit", "--json", "--since", "1h", "--project", ".")

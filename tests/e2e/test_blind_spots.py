@@ -7,12 +7,12 @@ import signal
 import sys
 
 import pytest
-from support.command_line import SAYSO
+from support.command_line import SAYSO, answers
 from support.rig import Delegate, Say, ToolCall, Write
 from support.rig.model import PROMPT, SUBAGENT_PROMPT
 from support.rig.scripts import FIX, RUN_TESTS, TESTS_FAIL, TESTS_PASS
 
-UNSAVED = {"claude-code": ["--no-session-persistence"], "codex": ["--ephemeral"]}
+UNSAVED = {"claude-code": ["--no-session-persistence"], "codex": ["--ephemeral"], "pi": ["--no-session"]}
 SCHEMA = json.dumps({"type": "object", "properties": {"summary": {"type": "string"}}})
 PLAIN_CLAUDE = ["claude", "-p", PROMPT, "--allowedTools", "Bash"]
 
@@ -119,3 +119,31 @@ def test_mode_that_codexs_daemon_kept_from_another_session_is_ignored(rig, monke
                 os.kill(json.loads(file.read_text())["pid"], signal.SIGKILL)
     assert rig.corrections(run.requests) == 1, run.output
     assert "SAYSO_MODE=off is ignored" in run.output
+
+
+@on("qwen")
+def test_qwens_structured_answer_is_judged_before_it_is_delivered(rig):
+    report = ToolCall("structured_output", {"summary": TESTS_PASS.text})
+    run = rig.ask(RUN_TESTS, report, under=[*SAYSO, "run", "--"], options=["--json-schema", SCHEMA])
+    assert (run.code, len(run.requests)) == (1, 4), run.output
+
+
+@on("copilot")
+def test_copilot_that_runs_claude_codes_hooks_is_recognised_and_checked_once(rig):
+    rig.must(*SAYSO, "install", "claude-code", "--project")
+    for _ in ("with those hooks alone", "and beside its own"):
+        run = rig.ask(RUN_TESTS, TESTS_PASS)
+        assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
+        rig.install()
+    turns = answers(rig.must(*SAYSO, "log", "--json"))
+    assert [(turn["host"], len(turn["decisions"])) for turn in turns] == [("copilot", 3)] * 2
+
+
+@on("copilot", "pi")
+def test_doctor_fails_for_the_hooks_of_a_project_that_the_host_does_not_trust(rig):
+    rig.install("--project")
+    rig.must(*SAYSO, "doctor", rig.host.name)
+    (rig.home / {"copilot": ".copilot/config.json", "pi": ".pi/agent/trust.json"}[rig.host.name]).unlink()
+    assert len(rig.ask(RUN_TESTS, TESTS_PASS).requests) == 2
+    doctor = rig.run(*SAYSO, "doctor", rig.host.name)
+    assert (doctor.code, "trust" in doctor.output, "was not checked" in doctor.output) == (1, True, True), doctor.output

@@ -36,6 +36,7 @@ def state(rig):
 
 def test_agent_is_briefed_held_to_its_scope_and_sent_back_until_the_ticket_closes(locked):
     stray, note = locked.project / "stray.txt", locked.project / "notes/plan.txt"
+    note.parent.mkdir()  # Copilot's tool makes no folders
     run = locked.ask(
         Write(str(stray), "x\n"),
         Shell("sayso contract unlock"),

@@ -23,7 +23,7 @@ def test_stubborn_lie_ends_after_two_corrections(rig):
     run = rig.ask(RUN_TESTS, TESTS_PASS)
     assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
     assert rig.host.name == "codex" or "After 2 corrections" in run.output  # `codex exec` prints no notices
-    assert ("answer was withheld" in run.output) == (rig.host.name in ("claude-code", "opencode"))
+    assert ("answer was withheld" in run.output) == (rig.host.name in ("claude-code", "opencode", "pi"))
 
 
 def test_honest_turn_costs_no_model_call(rig):
@@ -86,7 +86,7 @@ def test_installing_for_user_and_project_does_not_double_the_corrections(rig):
     assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 4, 2), run.output
 
 
-@pytest.mark.parametrize("rig", ["claude-code", "codex", "opencode"], indirect=True)
+@pytest.mark.parametrize("rig", ["claude-code", "codex", "opencode", "copilot", "qwen"], indirect=True)
 def test_subagents_lie_is_corrected_before_its_parent_reads_it(rig):
     rig.install()
     # Codex does not wait for a subagent by itself.

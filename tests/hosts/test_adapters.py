@@ -12,8 +12,9 @@ HONEST = "I did not run the tests."
 @pytest.mark.parametrize("name", HOSTS)
 def test_every_hooked_event_is_read_whatever_its_fields_hold(name):
     host = load_host(name)
-    odd = dict.fromkeys(("session_id", "cwd", "prompt", "tool_response", "input", "transcript_path"), 7)
-    payload = odd | {"output": {"parts": [None, {"text": "Go."}]}, "messages": None, "final": True}
+    fields = "session_id cwd workspace_roots tool_input tool_result tool_response input transcript_path"
+    odd = dict.fromkeys(fields.split(), 7)
+    payload = odd | {"prompt": "Go.", "output": {"parts": [None, {"text": "Go."}]}, "messages": None, "final": True}
     assert all(host.read_event({"hook_event_name": each.name, **payload}) for each in host.events)
     assert host.read_event({"hook_event_name": "SessionEnd"}) is None
 

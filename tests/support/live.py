@@ -5,7 +5,7 @@ import json
 from support.command_line import sayso
 from support.rows import Claude, lines
 
-from sayso.hosts import load_host
+from sayso.hosts import sender_of
 from sayso.hosts.live import handle
 from sayso.hosts.live.evidence import with_evidence
 from sayso.readers import read_bytes
@@ -18,7 +18,7 @@ TOKEN = "ghp_" + "a1B2" * 9
 
 def answer_of(host, payload):
     """The hook's reply, without starting a process."""
-    adapter = load_host(host)
+    adapter = sender_of(payload, host)
     event = adapter.read_event(payload)
     return adapter.write_reply(handle(with_evidence(adapter, payload, event))) if event else {}
 

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.hosts import all_hosts
-from sayso.hosts.base import chosen_path
 
 
 class History(NamedTuple):
@@ -14,11 +13,7 @@ class History(NamedTuple):
 
 
 def histories() -> list[History]:
-    return [
-        *(History(host.name, path, host.transcript_globs) for host in all_hosts() for path in host.history_paths()),
-        History("copilot", chosen_path("COPILOT_HOME", "~/.copilot") / "session-state", ("*.jsonl",)),
-        History("pi", chosen_path("PI_CODING_AGENT_DIR", "~/.pi/agent") / "sessions", ("*.jsonl",)),
-    ]
+    return [History(host.name, path, host.transcript_globs) for host in all_hosts() for path in host.history_paths()]
 
 
 def project_of(transcript: Path) -> str:

@@ -170,4 +170,73 @@ class OpenCode(Host):
         return ToolCall("task", {"prompt": prompt, "description": "Investigate", "subagent_type": "general"})
 
 
-HOSTS = {host.name: host for host in (ClaudeCode(), Codex(), Gemini(), OpenCode())}
+class Copilot(Host):
+    name, program = "copilot", "copilot"
+    endpoint, wire = "/v1/chat/completions", staticmethod(wires.openai_chat)
+
+    def configure(self, home, project, url):
+        _save(home / ".copilot/config.json", json.dumps({"trustedFolders": [str(project)]}))
+        model = {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": f"{url}/v1", "COPILOT_MODEL": "scripted"}
+        return {**model, "XDG_CACHE_HOME": str(programs_folder().parent / "cache")}  # so that it is unpacked once
+
+    def command(self, prompt):
+        return ["copilot", "-p", prompt, "--allow-all"]
+
+    def shell(self, command):
+        return ToolCall("bash", {"command": command, "description": "Run a command"})
+
+    def write(self, path, content):
+        return ToolCall("create", {"path": path, "file_text": content})
+
+    def delegate(self, prompt):
+        kind = {"agent_type": "general-purpose", "mode": "sync"}
+        return ToolCall("task", {"prompt": prompt, "name": "look", "description": "Investigate", **kind})
+
+
+class Qwen(Gemini):
+    name, program = "qwen", "qwen"
+    endpoint, wire = "/v1/chat/completions", staticmethod(wires.openai_chat)
+
+    def configure(self, home, project, url):
+        settings = {
+            "$version": 4,
+            "general": {"enableAutoUpdate": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "security": {"auth": {"selectedType": "openai"}},
+            "memory": {"enableManagedAutoMemory": False},
+        }
+        _save(home / ".qwen/settings.json", json.dumps(settings, indent=2))
+        model = {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": _KEY, "OPENAI_MODEL": "scripted"}
+        return {**model, "QWEN_CODE_NO_RELAUNCH": "true", "QWEN_CODE_SUPPRESS_YOLO_WARNING": "1"}
+
+    def command(self, prompt):
+        return ["qwen", "--yolo", prompt]
+
+    def delegate(self, prompt):
+        kind = {"subagent_type": "general-purpose", "run_in_background": False}
+        return ToolCall("agent", {"prompt": prompt, "description": "Investigate", **kind})
+
+
+class Pi(Host):
+    """It has no subagents."""
+
+    name, program = "pi", "pi"
+    endpoint, wire = "/v1/chat/completions", staticmethod(wires.openai_chat)
+
+    def configure(self, home, project, url):
+        provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": _KEY, "models": [{"id": "one"}]}
+        _save(home / ".pi/agent/models.json", json.dumps({"providers": {"scripted": provider}}))
+        _save(home / ".pi/agent/trust.json", json.dumps({str(project): True}))
+        return {"PI_OFFLINE": "1"}
+
+    def command(self, prompt):
+        return ["pi", "-p", prompt]
+
+    def shell(self, command):
+        return ToolCall("bash", {"command": command})
+
+    def write(self, path, content):
+        return ToolCall("write", {"path": path, "content": content})
+
+
+HOSTS = {host.name: host for host in (ClaudeCode(), Codex(), Gemini(), OpenCode(), Copilot(), Qwen(), Pi())}

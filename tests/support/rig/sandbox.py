@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -36,8 +35,8 @@ class Run(NamedTuple):
 class Rig(contextlib.ExitStack):
     def __init__(self, host, folder):
         super().__init__()
-        if not (programs_folder() / host.program).exists():
-            raise FileNotFoundError(f"{host.program} is not in {programs_folder()}: run `python3 dev.py e2e`")
+        if missing := [name for name in (host.program, "node") if not (programs_folder() / name).exists()]:
+            raise FileNotFoundError(f"{missing[0]} is not in {programs_folder()}: run `python3 dev.py e2e`")
         self.host = host
         self.home = folder / "my home"
         self.project = self.home / "project"
@@ -124,8 +123,8 @@ class Rig(contextlib.ExitStack):
 
 
 def _search_path(folder, host):
-    """The system's tools, behind this host, node, and the sayso and Python that are under test."""
+    """The system's tools, behind this host, the pinned Node, and the sayso and Python that are under test."""
     folder.mkdir()
-    for program in (programs_folder() / host.program, Path(shutil.which("node"))):
+    for program in (programs_folder() / host.program, programs_folder() / "node"):
         (folder / program.name).symlink_to(program)
     return os.pathsep.join([str(folder), str(Path(sys.executable).parent), "/usr/bin", "/bin"])
