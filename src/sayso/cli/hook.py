@@ -95,7 +95,7 @@ def _run_in_background(name: str) -> NoReturn:
     try:
         with _deadline(TURN_TIMEOUT):
             payload = _read_payload()
-            host = load_host(name)
+            host = sender_of(payload, name)
             event, handover = host.read_event(payload), _handover(host, payload)
             if isinstance(event, Stop) and handover and not (_is_own_question(payload) or os.environ.get(SUPERVISED)):
                 from sayso.hosts.live.background import ask_in_background
