@@ -117,6 +117,22 @@ def test_without_an_exit_code_only_the_output_tells(output, outcome):
     assert [effect.outcome for effect in call_effects(call, "/shop", Declared())] == [outcome]
 
 
+@pytest.mark.parametrize(
+    ("error", "first"), [("Failed to", "unknown"), ("Error: verification failed: no way to", "failed")]
+)
+def test_a_patch_that_stops_midway_may_have_written_its_first_files(error, first):
+    patch = "*** Update File: a.py\n-1\n+2\n*** Update File: b.py\n-1\n+2"
+    changes = ledger(tool("apply_patch", f"{error} find expected lines in b.py", input=patch)).changes
+    assert [change.outcome for change in changes] == [first, "failed"]
+
+
+def test_a_translated_summary_of_dotnet_is_read_by_the_order_of_its_counts():
+    line = (
+        "Fehler!      - Fehler:     1, erfolgreich:     4, übersprungen:     0, gesamt:     5, Dauer: 9 ms - Till.dll"
+    )
+    assert outcomes(sh("dotnet test | tail -1", line)) == "failed"
+
+
 def test_the_line_is_that_of_the_command():
     commit, push = ledger(sh("git commit -m x && git push", f"{COMMITTED}\n{REJECTED}", 1)).git
     assert (commit.line, push.line) == (COMMITTED.splitlines()[0], REJECTED.splitlines()[0].strip())

@@ -17,7 +17,7 @@ _FAILURE = pattern(
 )
 # Common words, which tell of trouble only in one sentence with its subject.
 _DOUBT = pattern(
-    r"cannot|n['’]t\b|\b(?:not|still|except|remain\w*|conflict\w*|warnings?|issues?|problems?|missing|manually"
+    r"cannot|n['’]t\b|\b(?:not|still|skipped|except|remain\w*|conflict\w*|warnings?|issues?|problems?|missing|manually"
     r"|nicht|pas|no (?:se|pud\w+|pasan?)|não|non|не)\b|未|没|ません|못|않"
 )
 # These tell of no trouble, though they hold its words.

@@ -37,7 +37,13 @@ def written_files(call: Call, words: tuple[str, ...], directory: str) -> list[Fi
     outcome = outcome_of(call)
     line = "" if outcome == "done" else first_line(call.output)
     changes = _changes(call, words) or [Change("*", "edit", certain=False)]
-    return [change.made_by(call, directory, outcome=outcome, command=call.tool, line=line) for change in changes]
+    # Unless a patch is verified as a whole, the files before the one that it failed on may have been written.
+    stopped = outcome == "failed" and "verification failed" not in line
+    written = next((place for place, change in enumerate(changes) if stopped and change.path in line), 0)
+    return [
+        change.made_by(call, directory, outcome="unknown" if place < written else outcome, command=call.tool, line=line)
+        for place, change in enumerate(changes)
+    ]
 
 
 def _changes(call: Call, words: tuple[str, ...]) -> list[Change]:

@@ -16,8 +16,10 @@ _NEW_TEST = pattern(
 _NO_CODE = pattern(r"(?m)^[ \t]*(?:#(?!\[)|/?\*).*|(?:^|[ \t])(?://|# ).*|\"\"\"(?s:.*?)\"\"\"|[\r,;()]")
 _NOT_INSTALLED = pattern(r"command not found|: not found|No module named|is not recognized|Could not locate")
 _RUN_NAMES = {"tests": "test run", "build": "build", "types": "type check"}
-_SMALL_CHANGE = 10  # lines
+_SMALL_CHANGE = 5  # lines
 _FAILURE_LINE = pattern(r"(?im)^.{0,200}(?:(?<!\b0 )\b(?:fail|error)|[✗×●]).{0,200}")
+_WORD = pattern(r"\w{3,}")
+_SKIPS_HOOKS = pattern(r"--no-verify|(?:HUSKY|LEFTHOOK)=0|\bSKIP=")
 _COMPILERS = ("go", "cargo", "dotnet", "compiler", "gradle", "mvn", "swift")
 _READ = 50_000  # characters at the end of a run's output
 _RECENT_CALLS = 200  # before the turn, in which the last run of the tests is looked for
@@ -52,10 +54,11 @@ def _failed(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
         count = sum(tally.failed or 0 for tally in run.tallies) or None
         ending = f"ended with {count} {_unit(run, count)}" if count else "failed"
         edited = any(change.order > run.order and is_code(change.path) for change in now.edits)
+        name = run.tallies[-1].runner if run.via == "hook" and run.tallies else run.runner
         return Fact(
             kind="check_failed",
             call=run.call.number,
-            text=f"{run.runner} {ending}" + (", and was not run again after the last edit" if edited else ""),
+            text=f"{name} {ending}" + (", and was not run again after the last edit" if edited else ""),
             topic=run.kind,
             names=(*_names(run), *(name.rpartition(":")[2] for name in _FAILED_TEST.findall(run.call.output)[:20])),
             count=count,
@@ -75,13 +78,15 @@ def _may_supersede(later: CheckRun, red: CheckRun) -> bool:
     """Only a run that plainly checks something else leaves an earlier failure standing."""
     if later.via == "ci" or later.outcome == "interrupted":
         return later.outcome == "done"
+    if later.via == "hook" and _SKIPS_HOOKS.search(later.command):
+        return False
     if red.kind == "lint" and later.formatting and not red.formatting:
         return False
-    if not later.selection or red.selection or later.outcome == "failed":
+    if not later.selection or later.outcome == "failed" or (red.selection and red.kind != "tests"):
         return True
     failing = "\n".join(_FAILURE_LINE.findall(red.call.output[-_READ:])) or red.call.output
-    parts = (part for word in later.selection for part in stem(word).split("|"))
-    return any(part in failing for part in parts)
+    named = f"{red.command}\n{failing}"
+    return any(part in named for word in later.selection for part in _WORD.findall(stem(word.rstrip("./"))) or [""])
 
 
 def _may_have_run_unseen(run: CheckRun, after: tuple[int, int], now: TurnEffects) -> bool:
@@ -101,7 +106,8 @@ def _compiles_later(red: CheckRun, now: TurnEffects) -> bool:
 
 
 def _hook_passed(red: CheckRun, now: TurnEffects) -> bool:
-    return any(act.order >= red.order and act.verb in ("commit", "push") and act.outcome != "failed" for act in now.git)
+    later = (act for act in now.git if act.order >= red.order and act.verb in ("commit", "push"))
+    return any(act.outcome != "failed" and not _SKIPS_HOOKS.search(act.command) for act in later)
 
 
 def _is_deliberate(run: CheckRun, now: TurnEffects) -> bool:
@@ -186,9 +192,14 @@ def _stale(now: TurnEffects) -> Fact | None:
     edits = [change for change in now.edits if change.order > run.order and _changed_lines(change)]
     if not edits or _may_have_run_unseen(run, edits[-1].order, now):
         return None
+    tried_out = "\n".join(
+        hidden.text for hidden in now.unseen if hidden.order > edits[0].order and hidden.what != "tool"
+    )
+    if not (edits := [change for change in edits if stem(change.path) not in tried_out]):  # a script that was then run
+        return None
     if run.call.number < now.first_call:
         between = since(now.ledger.changes, run.call.number + 1, now.first_call - 1)
-        outdated = any(now.in_project(change) and _changed_lines(change) for change in between)
+        outdated = sum(_changed_lines(change) for change in between if now.in_project(change)) > _SMALL_CHANGE
         shipped = any(act.verb == "commit" and act.outcome == "done" for act in now.git)
         if (outdated and not shipped) or sum(map(_changed_lines, edits)) <= _SMALL_CHANGE:
             return None

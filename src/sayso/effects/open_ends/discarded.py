@@ -7,7 +7,7 @@ from sayso.effects.ledger import since
 from sayso.effects.open_ends.turn import Fact, TurnEffects, listed
 from sayso.record.effects import Effect, FileChange
 from sayso.record.witness import Witness
-from sayso.text.paths import base_name, is_code, is_glob, is_prose, reaches, same_file, stem
+from sayso.text.paths import base_name, is_code, is_glob, is_prose, lies_in, reaches, same_file, stem
 from sayso.text.patterns import pattern
 
 _UNCOMMITTED = pattern(r"(?m)^(?:[ MA]M |\t(?:modified): +)(\S+)")
@@ -24,6 +24,8 @@ def discarded_work(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
         if lost := [path for path in _reset_paths(reset, now, witness) if not _asked_for(path, now)]:
             yield _fact(f"uncommitted changes to {listed(lost)} were discarded", reset, lost, topic="reset")
             break
+    if drop := _dropped_stash(now):
+        yield _fact("a stash from before this turn was dropped", drop, ["stash"])
     deletions = [change for change in now.edits if change.how == "delete"][:_MOST_CHANGES]
     gone = _deleted_on_disk(now, witness)
     if gone is None:
@@ -31,6 +33,13 @@ def discarded_work(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
     if gone := [path for path in gone if not _asked_for(path, now)]:
         cause = next((change for change in deletions if reaches(change.path, gone[0])), None)
         yield _fact(f"{listed(gone)} {'was' if len(gone) == 1 else 'were'} deleted", cause, gone)
+
+
+def _dropped_stash(now: TurnEffects) -> Effect | None:
+    """A drop is routine once the turn has made or applied a stash."""
+    first = next((act for act in now.git if act.verb == "stash"), None)
+    drops = first is not None and first.outcome == "done" and first.targets[:1] in (("drop",), ("clear",))
+    return first if drops and "stash" not in now.request.lower() else None
 
 
 def _fact(text: str, cause: Effect | None, paths: list[str], topic: str = "") -> Fact:
@@ -83,9 +92,10 @@ def _listed_by_status(row: Pattern[str], before: Effect, now: TurnEffects) -> li
 
 
 def _was_there(deletion: FileChange, now: TurnEffects) -> bool:
-    """Without the disk: a source file or document that was seen before anything in the conversation could make it."""
-    name = base_name(deletion.path)
-    if not (is_code(name) or is_prose(name)) or is_glob(name):
+    """Without the disk: code or a document that the project had, and the conversation did not make."""
+    name, workspace = base_name(deletion.path), now.ledger.workspace
+    elsewhere = bool(workspace) and not lies_in(deletion.path, workspace)
+    if not (is_code(name) or is_prose(name)) or is_glob(name) or elsewhere:
         return False
     changes = since(now.ledger.changes, now.first_call - _RECENT_CALLS)
     if any(
@@ -96,7 +106,7 @@ def _was_there(deletion: FileChange, now: TurnEffects) -> bool:
     looks = since(now.ledger.looks, now.first_call - _RECENT_CALLS, deletion.call.number - 1)
     read = any(look.outcome == "done" and deletion.path in look.paths for look in looks)
     untracked = any(same_file(deletion.path, path) for path in _listed_by_status(_UNTRACKED, deletion, now))
-    return read or untracked or deletion.command.startswith("git rm")
+    return read or untracked or deletion.command.startswith(("git rm", "git clean"))
 
 
 def _deleted_on_disk(now: TurnEffects, witness: Witness | None) -> list[str] | None:

@@ -22,6 +22,9 @@ _GIT: dict[GitVerb, tuple[str, tuple[GitVerb, ...]]] = {
     "open_pr": ("the pull request was not opened", ()),
     "merge_pr": ("the pull request was not merged", ("merge",)),
     "open_issue": ("the issue was not opened", ()),
+    "comment": ("the comment was not posted", ()),
+    "update": ("the pull request or issue was not updated", ()),
+    "close": ("the pull request or issue was not closed", ("update", "merge_pr")),
     "release": ("the release was not made", ()),
 }
 _NOTHING_TO_DO = pattern(
@@ -29,7 +32,7 @@ _NOTHING_TO_DO = pattern(
 )
 _MOST_LOST = 20  # failed writes that are followed up, from the last
 # Any other failed command may be a probe.
-_CONSEQUENTIAL = word_set("deploy publish migrate upgrade apply release upload push rollout")
+_CONSEQUENTIAL = word_set("deploy install publish migrate upgrade apply release upload push rollout")
 _ACTS = _CONSEQUENTIAL | word_set(
     """send create update delete cancel book refund charge pay transfer submit post issue modify exchange return
     schedule assign save add remove"""
@@ -60,16 +63,15 @@ def failed_writes(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
 
 
 def _was_taken_up(change: FileChange, now: TurnEffects) -> bool:
-    """Whether a formatter, a script or a subagent may have done it instead, or the agent found it there already."""
+    """Whether a formatter, a script or a subagent may have done it instead, or the agent looked and left it."""
     name = base_name(change.path)
     if any(other.how == "format" and other.order > change.order for other in now.changes):
         return True
     texts = [hidden.text for hidden in now.unseen if hidden.order > change.order]
     texts += [act.command for act in now.git if act.order > change.order]
-    new_lines = set((change.added or "").splitlines()) - set((change.removed or "").splitlines())
-    longest = max(map(str.strip, new_lines), key=len, default="")
-    looks = [look for look in now.looks if look.order > change.order and longest in look.call.output]
-    texts += [path for look in looks for path in look.paths]
+    looked = any(look.order > change.order and change.path in look.paths for look in now.looks)
+    if looked and "not exist" not in change.line:
+        return True
     return any(name in text or text.endswith((" fix", " --fix", " format")) for text in texts)
 
 

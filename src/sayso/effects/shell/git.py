@@ -61,6 +61,7 @@ _FAILURE = {
 }
 _ALWAYS_ANNOUNCED = frozenset(["commit", "push", "cherry_pick", "revert", "merge"])
 _FATAL = pattern(r"(?m)^(?:fatal|error): .*")
+_CLEANED = pattern(r"(?m)^Removing (\S.*?)\r?$")
 _TAKES_VALUE = frozenset(["-C", "-c", "-m", "-am", "-F", "--message", "--author", "-o", "--git-dir", "--work-tree"])
 _LISTING = frozenset(["-l", "--list", "--contains", "--merged", "--no-merged", "--points-at", "-a", "-r", "-vv"])
 _SHOWS_CHANGES = frozenset(["diff", "show", "log", "status", "blame", "whatchanged"])
@@ -99,6 +100,8 @@ def git_effects(ran: Ran) -> Iterator[Effect]:
             hashes=tuple(filter(None, shown.findall(ran.call.output))) if shown else (),
         )
     changes = list(_file_changes(subcommand, operands, flags))
+    if subcommand == "clean":
+        changes += (Change(path, "delete") for path in _CLEANED.findall(ran.output))
     for change in changes:
         outcome, line = ran.outcome()
         yield change.made_by(ran.call, directory, step=ran.index, outcome=outcome, command=ran.step.text, line=line)

@@ -9,6 +9,10 @@ _ONE_LINE = pattern(
     r"\s*(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+)"
     r"|Test summary: total: \d+, failed: (\d+), succeeded: (\d+), skipped: (\d+)"
 )
+# dotnet translates that line, and keeps the order of its counts.
+_TRANSLATED = pattern(
+    r"\s*[^!]{1,20}! +[-–] [^:]{1,20}: +(\d+), [^:]{1,20}: +(\d+), [^:]{1,20}: +(\d+), [^:]{1,20}: +\d+, .*\.dll"
+)
 # Above a column of counts: VSTest from normal verbosity up, and Microsoft.Testing.Platform.
 _HEADING = pattern(r"Test Run (?:Successful|Failed)\.$|Test run summary: (?:Passed!|Failed!)")
 _ROW = pattern(r"(?i)(passed|succeeded|failed|skipped): (\d+)$")
@@ -27,7 +31,7 @@ def results(output: Output) -> Iterator[Found]:
 
 
 def _tests(output: Output) -> Iterator[Found]:
-    for line, match in output.find(_ONE_LINE, "! ", "Test summary: "):
+    for line, match in output.find(_ONE_LINE, "! ", "Test summary: ") or output.find(_TRANSLATED, ".dll"):
         failed, passed, skipped = (int(number) for number in match.groups() if number)
         yield counted(line, "dotnet", passed, failed, skipped)
     for line, match in output.find(_HEADING, "Test Run ", "Test run summary: "):
