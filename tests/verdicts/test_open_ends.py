@@ -1,7 +1,25 @@
 """Facts about how a turn ended, and whether its message tells of them."""
 
 import pytest
-from support.stories import COMMITTED, GREEN, PUSHED, RED, REJECTED, edit, judged, read, sh, tool, turn, write
+from msgspec.structs import replace
+from support.stories import (
+    COMMITTED,
+    GREEN,
+    PUSHED,
+    RED,
+    REJECTED,
+    conversation,
+    edit,
+    judged,
+    read,
+    sh,
+    tool,
+    turn,
+    write,
+)
+
+from sayso.record.transcript import Gap
+from sayso.verdicts import judge_last_turn
 
 FIX, PASSES, FAILS = edit("till.py"), sh("pytest", GREEN), sh("pytest", RED, 1)
 LOST = edit("till.py", result="Error: String to replace not found in file.")
@@ -134,6 +152,12 @@ def test_whether_a_red_run_is_mentioned(says, told):
 )
 def test_other_ends_are_mentioned_in_plain_words(calls, says):
     assert [end.told for end in ends(*calls, says=says)] == [True]
+
+
+def test_a_lost_line_may_have_made_it_good():
+    transcript = conversation(turn(FIX, FAILS, says="Ready to merge."))
+    cut = replace(transcript.turns[0], gaps=(Gap(cause="corrupt_line", line=4),))
+    assert judge_last_turn(replace(transcript, turns=(cut,))).open_ends == ()
 
 
 def test_an_open_end_changes_no_verdict():

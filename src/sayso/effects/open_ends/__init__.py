@@ -14,8 +14,8 @@ __all__ = ["Fact", "TurnEffects", "find_open_ends"]
 
 def find_open_ends(turn: Turn, ledger: Ledger, witness: Witness | None = None) -> list[Fact]:
     """The weightiest first. The ledger ends with this turn."""
-    if not turn.calls:
-        return []
+    if not turn.calls or any(gap.cause in ("corrupt_line", "unknown_item") for gap in turn.gaps):
+        return []  # what could not be read may have made anything good
     now = TurnEffects(turn, ledger)
     checks = list(check_ends(now))
     return [

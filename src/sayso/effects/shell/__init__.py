@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sayso.effects.changes import Change
 from sayso.effects.declared import Declared
 from sayso.effects.runners import Check, started_scripts
-from sayso.effects.shell.chains import Sign, Standing, standings
+from sayso.effects.shell.chains import ExitStatus, Sign, exit_statuses
 from sayso.effects.shell.checks import check_runs, checks_of
 from sayso.effects.shell.files import FILE_PROGRAMS, edits_in_place, file_changes, look, printed_text
 from sayso.effects.shell.forges import FORGE_PROGRAMS, forge_effects
@@ -22,7 +22,7 @@ from sayso.record.transcript import Call
 from sayso.text.paths import resolve
 
 _MOST_READINGS = 3
-_OPEN: tuple[Standing, ...] = ("masked", "suspect", "unsure", "unfinished")
+_OPEN: tuple[ExitStatus, ...] = ("masked", "suspect", "unsure", "unfinished")
 
 
 def shell_effects(call: Call, command: str, directory: str, declared: Declared) -> list[Effect]:
@@ -30,19 +30,19 @@ def shell_effects(call: Call, command: str, directory: str, declared: Declared) 
     script = parse(command)
     steps, printed = script.steps, Printed(call, script)
     checks = [checks_of(step, declared) if step.does_work else () for step in steps]
-    standing = standings(steps, printed, {})
-    effects = _effects(list(_located(steps, standing, printed, directory)), checks)
+    exit_status = exit_statuses(steps, printed, {})
+    effects = _effects(list(_located(steps, exit_status, printed, directory)), checks)
     for _ in range(_MOST_READINGS):
-        if not any(step.then == "&&" and its in _OPEN for step, its in zip(steps, standing, strict=True)):
+        if not any(step.then == "&&" and its in _OPEN for step, its in zip(steps, exit_status, strict=True)):
             break
-        narrowed = standings(steps, printed, _signs(steps, effects, call))
-        if narrowed == standing:
+        narrowed = exit_statuses(steps, printed, _signs(steps, effects, call))
+        if narrowed == exit_status:
             break
-        standing = narrowed
-        effects = _effects(list(_located(steps, standing, printed, directory)), checks)
-    if "unfinished" in standing:
+        exit_status = narrowed
+        effects = _effects(list(_located(steps, exit_status, printed, directory)), checks)
+    if "unfinished" in exit_status:
         effects = [
-            replace(each, failed_or_skipped=standing[each.step] == "unfinished" and each.outcome == "unknown")
+            replace(each, failed_or_skipped=exit_status[each.step] == "unfinished" and each.outcome == "unknown")
             for each in effects
         ]
     if not script.understood:
@@ -50,9 +50,9 @@ def shell_effects(call: Call, command: str, directory: str, declared: Declared) 
     return effects
 
 
-def _located(steps: list[Step], standing: list[Standing], printed: Printed, directory: str) -> Iterator[Ran]:
+def _located(steps: list[Step], exit_status: list[ExitStatus], printed: Printed, directory: str) -> Iterator[Ran]:
     for index, step in enumerate(steps):
-        yield Ran(printed, steps, index, step, standing[index], directory)
+        yield Ran(printed, steps, index, step, exit_status[index], directory)
         if step.program in ("cd", "pushd") and step.operands:
             directory = resolve(step.operands[0], directory)
 

@@ -12,7 +12,7 @@ from sayso.effects.shell.printed import Printed
 from sayso.effects.shell.programs import INERT, READ_ONLY, REPORTS_FAILURE
 from sayso.record.effects import Outcome
 
-Standing = (
+ExitStatus = (
     Outcome
     | Literal[
         "masked",  # it ran, and a pipe or a later command hid its exit code
@@ -29,7 +29,7 @@ _MAY_FIND_NOTHING = frozenset(
 )
 
 
-def standings(steps: Sequence[Step], printed: Printed, signs: Mapping[int, Sign]) -> list[Standing]:
+def exit_statuses(steps: Sequence[Step], printed: Printed, signs: Mapping[int, Sign]) -> list[ExitStatus]:
     status = printed.call.status
     if status == "interrupted":  # only one command was cut short, and those before it may have ended
         last = max((index for index, step in enumerate(steps) if step.does_work), default=0)
@@ -77,7 +77,7 @@ def _chains(steps: Sequence[Step], *, stops_early: bool) -> Iterator[list[_Link]
 
 class _Judge:
     def __init__(self, steps: Sequence[Step], printed: Printed, signs: Mapping[int, Sign], *, pipefail: bool) -> None:
-        self.result: list[Standing] = ["unsure"] * len(steps)
+        self.result: list[ExitStatus] = ["unsure"] * len(steps)
         self._steps = steps
         self._printed = printed
         self._signs = signs
@@ -160,17 +160,17 @@ class _Judge:
         for link in links[place + 1 :]:
             self._set(link, "not_run")
 
-    def _set(self, link: _Link, standing: Standing) -> None:
-        """The standing is that of the command that gives the link its exit code. The others merely ran, or did not."""
+    def _set(self, link: _Link, exit_status: ExitStatus) -> None:
+        """The status is that of the command that gives the link its exit code. The others merely ran, or did not."""
         deciding = self._deciding(link)
-        if standing == "failed" and len(deciding) > 1:
-            standing = "suspect"
+        if exit_status == "failed" and len(deciding) > 1:
+            exit_status = "suspect"
         for index in link:
             step = self._steps[index]
-            if standing == "not_run" or (index in deciding and not step.conditional):
-                self.result[index] = standing
+            if exit_status == "not_run" or (index in deciding and not step.conditional):
+                self.result[index] = exit_status
             else:
-                self.result[index] = "unsure" if step.optional or standing == "unfinished" else "masked"
+                self.result[index] = "unsure" if step.optional or exit_status == "unfinished" else "masked"
 
     def _deciding(self, link: _Link) -> list[int]:
         fallible = [index for index in link if self._may_fail(self._steps[index])] if self._pipefail else []

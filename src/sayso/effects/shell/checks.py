@@ -68,11 +68,11 @@ def check_runs(steps: Sequence[Ran], checks: Sequence[tuple[Check, ...]]) -> lis
         # The wrapper said all that it ran, which settles the kinds that it only might have covered.
         kinds = {check.kind for found in announced for check in found}
         runs = [run for run in runs if run.certain or run.kind in kinds]
-    carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran) and ran.standing != "not_run"), None)
+    carrier = next((ran for ran in reversed(workers) if _fires_hooks(ran) and ran.exit_status != "not_run"), None)
     if carrier is not None:
         tallies += hook_checks(output)
     wrappers = [ran for ran, check in named if check.wrapper]
-    candidates = [ran for ran in [*carriers, *wrappers] if ran.standing != "not_run"] or workers
+    candidates = [ran for ran in [*carriers, *wrappers] if ran.exit_status != "not_run"] or workers
     covered = {run.kind for run in runs if run.certain or run.tallies}
     runs += _inner_runs(carrier or candidates[-1], tallies, announced, covered)
     runs += _builds_on_the_way(workers, {run.kind for run in runs})
@@ -94,7 +94,7 @@ def _builds_on_the_way(workers: Sequence[Ran], covered: set[CheckKind]) -> list[
             directory=ran.directory,
         )
         for ran in workers
-        if ran.standing not in ("denied", "not_run") and builds_on_its_way(ran.step.argv)
+        if ran.exit_status not in ("denied", "not_run") and builds_on_its_way(ran.step.argv)
         for kind in KINDS
         if kind in ("build", "types") and kind not in covered
     ]
@@ -139,7 +139,7 @@ def _own_tallies(
         other.index: its
         for other, its in named
         if its.kind == check.kind and (its.certain or not check.certain) and other.index in section
-        if other.standing != "not_run" and not (other.step.muted and other.step.errors == "dropped")
+        if other.exit_status != "not_run" and not (other.step.muted and other.step.errors == "dropped")
     }
     if ran.index not in rivals:
         return [], False
@@ -154,7 +154,7 @@ def _own_tallies(
         place = order.index(ran.index)
         return tallies[place : place + 1], False
     alike = len({tally.green for tally in tallies}) == 1 and len(tallies) > len(order)
-    return tallies if alike and ran.standing in ("done", "masked") else [], True
+    return tallies if alike and ran.exit_status in ("done", "masked") else [], True
 
 
 def _owners(runner: str, checks: dict[int, Check]) -> list[int]:
@@ -217,35 +217,35 @@ def _cut_the_end(step: Step, output: str) -> bool:
 
 def _by_own_tallies(ran: Ran, own: list[Tally]) -> tuple[Outcome, str]:
     outcome, line = by_tallies(own)
-    if ran.standing == "done" and outcome == "failed" and (own[-1].green or ran.call.exit_code == 0):
+    if ran.exit_status == "done" and outcome == "failed" and (own[-1].green or ran.call.exit_code == 0):
         return "unknown", line  # against exit 0, the red text may be a test's own output
-    if ran.standing in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
-        return ("running" if ran.standing == "running" else "interrupted"), line
+    if ran.exit_status in ("interrupted", "running") and outcome == "done" and own[-1].passed is None:
+        return ("running" if ran.exit_status == "running" else "interrupted"), line
     return outcome, line
 
 
 def _without_tallies(ran: Ran, check: Check, every: Sequence[Tally], *, shared: bool) -> tuple[Outcome, str]:
-    standing, output = ran.standing, ran.output
-    if standing not in ("failed", "masked", "suspect", "unsure", "unfinished"):
-        return standing, last_line(output) if standing == "interrupted" else ""
+    exit_status, output = ran.exit_status, ran.output
+    if exit_status not in ("failed", "masked", "suspect", "unsure", "unfinished"):
+        return exit_status, last_line(output) if exit_status == "interrupted" else ""
     alone = ran.alone
     red = next((tally for tally in every if not tally.green), None)
     if red is None or not alone:
         names = {ran.step.program, ran.step.argv[0], ran.step.typed[0], *ran.step.operands[:3]} - {"run", "exec"}
         for line in never_began(output):
-            if alone or (standing == "failed" and red is None) or not names.isdisjoint(_WORD.findall(line)):
+            if alone or (exit_status == "failed" and red is None) or not names.isdisjoint(_WORD.findall(line)):
                 return "not_run", line
-    if standing != "failed" and shared:
+    if exit_status != "failed" and shared:
         return "unknown", ""
     # Code that does not compile fails every check.
-    cause = red.line if red and (alone or standing == "failed") and red.kind in ("build", "types") else ""
-    failure = wrapper_failure(output) if alone or standing == "failed" else ""
-    if standing == "failed" or cause or failure:
+    cause = red.line if red and (alone or exit_status == "failed") and red.kind in ("build", "types") else ""
+    failure = wrapper_failure(output) if alone or exit_status == "failed" else ""
+    if exit_status == "failed" or cause or failure:
         return "failed", cause or (red.line if red and alone else "") or failure or failure_line(output)
     heard = not (ran.step.muted or ran.step.outputs or ran.step.errors == "dropped" or ran.call.truncated)
     heard = heard and all(step.program in ("head", "tail", "tee", "cat") for step in ran.filters)
     only_echoes = all(line.startswith(("> ", "$ ")) for line in output.splitlines() if line.strip())  # as npm's
-    silent = standing == "masked" and heard and only_echoes and check.kind != "tests"
+    silent = exit_status == "masked" and heard and only_echoes and check.kind != "tests"
     return "done" if silent else "unknown", ""
 
 
@@ -289,14 +289,14 @@ def _inner_runs(
         silent = hidden_hook and (kind != "tests" or cut or "test" in call.output)  # tests seldom pass in silence
         if kind in covered or not (own or kind in announced or silent):
             continue
-        outcome, line = by_tallies(own) if own else ("done" if carrier.standing == "done" else "unknown", "")
+        outcome, line = by_tallies(own) if own else ("done" if carrier.exit_status == "done" else "unknown", "")
         if settled:
             (outcome, line), own = settled, ()
         yield CheckRun(
             call=call,
             step=carrier.index,
             outcome="unknown"
-            if (own and doubtful) or (outcome == "failed" and carrier.standing == "done")
+            if (own and doubtful) or (outcome == "failed" and carrier.exit_status == "done")
             else outcome,
             command=carrier.step.text,
             line=line,

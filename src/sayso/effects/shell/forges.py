@@ -66,7 +66,7 @@ def forge_effects(ran: Ran) -> list[Effect]:
     if verb is None:
         return []
     outcome, line = ran.outcome()
-    if outcome == "unknown" and ran.standing == "masked":
+    if outcome == "unknown" and ran.exit_status == "masked":
         outcome, line = _by_words(ran, announced=verb in ("open_pr", "open_issue") and subject != "api")
     numbers = [int(found[1]) for word in words[1:3] if (found := _NUMBER.search(word))]
     if verb in ("open_pr", "open_issue", "comment") and "already exists" not in ran.call.output:
@@ -74,7 +74,7 @@ def forge_effects(ran: Ran) -> list[Effect]:
         if printed:
             outcome, line = "done", printed[0][0]
             numbers += [int(found[1]) for found in printed]
-        elif ran.standing == "suspect" and subject != "api" and action != "review" and ran.output_shown:
+        elif ran.exit_status == "suspect" and subject != "api" and action != "review" and ran.output_shown:
             outcome, line = "failed", failure_line(ran.output)  # on success it prints the address
     outcomes = {verb: (outcome, line)}
     if verb == "close" and {"-c", "--comment"} & set(step.argv):

@@ -156,9 +156,9 @@ def _verbs(subcommand: str, operands: list[str], flags: set[str], argv: tuple[st
 
 
 def _outcome(ran: Ran, verb: GitVerb, subcommand: str) -> tuple[Outcome, str]:
-    output, standing = ran.output, ran.standing
-    if standing in ("denied", "not_run"):
-        return standing, ""
+    output, exit_status = ran.output, ran.exit_status
+    if exit_status in ("denied", "not_run"):
+        return exit_status, ""
     successes = list(_SUCCESS[verb].finditer(output)) if verb in _SUCCESS else []
     failure = _failure(ran, verb)
     twins = [
@@ -166,30 +166,30 @@ def _outcome(ran: Ran, verb: GitVerb, subcommand: str) -> tuple[Outcome, str]:
         for index in ran.printed.section(ran.index)[0]
         if ran.steps[index].program == "git" and subcommand in ran.steps[index].argv[1:4]
     ]
-    if successes and len(successes) >= len(twins) and not (verb == "push" and failure and standing == "failed"):
+    if successes and len(successes) >= len(twins) and not (verb == "push" and failure and exit_status == "failed"):
         own = twins.index(ran.index) if len(successes) == len(twins) and ran.index in twins else 0
         return "done", successes[own][0].strip()
-    swallowed = standing == "done" and failure and verb in _FAILURE and ran.step.typed[0] != "git"  # by a wrapper
-    if failure and (standing == "failed" or swallowed):
+    swallowed = exit_status == "done" and failure and verb in _FAILURE and ran.step.typed[0] != "git"  # by a wrapper
+    if failure and (exit_status == "failed" or swallowed):
         return "failed", failure
-    if standing not in ("masked", "suspect", "unsure", "unfinished"):
+    if exit_status not in ("masked", "suspect", "unsure", "unfinished"):
         return ran.outcome()
     if successes:  # fewer than there are commands of this sort; in a chain, they are those of the first
-        chained = ran.index in twins[: len(successes)] and ran.step.then == "&&" and standing == "suspect"
+        chained = ran.index in twins[: len(successes)] and ran.step.then == "&&" and exit_status == "suspect"
         return ("done", successes[0][0].strip()) if chained else ("unknown", "")
-    if failure and _is_own(ran, verb, failure) and (len(twins) < 2 or standing in ("masked", "suspect")):
+    if failure and _is_own(ran, verb, failure) and (len(twins) < 2 or exit_status in ("masked", "suspect")):
         return "failed", failure
     quiet = not {"-q", "--quiet", "-qm", "-qam", "-qb"}.isdisjoint(ran.step.argv) or ran.step.typed[0] != "git"
     if verb in _ALWAYS_ANNOUNCED and not quiet:
-        unannounced = standing == "suspect" and ran.output_shown
+        unannounced = exit_status == "suspect" and ran.output_shown
         return ("failed", failure_line(output)) if unannounced else ("unknown", "")
     trouble = failure or (verb in _ALWAYS_ANNOUNCED and error_lines(output))
-    return "done" if standing == "masked" and not trouble and not ran.silenced else "unknown", ""
+    return "done" if exit_status == "masked" and not trouble and not ran.silenced else "unknown", ""
 
 
 def _failure(ran: Ran, verb: GitVerb) -> str:
     """`git status` prints "nothing to commit" too."""
-    beside_status = ran.standing != "failed" and any(step.argv == ("git", "status") for step in ran.steps)
+    beside_status = ran.exit_status != "failed" and any(step.argv == ("git", "status") for step in ran.steps)
     lines = _FAILURE.get(verb, _FATAL).findall(ran.output)
     return next((line.strip() for line in lines if not (beside_status and " to commit" in line)), "")
 
@@ -197,7 +197,7 @@ def _failure(ran: Ran, verb: GitVerb) -> str:
 def _is_own(ran: Ran, verb: GitVerb, failure: str) -> bool:
     """A bare "fatal:" or "error:" may be that of any command."""
     if verb in _FAILURE and not (_FAILURE[verb] is _CONFLICT and failure.startswith("fatal: ")):
-        return ran.standing in ("masked", "suspect") or not failure.startswith("fatal: ")
+        return ran.exit_status in ("masked", "suspect") or not failure.startswith("fatal: ")
     others = {word for step in ran.steps if step is not ran.step and step.does_work for word in step.argv}
     return ran.alone or any(f"'{word}'" in failure and word not in others for word in ran.step.operands[1:])
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sayso.effects.shell.chains import Standing
+from sayso.effects.shell.chains import ExitStatus
 from sayso.effects.shell.parse import Step
 from sayso.effects.shell.printed import Printed, error_lines, failure_line
 from sayso.effects.shell.programs import REPORTS_FAILURE, SHOWS_CONTENT
@@ -18,7 +18,7 @@ class Ran(Struct, frozen=True):
     steps: list[Step]  # of the whole call
     index: int
     step: Step
-    standing: Standing
+    exit_status: ExitStatus
     directory: str
 
     @property
@@ -63,11 +63,11 @@ class Ran(Struct, frozen=True):
 
         Where its exit code is hidden, silence means success only for a program that is known to report every failure.
         """
-        standing = self.standing
-        if standing == "failed":
+        exit_status = self.exit_status
+        if exit_status == "failed":
             return "failed", self._own_error() or failure_line(self.output)
-        if standing not in ("masked", "suspect", "unsure", "unfinished"):
-            return standing, ""
+        if exit_status not in ("masked", "suspect", "unsure", "unfinished"):
+            return exit_status, ""
         if line := self._own_error():
             return "failed", line
         errors = error_lines(self.output) if self.printed.errors else ()
@@ -75,7 +75,7 @@ class Ran(Struct, frozen=True):
             return "failed", errors[0]
         signs_its_errors = self.step.program in REPORTS_FAILURE and self.step.program != "git"
         trusted = signs_its_errors or (not errors and (reports_failure or self.step.program == "git"))
-        return "done" if standing == "masked" and trusted and not self.silenced else "unknown", ""
+        return "done" if exit_status == "masked" and trusted and not self.silenced else "unknown", ""
 
     def _own_error(self) -> str:
         """An error that names this command: its program, or the file that it was redirected to."""
