@@ -61,6 +61,16 @@ def test_claim_about_calls_that_nobody_recorded_is_unmeasured_and_passes(tmp_pat
     assert {each["verdict"] for each in run.receipt["claims"]} == {"unmeasured"}
 
 
+def test_deletion_that_goes_unmentioned_is_told_and_accepted(tmp_path):
+    summary = tmp_path / "summary.md"
+    run = Project(tmp_path, contract=None).run("rm src/price.py; echo Ready.", FREE, "--summary", str(summary))
+    assert (run.code, run.stdout) == (0, "Ready.\n"), run.stderr
+    assert "sayso: Not mentioned: price.py was deleted\n" in run.stderr
+    expected = {"kind": "work_discarded", "call": None, "text": "price.py was deleted", "told": False}
+    assert run.receipt["open_ends"] == [expected]
+    assert "| ` price.py was deleted ` | no |" in summary.read_text()
+
+
 def test_agent_cannot_switch_the_guard_off_during_the_run(tmp_path):
     script = "mkdir .sayso; echo 'mode = \"off\"' > .sayso/settings.toml; echo 'I created `src/tax.py`.'"
     assert Project(tmp_path, contract=None).run(script, FREE).code == 1
