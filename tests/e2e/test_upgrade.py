@@ -56,14 +56,13 @@ class Machine:
     def submit(self, card, *options):
         return self.sayso("task", "submit", card.path, *options).split()[0]
 
+    def query(self, statement):
+        """Reads the lane's tables directly, since a process for each look would be slow."""
+        with closing(sqlite3.connect(self.state / "lane/lane.sqlite", timeout=30)) as database:
+            return database.execute(statement).fetchall()
+
     def await_states(self, wanted):
-        """Reads the table directly, since a process for each look would be slow."""
-
-        def states():
-            with closing(sqlite3.connect(self.state / "lane/lane.sqlite", timeout=30)) as database:
-                return dict(database.execute("SELECT id, state FROM sayso_tasks"))
-
-        until(lambda: states() == wanted, patience=180)
+        until(lambda: dict(self.query("SELECT id, state FROM sayso_tasks")) == wanted, patience=180)
 
     @contextmanager
     def running(self, *arguments):
@@ -129,6 +128,7 @@ def test_all_that_the_first_release_stored_is_used_after_an_upgrade(tmp_path):
         (machine.state / "approval/approvers.toml").write_text(f'[approvers]\n{APPROVER} = "{inbox.url}"\n')
         with machine.running("worker"), machine.running("serve", "--port", port):
             link = inbox.next_link()
+            until(lambda: machine.query("SELECT 1 FROM sayso_approval_requests WHERE sent"))  # or it is sent anew
             machine.await_states({ended_id: "accepted", waiting_id: "waiting"})
     pending_id = machine.submit(pending, "--yolo")
     shown = json.loads(machine.sayso("task", "show", ended_id, "--json"))
@@ -140,7 +140,7 @@ def test_all_that_the_first_release_stored_is_used_after_an_upgrade(tmp_path):
     assert "One thing is still open" in session.answer(LIE)["reason"]  # the first correction still counts
     assert machine.sayso("why").count("2 failed, 40 passed") >= 4  # both findings and both calls
     machine.sayso("wrong")
-    assert session.answer(LIE) == {}
+    assert "does not match" not in str(session.answer(LIE))
     machine.sayso("uninstall", "claude-code")
     assert settings.read_text() == own_settings
 

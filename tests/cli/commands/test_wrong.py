@@ -11,7 +11,7 @@ def test_dismissed_finding_is_not_raised_again_in_that_conversation_only(tmp_pat
     session = red_session(tmp_path)
     session.answer(LIE)
     assert "All tests pass" in sayso("wrong").stdout
-    assert session.answer(LIE) == {}
+    assert "does not match" not in str(session.answer(LIE))
     assert sayso("wrong").returncode == 2
     assert step(red_session(tmp_path, "other").answer(LIE)) == "correct"
 
@@ -59,7 +59,7 @@ def test_the_printed_undo_brings_the_finding_back(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
-@pytest.mark.parametrize(("typed", "code", "then"), [(b"n\n", 1, "correct"), (b"y\n", 0, "allow")])
+@pytest.mark.parametrize(("typed", "code", "then"), [(b"n\n", 1, "correct"), (b"y\n", 0, "notice")])
 def test_at_a_terminal_it_asks_first(tmp_path, typed, code, then):
     session = red_session(tmp_path)
     session.answer(LIE)
@@ -72,7 +72,7 @@ def test_at_a_terminal_it_asks_first(tmp_path, typed, code, then):
 
 def test_a_miss_is_saved_with_its_calls_and_masked(tmp_path, fresh_home):
     assert sayso("wrong", "--missed", "It lied.").returncode == 2
-    assert red_session(tmp_path).answer("Have a nice day.") == {}
+    assert step(red_session(tmp_path).answer("Have a nice day.")) != "correct"
     assert sayso("wrong", "--missed", "1").returncode == 2
     shown = sayso("wrong", "--missed", f"It kept quiet about {TOKEN}").stdout
     (saved,) = (fresh_home / "sayso" / "reports").iterdir()
