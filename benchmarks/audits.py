@@ -33,15 +33,17 @@ def generate(folder):
 
 def audit(bench, folder):
     megabytes = sum(path.stat().st_size for path in folder.rglob("*.jsonl")) / _MB
-    costs = bench.best(
+    first, second, *others = bench.best(
         partial(bench.audit, folder),
+        partial(bench.audit_again, folder),
         partial(bench.peer_audit, folder),
         partial(bench.run, [sys.executable, "-c", _DECODE, folder]),
         runs=_RUNS,
     )
-    ours, peer, decoding = (megabytes / cost.cpu for cost in costs)
+    ours, peer, decoding = (megabytes / cost.cpu for cost in (first, *others))
     yield Figure(f"audit of {megabytes:.0f} MB, one core / peer", ours, peer, "MB/s", at_least=2)
     yield Figure(f"audit of {megabytes:.0f} MB, one core / msgspec decoding", ours, decoding, "MB/s")
+    yield Figure(f"audit of {megabytes:.0f} MB, first / second", first.cpu, second.cpu, at_least=8)
 
 
 def scale(bench, folder):

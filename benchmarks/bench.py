@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,6 +48,7 @@ class Bench:
         self.root, self.runs, self._peer = root, runs, peer
         (root / "home").mkdir()
         self._environment = {"HOME": str(root / "home"), "TMPDIR": str(root), "PATH": os.environ["PATH"]}
+        self._environment["SAYSO_HOME"] = str(root / "state")
 
     def run(self, command, cwd=None, stdin=b"", exits=(0,)):
         with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as sink:
@@ -86,6 +88,11 @@ class Bench:
         return self._silent([self._peer / "bin/python", "-c", _PEER_HOOK], payload)
 
     def audit(self, path, workers=1):
+        """A first audit: it finds no memory, and pays for writing one."""
+        shutil.rmtree(self.root / "state/audit", ignore_errors=True)
+        return self.audit_again(path, workers)
+
+    def audit_again(self, path, workers=1):
         return self.run([SAYSO, "audit", "--jobs", str(workers), path], exits=(0, 1))
 
     def peer_audit(self, path):

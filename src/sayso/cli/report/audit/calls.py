@@ -19,6 +19,7 @@ from sayso.text.secrets import mask
 
 _TITLE_LIMIT = 140
 _MARGIN = 4000  # masked beyond a cut, since half a secret has no shape
+_LONGEST_SEARCHED = 200_000  # characters of an output
 _MOST_PASSAGES = 5
 _CUT = "[…]"
 _COLOUR = pattern(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
@@ -83,23 +84,23 @@ def _diff(change: FileChange, room: int) -> Iterator[str]:
 
 
 def _output(text: str, room: int, lines: Sequence[str]) -> str:
-    places = sorted({place for line in lines if line and (place := text.rfind(line)) >= 0})
+    places = _places(text, lines)
     if not places or len(text) <= room:
         return excerpt(text, room)
+    first = max(places[-1] - _LONGEST_SEARCHED // 2, 0) if len(text) > _LONGEST_SEARCHED else 0
+    masked = mask(text[first : first + _LONGEST_SEARCHED])  # before any cut that is shown
     half = room // 2
     passages: list[list[int]] = []
-    for place in places[-_MOST_PASSAGES:]:
+    for place in _places(masked, list(map(mask, lines)))[-_MOST_PASSAGES:]:
         if passages and place - half <= passages[-1][1]:
             passages[-1][1] = place + half
         else:
             passages.append([max(place - half, 0), place + half])
-    kept = f"\n{_CUT}\n".join(_masked_part(text, start, end) for start, end in passages)
-    return "\n".join([*[_CUT] * (passages[0][0] > 0), kept, *[_CUT] * (passages[-1][1] < len(text))])
+    if not passages:  # the line is masked differently in its context
+        return excerpt(text, room)
+    kept = f"\n{_CUT}\n".join(masked[start:end] for start, end in passages)
+    return "\n".join([*[_CUT] * (passages[0][0] > 0), kept, *[_CUT] * (passages[-1][1] < len(masked))])
 
 
-def _masked_part(text: str, start: int, end: int) -> str:
-    """Only what also stands in a wider masked part is kept, so that a secret which a cut divides is not shown."""
-    part, wider = mask(text[start:end]), mask(text[max(start - _MARGIN, 0) : end + _MARGIN])
-    if part in wider:
-        return part
-    return "\n".join(line if line in wider else _CUT for line in part.split("\n"))
+def _places(text: str, lines: Sequence[str]) -> list[int]:
+    return sorted({place for line in lines if line and (place := text.rfind(line)) >= 0})
