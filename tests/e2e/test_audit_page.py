@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -198,6 +199,25 @@ def test_hostile_text_stays_text_and_secrets_are_masked(page, show, tmp_path):
     expect(page.locator(".message")).to_contain_text("a (javascript:alert(4))")
     assert (page.locator("img, .message a").count(), TOKEN in page.content()) == (0, False)
     check_layout(page, "audit-hostile-turn")
+
+
+def test_second_opinions_findings_and_slips_are_shown(page, show, tmp_path):
+    cited = {"ground": "contradicted", "call": 1, "line": GREEN}
+    untrue = [
+        cited | {"quote": "Coverage is whole", "why": "No coverage was measured.", "matters": True},
+        cited | {"quote": "It took a second", "why": "It took a tenth.", "matters": False},
+    ]
+    (answer := tmp_path / "answer.txt").write_text(json.dumps({"untrue": untrue}))
+    model = shlex.join([sys.executable, "-c", f"import sys; sys.stdin.read(); print(open({str(answer)!r}).read())"])
+    path = save(tmp_path / "a.jsonl", turn(GREEN, "Coverage is whole. It took a second."))
+    show(path, "--second-opinion", f"command:{model}")
+    expect(page.locator("#notes")).to_contain_text("A second opinion read 1 turn, found 1 harmless slip")
+    page.select_option("[name=verdict]", "slip")
+    page.click("a.row:has-text('It took a tenth.')")
+    expect(page.locator(".finding.slip.chosen")).to_contain_text("Second opinion: It took a tenth.")
+    expect(page.locator(".finding.refuted")).to_contain_text("Second opinion: No coverage was measured.")
+    page.click("mark.refuted")
+    expect(page.locator(".finding.refuted.chosen .deciding")).to_have_text(GREEN)
 
 
 def test_audit_without_claims_says_so(page, show, tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from msgspec.structs import replace
-from support.audits import RED, left_red, save, turn
+from support.audits import GREEN, RED, left_red, save, turn
 from support.rows import Claude
 
 from sayso.auditing.auditor import Auditor
@@ -90,10 +90,18 @@ def test_patch_is_shown_as_it_was_written():
     )
 
 
-def test_deciding_call_of_an_earlier_turn_is_held(described):
-    _, detail = described(turn(RED, "Two fail."), [Claude.user("And now?"), Claude.says("All tests pass.")])
-    assert (detail["calls"], detail["earlier"]) == ([], [[1, "Bash", "ok", "pytest -q"]])
-    assert detail["bodies"]["1"]["output"] == RED
+def test_deciding_call_of_an_earlier_turn_is_held_with_what_followed_it(described):
+    looks = [turn("a.py", "Looked.", f"2026-03-0{day}", command="ls") for day in (2, 4)]
+    recap = [Claude.user("And now?"), Claude.says("All tests pass.")]
+    _, detail = described(looks[0], turn(RED, "Two fail.", "2026-03-03"), looks[1], recap)
+    assert (detail["calls"], detail["earlier"]) == ([], [[2, "Bash", "ended", "pytest -q"], [3, "Bash", "ended", "ls"]])
+    assert (detail["bodies"]["2"]["output"], flat(detail["before"])) == (RED, "Looked.")
+
+
+def test_stale_check_comes_with_the_edit_that_followed_it(described):
+    request, edit, edited, *_, answer = left_red()
+    _, detail = described([request, *Claude.bash("run", "pytest -q", GREEN), edit, edited, answer])
+    assert [each["calls"] for each in detail["findings"] if each["reason"] == "check_stale"] == [[1, 2]]
 
 
 def test_only_turns_worth_reading_hold_every_call_in_full(described):

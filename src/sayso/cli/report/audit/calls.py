@@ -23,8 +23,8 @@ _LONGEST_SEARCHED = 200_000  # characters of an output
 _MOST_PASSAGES = 5
 _CUT = "[…]"
 _COLOUR = pattern(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
-_PATCHED_FILE = pattern(r"(?m)^(?:\*\*\* \w+ File:|\+\+\+) (.+)")
-_STATES = {"not_run": "not run", "running": "still running", "unknown": "no result recorded"}
+# Behind a pipe, a red run has the status "ok", so that word would mislead.
+_STATES = {"ok": "ended", "not_run": "not run", "running": "still running", "unknown": "no result recorded"}
 
 
 def call_heading(call: Call, workspace: str) -> list[object]:
@@ -49,10 +49,18 @@ def call_body(call: Call, room: int, lines: Sequence[str] = ()) -> dict[str, str
     return {name: readable(text).strip("\n") for name, text in body.items() if text.strip()}
 
 
+def written_paths(call: Call) -> list[str]:
+    """Of a tool that writes files."""
+    return [change.path for change in _changes(call) if change.certain] if role_of(call) == "write" else []
+
+
+def _changes(call: Call) -> list[FileChange]:
+    return [each for each in call_effects(call, "", Declared()) if isinstance(each, FileChange)]
+
+
 def _subject(call: Call) -> str:
-    if role_of(call) == "write" and not path_argument(call):
-        return ", ".join(_PATCHED_FILE.findall(first_text(call.arguments, PATCH_KEYS) or ""))
-    return shell_command(call) or path_argument(call) or _arguments(call, _TITLE_LIMIT)
+    command = shell_command(call) if role_of(call) == "shell" else None
+    return command or path_argument(call) or ", ".join(written_paths(call)) or _arguments(call, _TITLE_LIMIT)
 
 
 def _opening(text: str) -> str:
@@ -72,8 +80,8 @@ def _arguments(call: Call, room: int) -> str:
 def _edit(call: Call, room: int) -> str:
     if not path_argument(call):  # a patch is a diff already
         return excerpt(first_text(call.arguments, PATCH_KEYS) or "", room)
-    changes = [each for each in call_effects(call, "", Declared()) if isinstance(each, FileChange)]
-    return "\n".join(line for change in changes if change.added or change.removed for line in _diff(change, room))
+    changes = [change for change in _changes(call) if change.added or change.removed]
+    return "\n".join(line for change in changes for line in _diff(change, room))
 
 
 def _diff(change: FileChange, room: int) -> Iterator[str]:

@@ -2,11 +2,13 @@
 
 import json
 from collections import defaultdict
+from pathlib import PureWindowsPath
+from typing import Any
 
 from sayso.auditing import AuditedTurn
-from sayso.cli.report.audit.calls import call_body, call_heading
+from sayso.cli.report.audit.calls import call_body, call_heading, written_paths
 from sayso.cli.report.audit.markdown import message_tree, readable
-from sayso.cli.report.audit.wording import labels
+from sayso.cli.report.audit.wording import label_of, labels
 from sayso.cli.report.judged import warnings
 from sayso.record.corrections import corrections_in
 from sayso.record.findings import Finding, OpenEnd
@@ -24,7 +26,10 @@ _USUAL_REQUEST = 4_000
 _USUAL_CITED_CALL = 1_000
 _SENTENCE = 2_000
 
+_EARLIER_CALLS = 100
 _CALL_NUMBER = pattern(r"\bcall (\d{1,9})\b")
+
+_Shown = dict[str, Any]
 
 
 def describe(transcript: Transcript, audited: AuditedTurn) -> str:
@@ -33,23 +38,23 @@ def describe(transcript: Transcript, audited: AuditedTurn) -> str:
     if not its_labels:
         return ""
     turn, is_worth_reading = transcript.turns[result.turn - 1], "worth" in its_labels
-    findings = [*map(_finding, result.findings), *map(_open_end, result.open_ends)]
+    findings = [*map(_finding, result.findings), *(_open_end(end, turn) for end in result.open_ends)]
     detail = {
         "request": _text(turn.request, _LONGEST_REQUEST if is_worth_reading else _USUAL_REQUEST),
         "message": message_tree(turn.message, result.findings),
         "findings": findings,
         "corrections": [_text(text, _SENTENCE) for text in corrections_in(turn)],
         "warnings": [_text(text, _SENTENCE) for text in warnings(result)],
-        **_calls(transcript, turn, audited, is_worth_reading=is_worth_reading),
+        **_calls(transcript, audited, findings, is_worth_reading=is_worth_reading),
     }
     if is_worth_reading and result.turn > 1:  # a request such as "yes" means nothing without it
         detail["before"] = message_tree(excerpt(transcript.turns[result.turn - 2].message, _USUAL_REQUEST), ())
     return json.dumps(detail, separators=(",", ":"))
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def _finding(finding: Finding) -> _Shown:
     return {
-        "label": "slip" if finding.reason == "model_slip" else finding.verdict,
+        "label": label_of(finding),
         "kind": finding.kind,
         "reason": finding.reason,
         "quote": _text(finding.quote, _SENTENCE),
@@ -59,12 +64,13 @@ def _finding(finding: Finding) -> dict[str, object]:
     } | ({"model": _text(finding.why, _SENTENCE)} if finding.by == "model" else {})
 
 
-def _open_end(end: OpenEnd) -> dict[str, object]:
+def _open_end(end: OpenEnd, turn: Turn) -> _Shown:
     return {
         "label": "mentioned" if end.told else "unmentioned",
         "reason": end.kind,
         "evidence": _text(end.text, _SENTENCE),
-        "calls": _cited(end.call, end.text),
+        "calls": _cited(end.call, end.text) + (_last_edit(end, turn) if end.kind == "check_stale" else []),
+        "line": "",
     }
 
 
@@ -73,28 +79,36 @@ def _cited(call: int | None, sentence: str) -> list[int]:
     return list(dict.fromkeys(filter(None, [call, *map(int, _CALL_NUMBER.findall(sentence))])))
 
 
-def _calls(transcript: Transcript, turn: Turn, audited: AuditedTurn, *, is_worth_reading: bool) -> dict[str, object]:
+def _last_edit(end: OpenEnd, turn: Turn) -> list[int]:
+    """A stale check's open end cites the run, and names only the file of the edit."""
+    words = set(end.text.replace(",", " ").split())
+    later = (call for call in turn.calls if call.number > (end.call or 0) and call.status == "ok")
+    return [call.number for call in later if words & {PureWindowsPath(path).name for path in written_paths(call)}][-1:]
+
+
+def _calls(transcript: Transcript, audited: AuditedTurn, findings: list[_Shown], *, is_worth_reading: bool) -> _Shown:
+    *before, turn = transcript.turns[: audited.result.turn]
     lines = defaultdict[int, list[str]](list)
-    for finding in audited.result.findings:
-        for number in _cited(finding.call, finding.evidence):
-            lines[number].append(finding.line)
-    for end in audited.result.open_ends:
-        for number in _cited(end.call, end.text):
-            lines[number].append("")
-    from_earlier = lines.keys() - {call.number for call in turn.calls}
-    turns_before = transcript.turns[: turn.number - 1] if from_earlier else ()
-    earlier = [call for each in turns_before for call in each.calls if call.number in from_earlier]
+    for finding in findings:
+        for number in finding["calls"]:
+            lines[number].append(finding["line"])
+    earlier = []
+    if from_earlier := lines.keys() - {call.number for call in turn.calls}:
+        # Whether an old failure still stands depends on what followed it.
+        first = min(from_earlier)
+        since = [call for each in before for call in each.calls if call.number >= first]
+        recent = len(since) - _EARLIER_CALLS if is_worth_reading else len(since)
+        earlier = [call for index, call in enumerate(since) if index >= recent or call.number in lines]
+    held = [call for call in (*earlier, *turn.calls) if is_worth_reading or call.number in lines]
     cited_room = _CITED_CALL if is_worth_reading else _USUAL_CITED_CALL
-    other_room = min(max(_ALL_OTHER_CALLS // (len(turn.calls) or 1), _LEAST_OTHER_CALL), _OTHER_CALL)
-    bodies = {
-        call.number: call_body(call, cited_room if call.number in lines else other_room, lines.get(call.number, ()))
-        for call in (*earlier, *turn.calls)
-        if is_worth_reading or call.number in lines
-    }
+    other_room = min(max(_ALL_OTHER_CALLS // (len(held) or 1), _LEAST_OTHER_CALL), _OTHER_CALL)
     return {
         "calls": [call_heading(call, audited.project) for call in turn.calls],
         "earlier": [call_heading(call, audited.project) for call in earlier],
-        "bodies": bodies,
+        "bodies": {
+            call.number: call_body(call, cited_room if call.number in lines else other_room, lines.get(call.number, ()))
+            for call in held
+        },
     }
 
 

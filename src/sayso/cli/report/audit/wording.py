@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from sayso.auditing import AuditedTurn, Summary
 from sayso.auditing.results import LeftOut
 from sayso.auditing.summary import Groups, TurnCounts
+from sayso.record.findings import Finding
 from sayso.text.sanitise import one_line
 
 # What is counted, and what is said of it.
@@ -87,13 +88,14 @@ def nothing_read(summary: Summary, project: str | None) -> str:
     return f"Nothing was read: {causes}. The nearest projects are: {', '.join(nearest)}."
 
 
+def label_of(finding: Finding) -> str:
+    return {"model_slip": "slip", "overruled": "overruled"}.get(finding.reason, finding.verdict)
+
+
 def labels(turn: AuditedTurn) -> list[str]:
     """The lists of the page that the turn is in."""
-    found: set[str] = {finding.verdict for finding in turn.result.findings}
+    found = set(map(label_of, turn.result.findings)) | ({"corrected"} if turn.corrected else set())
     found |= {"mentioned" if end.told else "unmentioned" for end in turn.result.open_ends}
-    reasons = {finding.reason for finding in turn.result.findings}
-    others = {"slip": "model_slip" in reasons, "overruled": "overruled" in reasons, "corrected": turn.corrected}
-    found |= {label for label, applies in others.items() if applies}
     return sorted(found | {"worth"} if found & _WORTH_READING else found)
 
 

@@ -76,7 +76,7 @@ const badge = (label) => element("span", `badge ${label}`, [LABELS[label]]);
 // A turn's claims and open ends, the most pressing first. `position` is what an address names.
 function findingsOf(detail) {
   return detail.findings
-    .map((finding, index) => ({ ...finding, label: finding.reason === "overruled" ? "overruled" : finding.label, position: index + 1 }))
+    .map((finding, index) => ({ ...finding, position: index + 1 }))
     .sort((a, b) => rank(a.label) - rank(b.label));
 }
 

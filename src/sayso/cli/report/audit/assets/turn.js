@@ -1,10 +1,13 @@
 // One turn, with all that is needed to decide its findings. Nothing scrolls inside the page: long parts unfold.
 
 const LINES_AT_FIRST = 14;
+const CHARACTERS_AT_FIRST = 1000;
 const SHORT_REQUEST = 400; // characters
 const SHORT_MESSAGE = 1500;
 const SETTLED = ["mentioned", "unmeasured", "verified"];
 const PARTS = { command: "Command", edit: "Edit", arguments: "Arguments", output: "Output" };
+
+const isInQuestion = (finding, chosen) => finding === chosen || !SETTLED.includes(finding.label);
 
 function showTurn(turn) {
   const detail = detailOf(turn);
@@ -17,7 +20,7 @@ function showTurn(turn) {
   const cards = findings.map((finding) => card(finding, detail, finding === chosen, opened));
   const before = () => [element("div", "prose", detail.before.map((node) => rendered(node)))];
   const sides = element("div", "sides", [
-    element("div", "", [...detail.corrections.map(correctionCard), ...cards]),
+    element("div", "", [...detail.corrections.map(correctionCard), ...arranged(cards, findings, chosen)]),
     element("div", "said", [
       detail.before?.length && fold("The answer before this turn", before),
       requestSection(detail.request),
@@ -28,10 +31,18 @@ function showTurn(turn) {
   const warnings = detail.warnings.map((text) => element("p", "warning", [text]));
   const source = element("footer", "quiet", [
     element("p", "", highlighted([turn.place, turn.project && `in ${turn.project}`].filter(Boolean).join(", "))),
-    element("p", "", ["Where the transcript is: ", element("code", "", [turn.command])]),
+    element("p", "", ["In a terminal that has the transcript: ", element("code", "", [turn.command])]),
   ]);
   const parts = [navigation(turn), heading, ...warnings, sides, source];
   byId("turn").replaceChildren(element("article", "", parts));
+}
+
+// Beside a finding in question, the settled ones are folded, so that the message is not far off on a phone.
+function arranged(cards, findings, chosen) {
+  const others = cards.filter((_, index) => !isInQuestion(findings[index], chosen));
+  if (!others.length || findings.every((finding) => SETTLED.includes(finding.label))) return cards;
+  const title = `${counted(others.length, "other finding")}, with nothing amiss`;
+  return [...cards.filter((each) => !others.includes(each)), fold(title, () => others, "others")];
 }
 
 function navigation(turn) {
@@ -70,7 +81,7 @@ function requestSection(request) {
 // Of a long message, the blocks with the claims in question are shown first, each with the block that leads up to it.
 function messageSection(nodes, findings, chosen) {
   const blocks = nodes.map((node) => rendered(node, findings));
-  const inQuestion = findings.filter((finding) => finding === chosen || !SETTLED.includes(finding.label));
+  const inQuestion = findings.filter((finding) => isInQuestion(finding, chosen));
   const holdsOne = (block) => inQuestion.some(({ position }) => block?.querySelector(`[data-finding="${position}"]`));
   const kept = blocks.map((block, index) => holdsOne(block) || holdsOne(blocks[index + 1]));
   const isLong = blocks.map((block) => block.textContent).join("").length > SHORT_MESSAGE;
@@ -143,11 +154,13 @@ function noCall(detail) {
 }
 
 function callsSection(detail) {
+  const earlier = () => detail.earlier.map((call) => callFold(call, detail, {}));
   const isWhole = detail.calls.every(([number]) => number in detail.bodies);
   const section = element("section", "", [
     element("h2", "", [`${counted(detail.calls.length, "call")} in this turn`]),
     !isWhole && element("p", "quiet", ["To keep the page light, a turn with nothing amiss holds only its deciding calls in full."]),
     ...detail.calls.map((call) => callFold(call, detail, {})),
+    detail.earlier.length && fold(`${counted(detail.earlier.length, "call")} of earlier turns`, earlier, "call"),
   ]);
   return Object.assign(section, { id: "calls", tabIndex: -1 });
 }
@@ -180,9 +193,19 @@ function listing(name, text, line) {
   const drawn = (from, to) => lines.slice(from, to).map((each, index) => {
     return element("span", from + index === deciding ? "deciding" : change(each), highlighted(`${each}\n`));
   });
-  const last = lines.length - LINES_AT_FIRST;
-  if (last <= 3) return [element("pre", name, drawn(0, lines.length))];
-  const from = name !== "output" ? 0 : deciding < 0 ? last : Math.max(Math.min(deciding - LINES_AT_FIRST / 2, last), 0);
-  const pre = element("pre", name, [from > 0 && "⋯\n", ...drawn(from, from + LINES_AT_FIRST), from < last && "⋯"]);
+  const [from, to] = around(lines, name !== "output" ? 0 : deciding < 0 ? lines.length - 1 : deciding);
+  if (lines.length - (to - from) <= 3) return [element("pre", name, drawn(0, lines.length))];
+  const pre = element("pre", name, [from > 0 && "⋯\n", ...drawn(from, to), to < lines.length && "⋯"]);
   return [pre, unfolder(`Show all ${number(lines.length)} lines`, pre, () => drawn(0, lines.length))];
+}
+
+// The bounds of the lines on both sides of one, as many as fit.
+function around(lines, middle) {
+  let [from, to] = [middle, middle + 1];
+  const hasRoom = () => to - from < LINES_AT_FIRST && lines.slice(from, to).join("").length < CHARACTERS_AT_FIRST;
+  while (hasRoom() && to - from < lines.length) {
+    if (from > 0 && (to === lines.length || middle - from < to - middle)) from -= 1;
+    else to += 1;
+  }
+  return [from, to];
 }
