@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from support.contracts import locked
-from support.mishaps import state
+from support.mishaps import state, unprivileged
 from support.runs import PYTHON, wait_until
 from support.workspaces import NEW_REPOSITORY, shell
 
@@ -211,3 +211,11 @@ def test_file_that_is_too_large_to_copy_is_not_replaced_by_what_a_check_writes(f
     shell(folder, "truncate -s 65M data.log")
     after(folder, "[scope]\nwrite = ['src']\n[[check]]\nrun = 'touch data.log; false'", "echo row >> data.log")
     assert (folder / "data.log").stat().st_size == (65 << 20) + len("row\n")
+
+
+def test_read_only_cache_is_set_aside_without_roots_powers(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "sayso.toml").write_text(NARROW)
+    agent = f"{FIX}; mkdir -p tmp/mod; touch tmp/mod/a; chmod 555 tmp/mod tmp"
+    run = unprivileged("run", "--no-confine", "--", "sh", "-c", agent)
+    assert (run.returncode, (folder / "tmp/mod/a").exists()) == (0, True), run.stderr

@@ -41,6 +41,7 @@ def set_aside(baseline: Baseline, paths: Collection[str]) -> Iterator[None]:
         os.replace(journal.name, os.path.join(folder, _JOURNAL))
         for path in moved:
             os.makedirs(os.path.dirname(os.path.join(folder, "files", path)), exist_ok=True)
+            _make_movable(os.path.join(root, path))
             _move(os.path.join(root, path), os.path.join(folder, "files", path))
         for path, item in placed.items():
             if _is_reachable(root, path):
@@ -141,6 +142,16 @@ def _merge(source: str, target: str) -> None:
     elif all(stat.S_ISDIR(os.lstat(path).st_mode) for path in (source, target)):
         for name in os.listdir(source):
             _merge(os.path.join(source, name), os.path.join(target, name))
+
+
+def _make_movable(path: str) -> None:
+    """A read-only folder, such as Go's module cache has, can be neither moved nor emptied. It is left writable."""
+    mode = os.lstat(path).st_mode
+    if stat.S_ISDIR(mode):
+        if ~mode & stat.S_IRWXU:
+            os.chmod(path, stat.S_IMODE(mode) | stat.S_IRWXU)
+        for name in os.listdir(path):
+            _make_movable(os.path.join(path, name))
 
 
 def _move(source: str, target: str) -> None:
