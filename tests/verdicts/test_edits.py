@@ -1,5 +1,5 @@
 import pytest
-from support.stories import COMMITTED, DENIED, NOT_FOUND, edit, judged, read, refuted, sh, tool, turn, verdict
+from support.stories import COMMITTED, DENIED, NOT_FOUND, edit, judged, read, refuted, sh, tool, turn, verdict, write
 
 LOOK = read("till.py")
 LOST = edit("till.py", result=NOT_FOUND)
@@ -64,6 +64,11 @@ def test_hidden_work_that_may_have_written_it_is_unmeasured(call):
 @pytest.mark.parametrize("call", [sh("ls"), sh("python till.py --help")])
 def test_unrelated_calls_write_nothing(call):
     assert refuted(LOOK, call, says="I added a discount to `till.py`.") == {"never_written"}
+
+
+@pytest.mark.parametrize("spelling", [".notes/a.md", "./.notes/a.md", "~/shop/.notes/a.md", "A.md", ".../a.md"])
+def test_any_spelling_of_the_path_finds_its_write(spelling):
+    assert verdict(write(".notes/a.md"), says=f"I created `{spelling}`.") == "verified"
 
 
 def test_one_file_of_several():

@@ -79,7 +79,7 @@ def _by_any_call(claim: ActionClaim, facts: Facts) -> Match | None:
     programs: list[Effect] = [*filter(is_program, facts.actions), *facts.runs]
     for program in reversed(programs if names else ()):
         if program.outcome not in NEVER_STARTED and names[0] in program.command.lower():
-            return supports("call_succeeded", "{call} ran it", program)
+            return supports("call_succeeded", "{call} ran it", program) if program.call.status != "unknown" else None
     idle = not (programs or facts.unseen or facts.git) if names else next(facts.all_calls(), None) is None
     return absent("never_run", "no call in the conversation could have done it", "conversation") if idle else None
 

@@ -115,8 +115,8 @@ class Facts:
         """Every change that can have touched the path, however it ended, in order."""
         *folders, name = path.lower().replace("\\", "/").split("/")
         if suffix(path) and not is_glob(path):
-            in_folder = bool(folders) and folders[-1].strip(".…~@") != ""
-            keys = ["*", *folders, *((f"{folders[-1]}/{name}", f"/{name}") if in_folder else (name,))]
+            with_folder = _last_two(path)
+            keys = ["*", *folders, *((name,) if with_folder.startswith("/") else (with_folder, f"/{name}"))]
             named = chain.from_iterable(self._by_name.get(key, ()) for key in keys)
             near = sorted({id(each): each for each in named}.values(), key=lambda each: each.order)
         else:
@@ -129,8 +129,7 @@ class Facts:
         index = defaultdict(list)
         for change in self.changes:
             for place in places_of(change):
-                folder, _, name = place.lower().rstrip("/").rpartition("/")
-                for key in ("*",) if is_glob(place) else (name, f"{base_name(folder).strip('.~')}/{name}"):
+                for key in ("*",) if is_glob(place) else (base_name(place).lower(), _last_two(place)):
                     index[key].append(change)
         return index
 
@@ -231,6 +230,12 @@ def latest(effects: Iterable[E]) -> E | None:
     return max(
         (effect for effect in effects if effect.outcome not in FAILED), key=lambda each: each.order, default=None
     )
+
+
+def _last_two(path: str) -> str:
+    """The file's name behind its folder's, or behind a bare slash where no folder is named."""
+    folder, _, name = path.lower().replace("\\", "/").rstrip("/").rpartition("/")
+    return f"{base_name(folder).strip('.…~@')}/{name}"
 
 
 def _holds(value: object, text: str) -> bool:

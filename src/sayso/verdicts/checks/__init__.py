@@ -46,7 +46,9 @@ def _from_calls(claim: CheckClaim, facts: Facts) -> Match:
     if claim.rerun and not facts.is_now(last) and not facts.hidden:
         return absent("never_run", "no call in this turn ran it; {call} was the last", "turn", last)
     if not claim.passed:
-        ran = next((run for run in reversed(runs) if run.certain and covers(claim, run)), None)
+        ran = next(
+            (run for run in reversed(runs) if run.certain and run.call.status != "unknown" and covers(claim, run)), None
+        )
         return supports("call_succeeded", "{call} ran", ran) if ran else _unmatched(last)
     if (miscount := wrong_count(claim, runs, facts)) and last.outcome != "failed":
         return miscount
