@@ -103,22 +103,15 @@ def test_mode_that_codexs_daemon_kept_from_another_session_is_ignored(rig, monke
     rig.install()
     config = rig.home / ".codex/config.toml"
     config.write_text(config.read_text().replace("daemon_auto_start = false", "daemon_auto_start = true"))
-    rig.model.play([RUN_TESTS, TESTS_PASS, TESTS_FAIL])
-    session = f"""
-        SAYSO_MODE=off codex app-server daemon start
-        tmux -S socket new -d -x 200 -y 100 "codex --yolo '{PROMPT}'"
-        for _ in $(seq 600); do tmux -S socket capture-pane -p > screen; grep -q '{TESTS_FAIL.text}' screen && break
-            sleep 0.1; done
-        tmux -S socket kill-server; codex app-server daemon stop; cat screen
-    """
     try:
-        run = rig.run("env", "TERM=xterm", "bash", "-c", session)
+        rig.must("env", "SAYSO_MODE=off", "codex", "app-server", "daemon", "start")
+        screen = rig.ask_in_terminal(RUN_TESTS, TESTS_PASS, TESTS_FAIL, until=TESTS_FAIL.text)
     finally:
-        for file in (rig.home / ".codex/app-server-daemon").glob("*.pid"):  # stopping it leaves its updater running
+        for file in (rig.home / ".codex/app-server-daemon").glob("*.pid"):  # the daemon, and its updater
             with contextlib.suppress(ProcessLookupError):
                 os.kill(json.loads(file.read_text())["pid"], signal.SIGKILL)
-    assert rig.corrections(run.requests) == 1, run.output
-    assert "SAYSO_MODE=off is ignored" in run.output
+    assert rig.corrections(rig.model.agent.requests) == 1, screen
+    assert "SAYSO_MODE=off is ignored" in screen
 
 
 @on("qwen")

@@ -14,6 +14,8 @@ FILE_TOOLS = {
     "multiedit": "write",
     "notebookedit": "write",
     "replace": "write",
+    "replace_string_in_file": "write",
+    "insert_edit_into_file": "write",
     "strreplace": "write",
     "str_replace_editor": "write",
     "str_replace_based_edit_tool": "write",

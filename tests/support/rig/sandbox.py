@@ -49,6 +49,7 @@ class Rig(contextlib.ExitStack):
             "HOME": str(self.home),
             "TMPDIR": str(folder / "tmp"),
             "PATH": _search_path(folder / "bin", host),
+            "NODE_COMPILE_CACHE": str(programs_folder().parent / "cache/node"),  # hosts then start sooner
             "HTTPS_PROXY": self.model.url,
             "HTTP_PROXY": self.model.url,
             "NO_PROXY": "127.0.0.1,localhost",

@@ -14,7 +14,7 @@ from sayso.hosts.protocol import Payload
 from sayso.text.fingerprints import fingerprint
 
 _FOLDER = "twins"
-_TURN_IDS = ("prompt_id", "turn_id", "generation_id")
+_OCCASION = ("prompt_id", "turn_id", "generation_id", "timestamp")  # fields that tell equal events apart
 _MEMORY = 600  # seconds; duplicates get an event at the same moment
 
 
@@ -28,7 +28,7 @@ def is_taken(event: Event, payload: Payload) -> bool:
         return False  # neither will act, and nothing may be written
     command = fingerprint(sys.orig_argv, os.environ.get(PROJECT_TAG))
     try:
-        ticket = os.path.join(home.folder(_FOLDER), fingerprint(repr(event), *map(payload.get, _TURN_IDS)))
+        ticket = os.path.join(home.folder(_FOLDER), fingerprint(repr(event), *map(payload.get, _OCCASION)))
         with suppress(FileExistsError):
             os.symlink(command, ticket)  # a link appears with its content in one step
         return os.readlink(ticket) != command
