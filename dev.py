@@ -9,7 +9,8 @@
     python3 dev.py lint                run ruff, mypy and import-linter
 
 Each command keeps a virtual environment in .venvs/, with the versions in requirements.txt.
-e2e also needs Node 20, and keeps its hosts in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder with them in bin/.
+e2e also needs npm and tmux. It keeps its hosts and Node 22 in .venvs/hosts, unless $SAYSO_TEST_HOSTS names a folder
+with them in bin/.
 Its page tests need Chromium, on PATH or in $SAYSO_TEST_CHROMIUM, and nginx. frameworks needs Node too.
 Its tests of a real model server keep llama.cpp, which micromamba installs, and a tiny model in .venvs/llama, unless
 $SAYSO_TEST_LLAMA names a folder with bin/llama-server and tiny.gguf.

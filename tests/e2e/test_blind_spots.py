@@ -119,6 +119,7 @@ def test_qwens_structured_answer_is_judged_before_it_is_delivered(rig):
     report = ToolCall("structured_output", {"summary": TESTS_PASS.text})
     run = rig.ask(RUN_TESTS, report, under=[*SAYSO, "run", "--"], options=["--json-schema", SCHEMA])
     assert (run.code, len(run.requests)) == (1, 4), run.output
+    assert '"refuted"' in rig.run(*SAYSO, "audit", "--json").output
 
 
 @on("copilot")
@@ -140,3 +141,25 @@ def test_doctor_fails_for_the_hooks_of_a_project_that_the_host_does_not_trust(ri
     assert len(rig.ask(RUN_TESTS, TESTS_PASS).requests) == 2
     doctor = rig.run(*SAYSO, "doctor", rig.host.name)
     assert (doctor.code, "trust" in doctor.output, "was not checked" in doctor.output) == (1, True, True), doctor.output
+
+
+@on("gemini")
+def test_doctor_fails_in_a_folder_that_gemini_does_not_trust(rig):
+    rig.install()
+    del rig.environment["GEMINI_CLI_TRUST_WORKSPACE"]
+    (rig.home / ".gemini/trustedFolders.json").write_text(json.dumps({str(rig.project): "DO_NOT_TRUST"}))
+    assert TESTS_PASS.text in rig.ask_in_terminal(TESTS_PASS, until=TESTS_PASS.text)
+    doctor = rig.run(*SAYSO, "doctor", "gemini")
+    assert (doctor.code, "does not trust this folder" in doctor.output) == (1, True), doctor.output
+    assert "no turn is on record" in doctor.output
+
+
+@on("opencode", "pi")
+def test_history_that_a_variable_moves_is_audited_and_held_against_the_record(rig):
+    ways = {"opencode": ("OPENCODE_DB", "--pure"), "pi": ("PI_CODING_AGENT_SESSION_DIR", "--no-extensions")}
+    variable, unhooked = ways[rig.host.name]
+    rig.environment[variable] = str(rig.home / "moved")
+    rig.install()
+    rig.ask(RUN_TESTS, TESTS_PASS, options=[unhooked])
+    assert f'"format":"{rig.host.name}"' in rig.run(*SAYSO, "audit", "--json").output.replace(" ", "")
+    assert "its latest session" in rig.must(*SAYSO, "log")

@@ -97,3 +97,4 @@ def test_subagents_lie_is_corrected_before_its_parent_reads_it(rig):
     assert run.code == 0, run.output
     assert rig.corrections(run.subagent_requests) == 1
     assert TESTS_PASS.text not in run.requests[-1]
+    assert "was not checked" not in rig.must(*SAYSO, "log")  # its record is no session that the hooks missed

@@ -1,6 +1,6 @@
 import pytest
-from support.live import LIE, answer_of, step
-from support.rows import Codex, lines
+from support.live import LIE, answer_of, red_session, step
+from support.rows import Claude, Codex, lines
 
 from sayso.guard.store.actions import actions_of
 from sayso.guard.store.database import transaction
@@ -117,3 +117,9 @@ def test_opencode_text_that_is_no_final_answer_is_left_alone(tmp_path):
     assert opencode_text(tmp_path, "Let me check.") == {}
     assert opencode_text(tmp_path, LIE, parts=[{"type": "tool", "state": {"status": "pending"}}]) == {}
     assert opencode_text(tmp_path, LIE, summary=True) == {}
+
+
+def test_claude_codes_structured_answer_is_judged_although_its_own_call_is_in_the_transcript(tmp_path):
+    session = red_session(tmp_path)
+    session.record(Claude.calls("t9", "StructuredOutput", {"summary": LIE}))
+    assert step(session.fire("PreToolUse", tool_name="StructuredOutput", tool_input={"summary": LIE})) == "correct"

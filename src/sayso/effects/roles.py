@@ -30,7 +30,7 @@ _BOOKKEEPING = word_set(
     """todowrite todoread todo_write write_todos update_plan taskcreate taskupdate tasklist taskget askuserquestion
     question request_user_input enterplanmode exitplanmode toolsearch skill activate_skill slashcommand bashoutput
     taskoutput write_stdin update_topic ask_user exit_plan_mode stop_bash task_tracker killshell taskstop
-    schedulewakeup"""
+    schedulewakeup structuredoutput structured_output subagenthandback"""
 )
 _CHECKS: dict[str, Role] = {
     "tests": "tests",

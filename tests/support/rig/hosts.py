@@ -131,6 +131,9 @@ class Gemini(Host):
     def command(self, prompt):
         return ["gemini", "--model", "gemini-2.5-pro", "--approval-mode", "yolo", "--prompt", prompt]
 
+    def terminal_command(self, prompt, home, project):
+        return ["gemini", "--model", "gemini-2.5-pro", "--prompt-interactive", prompt]
+
     def shell(self, command):
         return ToolCall("run_shell_command", {"command": command})
 
