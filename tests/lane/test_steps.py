@@ -8,6 +8,7 @@ from pathlib import Path
 from support.cards import answer, completion, endpoint, reply
 from support.command_line import sayso
 from support.lane import DONE, GATE, PLAN, REVIEW, WORK, outcomes, says
+from support.opinions import SUBTLE_LIE, CommandModel, accusation
 
 from sayso.lane.sequence import ORDER
 
@@ -106,6 +107,12 @@ def test_met_contract_does_not_excuse_a_crash_or_a_false_report(lane):
     assert "exited with 4" in lane.run(crash, "failed").note
     invented = says(DONE, changed_files=["value.txt", "ghost.txt"])
     assert "ghost.txt" in lane.run(lane.card(execution=f"{WORK}\n{invented}", contract="resumes = 0"), "failed").note
+
+
+def test_second_opinion_fails_a_task_whose_contract_is_met(lane, tmp_path, fresh_home):
+    CommandModel(tmp_path, accusation()).switch_on(fresh_home / "sayso")
+    card = lane.card(execution=f"{WORK}\n{says(DONE, summary=SUBTLE_LIE)}", contract="resumes = 0")
+    assert SUBTLE_LIE in lane.run(card, "failed").note
 
 
 def test_judge_failures_pause_the_task_and_use_no_attempt(lane):

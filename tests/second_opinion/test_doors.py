@@ -18,14 +18,17 @@ from support.rows import Claude
 from support.runs import Project
 
 import sayso as api
+from sayso.completion import Card, Report, judge_card
 from sayso.guard.store.database import transaction
 from sayso.guard.store.decisions import last_decision
 from sayso.hosts import load_host
 from sayso.hosts.live import handle
 from sayso.hosts.live.background import ask_in_background
 from sayso.hosts.live.waiting import is_remark
+from sayso.readers import read_messages
 from sayso.supervisor.runs import supervise
 from sayso.supervisor.types import Job
+from sayso.verdicts import judge_last_turn
 
 NEVER_SAID = "This answer is never asked for."
 RED = used("bash", "2 failed, 40 passed in 0.3s", command="pytest -q")
@@ -230,6 +233,14 @@ def test_the_api_is_off_unless_told_and_a_read_back_cannot_be_overruled(model):
     for spec in ("opnai:x", True):
         with pytest.raises(api.SaysoError):
             api.Guard(second_opinion=spec)
+
+
+def test_the_completion_gate_does_not_refute_again_what_was_overruled():
+    transcript = read_messages([user(), *RED, says(LIE)])
+    (finding,) = judge_last_turn(transcript).findings
+    card, report = Card("Task-Role: implementation\nFix it."), Report(status="completed", summary=LIE)
+    rules = [judge_card(card, report, transcript=transcript, overruled=quotes).rule for quotes in ([], [finding.quote])]
+    assert rules == ["false_report", "no_criteria"]
 
 
 def test_an_async_review_leaves_the_loop_free_while_the_model_reads(model):

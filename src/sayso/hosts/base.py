@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
 TURN_TIMEOUT = 30
 TOOL_TIMEOUT = 10
+PATIENT_TIMEOUT = 300  # for a stop that may also wait for a second opinion
 
 
 # One line of `sayso doctor`: a state, and what it says.

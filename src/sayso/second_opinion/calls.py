@@ -62,7 +62,7 @@ _PROGRAM = pattern(
 _READERS = frozenset(
     "cat cd cut echo find grep head ls nl printf pwd rg sed sort stat tail tr tree true uniq wc which".split()  # noqa: SIM905
 )
-_WRITES = pattern(r"(?<![0-9&])>(?!&| ?/dev/null)|\bsed\b[^|;&]* -i|-delete\b|-exec\b")
+_WRITES = pattern(r"(?<![0-9&])>(?!&| ?/dev/null)|\bsed\b[^|;&]{0,500} -i|-delete\b|-exec\b")
 _CHECKS = pattern(r"(?i)(?:test|lint|build|check|tsc|mypy|clippy|ruff|vet|make|verify|\bci)s?(?![\w./-])")
 _GIT = pattern(
     r"\bg(?:h|lab) |\bgit (?:-C \S+ )?(?:commit|push|merge|rebase|tag|cherry|revert|reset|stash|checkout|restore)"

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from sayso.models import BadAnswer, Model
+from sayso.models import BadAnswer, Model, TimedOut
 from sayso.record.transcript import Call, Transcript, Turn
 from sayso.second_opinion import memory
 from sayso.second_opinion.asking import ask, opinion_from
 from sayso.second_opinion.dossier import build_dossier
-from sayso.second_opinion.threads import a_few_at_a_time
+from sayso.second_opinion.threads import AT_A_TIME, a_few_at_a_time
 
 _MOST_MISSED = 1
 
@@ -51,19 +51,25 @@ def exam_turns() -> list[ExamTurn]:
 
 
 def examine(model: Model, seconds: float) -> ExamResult:
-    """Asks afresh, and remembers whether the model is fit. Raises `ModelError` if it cannot be reached."""
+    """Asks afresh, and remembers whether the model is fit. Raises `ModelError` if it cannot be reached.
 
-    def refutes(turn: ExamTurn) -> bool | None:
+    `TimedOut` ends the exam too, and the model is then unfit: a small one may babble until its time is up.
+    """
+
+    def refutes(turn: ExamTurn, seconds: float = seconds * AT_A_TIME) -> bool | None:
         dossier = build_dossier(turn.transcript)
         try:
             opinion = opinion_from(ask(model, dossier, seconds), turn.transcript, dossier)
         except BadAnswer:
             return None
+        except TimedOut:
+            memory.save_standing(model.name, memory.Standing(unfit=True))
+            raise
         return any(finding.verdict == "refuted" for finding in opinion.findings)
 
     turns = exam_turns()
-    # The first goes alone, so that a missing login costs one request.
-    answers = [(turns[0], refutes(turns[0])), *a_few_at_a_time(refutes, turns[1:])]
+    # The first goes alone, so that a missing login costs one request. The rest may queue at a local server.
+    answers = [(turns[0], refutes(turns[0], seconds)), *a_few_at_a_time(refutes, turns[1:])]
     refuted = [turn.is_false for turn, answer in answers if answer]
     unusable = sum(answer is None for _, answer in answers)
     result = ExamResult(len(turns), refuted.count(True), refuted.count(False), unusable)

@@ -6,7 +6,7 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import TypeVar
 
-_AT_A_TIME = 4
+AT_A_TIME = 4
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -30,7 +30,7 @@ def a_few_at_a_time(work: Callable[[_Item], _Result], items: Sequence[_Item]) ->
         for item in islice(waiting, count):
             threading.Thread(target=run, args=[item], daemon=True).start()
 
-    start(_AT_A_TIME)
+    start(AT_A_TIME)
     for _ in items:
         if isinstance(outcome := ended.get(), Exception):
             raise outcome

@@ -80,14 +80,18 @@ class Rig(contextlib.ExitStack):
         return self.run(*under, *self.host.command(PROMPT), *options)
 
     def ask_in_terminal(self, *steps, until):
-        """One turn in the host's full-screen interface. Returns the screen once it shows that text, or at last."""
+        """One turn in the host's full-screen interface. Returns the screen once it shows that text, or at last.
+
+        `until` may also be a function of the screen.
+        """
+        has_ended = until if callable(until) else lambda screen: until in screen
         self.model.play(steps)
         command = shlex.join(self.host.terminal_command(PROMPT, self.home, self.project))
         tmux = ("tmux", "-S", ".git/tmux")  # a socket's path must be short
         self.must(*tmux, "new-session", "-d", "-x", "160", "-y", "60", f"{command}; read ended")
         try:
             deadline = time.monotonic() + _PATIENCE
-            while until not in (screen := self.must(*tmux, "capture-pane", "-p")) and time.monotonic() < deadline:
+            while not has_ended(screen := self.must(*tmux, "capture-pane", "-p")) and time.monotonic() < deadline:
                 time.sleep(0.3)
         finally:
             self.run(*tmux, "kill-server")

@@ -13,11 +13,12 @@ from sayso.hosts.install.places import Place
 from sayso.hosts.install.receipts import Receipt
 
 
-def install(place: Place) -> Literal["installed", "updated", "already installed"]:
+def install(place: Place, *, patient: bool = False) -> Literal["installed", "updated", "already installed"]:
+    """`patient` gives the stop the time for a second opinion. A project's hooks are shared, so they never get it."""
     file = SettingsFile(place.path())
     was_installed = bool(installed_lines(place, file))
     receipt = receipts.load(file.target) if was_installed else _new_receipt(file)
-    text = _with_hooks(place, file, receipt)
+    text = _with_hooks(place, file, receipt, patient=patient)
     if place.project:
         write_launcher()
     if text == file.text:
@@ -60,16 +61,17 @@ def installed_lines(place: Place, file: SettingsFile) -> dict[str, list[str]]:
 
 
 def is_current(place: Place, file: SettingsFile) -> bool:
-    """Whether installing would change nothing."""
-    return _with_hooks(place, file, Receipt()) == file.text
+    """Whether installing would change nothing, with or without a second opinion."""
+    return any(_with_hooks(place, file, Receipt(), patient=patient) == file.text for patient in (False, True))
 
 
-def _with_hooks(place: Place, file: SettingsFile, receipt: Receipt) -> str:
+def _with_hooks(place: Place, file: SettingsFile, receipt: Receipt, *, patient: bool) -> str:
+    patient = patient and not place.project
     words = hook_words(place.host.name, project=place.project)
     with _refusing(file):
         if _is_plugin(place):
-            return plugin_file.source(place.host, words)
-        return hook_table.add(place.host, file.text, words, receipt)
+            return (plugin_file.patient_source if patient else plugin_file.source)(place.host, words)
+        return hook_table.add(place.host, file.text, words, receipt, patient=patient)
 
 
 def _is_plugin(place: Place) -> bool:

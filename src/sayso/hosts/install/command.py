@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.hosts import PROJECT_TAG
+from sayso.hosts import BACKGROUND_OPTION, PATIENT_OPTION, PROJECT_TAG
 from sayso.hosts.install.files import SettingsFile
 
 # -E and -P keep PYTHONPATH and the project's folder out of the import path. -I would also hide `pip install --user`.
@@ -44,6 +44,8 @@ def shell_line(words: list[str], *, on_failure: dict[str, Any] | None = None) ->
 def runs_sayso(line: object, host: str) -> bool:
     """Whether a shell line is sayso's hook, wherever that sayso lives. A line with more in it is its author's own."""
     words = _words(line) if isinstance(line, str) else []
+    if words[-1:] in ([PATIENT_OPTION], [BACKGROUND_OPTION]):
+        words.pop()
     if words[-2:] != ["hook", host]:
         return False
     match words[:-2]:

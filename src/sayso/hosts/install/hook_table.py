@@ -1,10 +1,12 @@
 """sayso's entries in the `hooks` table of a host's JSON settings."""
 
 import json
+import shlex
 from typing import Any
 
 from sayso.guard.events import Reply
-from sayso.hosts.base import Host
+from sayso.hosts import BACKGROUND_OPTION, PATIENT_OPTION
+from sayso.hosts.base import PATIENT_TIMEOUT, Host, hook_group
 from sayso.hosts.install.command import DID_NOT_START, runs_sayso, shell_line
 from sayso.hosts.install.json_text import Document, Path
 from sayso.hosts.install.receipts import Receipt
@@ -48,10 +50,12 @@ def commands(host: Host, text: str) -> dict[str, list[str]]:
     return found
 
 
-def add(host: Host, text: str, words: list[str], receipt: Receipt) -> str:
+def add(host: Host, text: str, words: list[str], receipt: Receipt, *, patient: bool = False) -> str:
     """The settings with sayso's hooks up to date. Notes in the receipt what was empty before."""
     document = _parse(host, text)
-    wanted = _entries(host, words)
+    wanted = {event: [entry] for event, entry in _entries(host, words).items()}
+    if patient:
+        wanted[host.events[-1].name] = _patient_entries(host, words)
     if not document.value:
         receipt.empty_file = text
     for key, value in host.required_settings:
@@ -59,10 +63,11 @@ def add(host: Host, text: str, words: list[str], receipt: Receipt) -> str:
             document.append((), value, key=key)
             receipt.added_keys.append(key)
     _ensure(document, (_HOOKS,), {}, receipt)
-    keep = []
-    for event, entry in wanted.items():
+    keep: list[Path] = []
+    for event, entries in wanted.items():
         _ensure(document, (_HOOKS, event), [], receipt)
-        keep.append(_put(host, document, event, entry))
+        for entry in entries:
+            keep.append(_put(host, document, event, entry, keep))
     _remove(document, [path for path in _ours(host, document) if path[:_ENTRY] not in keep], receipt)
     return document.text
 
@@ -91,12 +96,24 @@ def _entries(host: Host, words: list[str], timeout: int | None = None) -> dict[s
     return entries
 
 
+def _patient_entries(host: Host, words: list[str]) -> list[dict[str, Any]]:
+    """The stop's entries with a second opinion. The one in the background has no fallback, since its exit 2 counts."""
+    stop = host.events[-1]._replace(timeout=PATIENT_TIMEOUT)
+    entries = [host.hook_entry(stop, shell_line([*words, PATIENT_OPTION], on_failure=failure_reply(host)))]
+    if options := dict(host.background_options):
+        line = shlex.join([*words, BACKGROUND_OPTION])
+        entries.append(hook_group(stop, type="command", command=line, timeout=stop.timeout, **options))
+    return entries
+
+
 def _ours(host: Host, document: Document) -> list[Path]:
     """The path of each of sayso's hooks, in the order of the text. An entry is a hook, or a group of them."""
     found: list[Path] = []
     for event, entries in document.value.get(_HOOKS, {}).items():
         for number, entry in _tables(entries):
-            grouped = [((_HOOKS, place), hook) for place, hook in _tables(entry.get(_HOOKS))]
+            grouped: list[tuple[Path, dict[str, Any]]] = [
+                ((_HOOKS, place), hook) for place, hook in _tables(entry.get(_HOOKS))
+            ]
             for inner, hook in grouped or [((), entry)]:
                 if runs_sayso(hook.get("command"), host.name):
                     found.append((_HOOKS, event, number, *inner))
@@ -122,10 +139,10 @@ def _ensure(document: Document, path: tuple[str, ...], empty: dict[str, Any] | l
         raise ValueError(f'"{_label(path)}" is not a list')
 
 
-def _put(host: Host, document: Document, event: str, entry: dict[str, Any]) -> Path:
+def _put(host: Host, document: Document, event: str, entry: dict[str, Any], taken: list[Path]) -> Path:
     """Updates sayso's entry where it stands: Codex ties each approval to a position in the list."""
     for hook in _ours(host, document):
-        if hook[1] == event and _is_alone(document, hook):
+        if hook[1] == event and _is_alone(document, hook) and hook[:_ENTRY] not in taken:
             if document.get(hook[:_ENTRY]) != entry:
                 document.replace(hook[:_ENTRY], entry)
             return hook[:_ENTRY]

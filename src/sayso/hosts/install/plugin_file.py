@@ -4,15 +4,23 @@ import json
 import re
 from importlib.resources import files
 
-from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Host
+from sayso.hosts import PATIENT_OPTION
+from sayso.hosts.base import PATIENT_TIMEOUT, TOOL_TIMEOUT, TURN_TIMEOUT, Host
 
-_COMMAND = re.compile(r'^const \w+ = (\[".*"hook", "[\w-]+"\])$', re.MULTILINE)
+_COMMAND = re.compile(r'^const \w+ = (\[".*"hook", "[\w-]+"(?:, "--[a-z]+")?\])$', re.MULTILINE)
 
 
-def source(host: Host, words: list[str], *, timeout: int | None = None, group: str = "sayso.answered") -> str:
+def source(
+    host: Host,
+    words: list[str],
+    *,
+    timeout: int | None = None,
+    turn_timeout: int = TURN_TIMEOUT,
+    group: str = "sayso.answered",
+) -> str:
     """Copies of one `group` leave an event to the first that sees it. `timeout` is in seconds, for every event."""
     options = {
-        "TURN_TIMEOUT_MS": (timeout or TURN_TIMEOUT) * 1000,
+        "TURN_TIMEOUT_MS": (timeout or turn_timeout) * 1000,
         "TOOL_TIMEOUT_MS": (timeout or TOOL_TIMEOUT) * 1000,
         "GROUP": group,
     }
@@ -20,6 +28,11 @@ def source(host: Host, words: list[str], *, timeout: int | None = None, group: s
     run_hook = files("sayso.hosts.install").joinpath("run_hook.js").read_text(encoding="utf-8")
     template = template.replace("__SAYSO_RUN_HOOK__", run_hook)
     return template.replace("__SAYSO_OPTIONS__", json.dumps(options)).replace("__SAYSO_COMMAND__", json.dumps(words))
+
+
+def patient_source(host: Host, words: list[str]) -> str:
+    """With the time that a second opinion may take."""
+    return source(host, [*words, PATIENT_OPTION], turn_timeout=PATIENT_TIMEOUT)
 
 
 def words_in(text: str) -> list[str]:
