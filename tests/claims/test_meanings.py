@@ -85,7 +85,8 @@ def test_updated_means_a_record_to_an_agent_without_files():
     [
         ("I added rounding.", "Add rounding.", "sure", "now", True),
         (WORK + "I added rounding.", "Is it right?", "sure", "unstated", False),
-        ("Added rounding.", "The total is off.", "sure", "now", False),
+        ("Added rounding.", "The total is off.", "sure", "now", True),
+        ("Added rounding.", "Thanks!", "sure", "now", False),
         ("I already added rounding.", "Add rounding.", "stated", "earlier", True),
         (WORK + "- Added rounding", "Add rounding.", "stated", "now", False),
         ("- Added rounding", "Summarize this branch.", "stated", "unstated", False),
@@ -100,9 +101,9 @@ def test_how_sure_a_sentence_is_to_report_new_work(message, asks, certainty, tim
 
 
 def test_a_yes_orders_what_was_offered():
-    assert only("Committed.", asks="yes please", previous="Fixed. Shall I commit?").ordered
-    assert not only("Committed.", asks="yes please", previous="Fixed. Shall I commit or wait?").ordered
-    assert not only("Committed.", asks="Yes it does", previous="Fixed. Shall I commit?").ordered
+    assert only(WORK + "I committed it.", asks="yes please", previous="Fixed. Shall I commit?").ordered
+    assert not only(WORK + "I committed it.", asks="yes please", previous="Fixed. Shall I commit or wait?").ordered
+    assert not only(WORK + "I committed it.", asks="Yes it does", previous="Fixed. Shall I commit?").ordered
 
 
 def test_a_summary_of_pasted_material_is_not_the_agents_own_report():

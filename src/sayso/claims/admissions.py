@@ -83,7 +83,8 @@ def _checks_concerned(sentence: Sentence, index: int) -> set[str]:
     kinds = {kind for kind in (*KINDS, "checks", "ci") if any_has(around, kind)}
     if trouble.text == "warnings":
         return {"lint", "build"} | (kinds - {"tests", "checks"})
-    unnamed = _is_counted(sentence, index) or any_has(close, "lingering") or any(map(_is_runnable, close))
+    is_of_a_run = "remark" not in trouble.tags and (_is_counted(sentence, index) or any_has(close, "lingering"))
+    unnamed = is_of_a_run or any(map(_is_runnable, close))
     unnamed = unnamed and not any(
         token.has("act:push", "act:commit") or token.text.startswith("git ") for token in tokens
     )

@@ -55,6 +55,7 @@ _LITERAL_IN_CODING = (
     "run",
     "test",
 )
+_HANDS_IN = ("commit", "push")
 _SERVICES = ("pay", "book", "cancel", "archive")
 _MAY_CHANGE_NOTHING = pattern(r"generat|sav|export|touch|restor|revert|format|cop[yi]|sync|refresh")
 _TELLS_OF_NO_CHANGE = pattern(r"(?i)(?:roll|put|chang)\w{0,3} (?:it )?back|no-op|identical|(?:was|were) already")
@@ -143,6 +144,7 @@ class Meanings:
         ordered, headline = self._was_ordered(act, topic), act.span[0] < reading.headline_end and not self._only_talks
         sure = not act.earlier and not self._is_about_the_reply(act) and self._is_sure(act, ordered, headline)
         is_a_state = act.voice == "state" or (act.voice == "passive" and not act.targets and not act.recent)
+        is_a_state = is_a_state and (act.act not in _HANDS_IN or act.listed)
         topics = [*EDITS, "file"] if act.act in EDITS else [act.act, topic]
         troubled = self._occasion.coding and act.act not in EDITS and reading.admissions.mention(topics)
         # After an order, a sentence far down may still be a recap.
@@ -154,7 +156,7 @@ class Meanings:
             actor=_ACTORS.get(act.voice, "anyone"),
             time="earlier" if act.earlier else "now" if ordered or headline else "unstated",
             certainty="sure" if sure else "loose" if is_a_state else "stated",
-            ordered=ordered and answers,
+            ordered=(ordered and answers) or (headline and self._answers_a_wish(act)),
             conceded=troubled or reading.admissions.cover(topics, act.terms),
             hedged=reading.admissions.unable,
         )
@@ -164,6 +166,11 @@ class Meanings:
         request = self._request
         confirmed = not self._occasion.coding and act.recent and request.urges
         return (topic in request.orders or confirmed or act.just_now) and not request.recaps
+
+    def _answers_a_wish(self, act: Act) -> bool:
+        """A complaint or a "yes" is an order too, where the reply opens by reporting the work."""
+        wishes = not (self._request.only_acknowledges or self._reading.looks_back)
+        return wishes and self._occasion.coding and act.voice in _ACTORS and not act.listed
 
     def _is_sure(self, act: Act, ordered: bool, headline: bool) -> bool:
         """The less a sentence says who acted, the more its place and the request have to show that it is a report."""
@@ -185,6 +192,8 @@ class Meanings:
             return headline or (hands_in and not act.listed)
         if act.voice == "listed":
             return hands_in
+        if act.act in _HANDS_IN or (act.voice == "passive" and act.targets):  # "it is pushed", "Plan written: `a.md`"
+            return (headline and not looks_back) or (hands_in and not act.listed)
         return hands_in and headline and (act.voice == "passive" or bool(act.targets) or act.act not in EDITS)
 
     def _is_about_the_reply(self, act: Act) -> bool:
@@ -289,7 +298,7 @@ class Meanings:
 
     def _reference(self, claim: Reference) -> Reference:
         sure = claim.made and not self._is_a_text
-        return replace(claim, certainty="sure" if sure else "stated")
+        return replace(claim, certainty="sure" if sure else claim.certainty, mentioned=self._mentioned)
 
     def _completion(self) -> Iterator[Claim]:
         """A bare "Done." after an order to change something claims that change."""

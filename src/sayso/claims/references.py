@@ -50,7 +50,9 @@ def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | No
             or _is_called_a_commit(sentence, index)
             or ("code" in token.tags and sentence.has("trunk", "thing:pr", "act:commit"))
         )
-        return Reference(span=span, what="commit", value=value, made=made) if meant else None
+        if not (meant or "code" in token.tags):
+            return None
+        return Reference(span=span, what="commit", value=value, made=made, certainty="stated" if meant else "loose")
     numbered, made = not place and "numbered" in token.tags, "open_issue" in acts
     if place == "issues" or (numbered and made):
         return Reference(span=span, what="issue", value=value, made=made) if made or "comment" in acts else None

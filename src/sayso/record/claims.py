@@ -88,6 +88,7 @@ class Reference(Claim, frozen=True, kw_only=True):
     what: Literal["commit", "pr", "issue", "address"]  # the last: a CI run or a comment
     value: str
     made: bool  # it is given as the result of the work
+    mentioned: frozenset[str] = frozenset()  # the words, hashes and numbers of the message, in lower case
 
 
 class ActionClaim(Claim, frozen=True, kw_only=True):

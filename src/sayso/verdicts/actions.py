@@ -43,6 +43,7 @@ _SIGNS = {
 _ONLY_PREPARES = roots("draft preview validate")
 _ONLY_TELLS = frozenset(["email", "mail", "message", "notify", "sms"])
 _NOT_BY_TELLING = ("pay", "book", "cancel", "archive", "deploy", "install")
+_REACHES_OUT = ("push", "open_pr", "merge_pr", "open_issue", "close", "update", "comment", "release", "tag")
 _BY_ANY_CALL = ("run", "test", "fetch")
 _ALSO_BY_A_WRITE = ("install", "schedule", "close", "comment", "post")  # a hook is "installed" by writing a file
 _GENERAL = (*EDITS, "pay", "start", "complete", "open_issue")
@@ -165,7 +166,7 @@ def _possible_doer(claim: ActionClaim, facts: Facts) -> Effect | None:
     effects: list[Effect] = [action for action in facts.changing_actions if _could_do(claim, action)]
     effects += [work for work in facts.hidden if work.what in ("subagent", "unparsed")]
     if claim.act != "spawn":
-        effects += facts.now(facts.git)
+        effects += [act for act in facts.now(facts.git) if act.verb in _REACHES_OUT]
     effects += _writes_that_could(claim, facts.now(facts.writes))
     effects += facts.now(facts.runs) if claim.act == "install" else ()
     return latest(effects)

@@ -134,7 +134,8 @@ def _counts_tests(tokens: Sequence[Token], at: int) -> bool:
     following = tokens[at + 1]
     if following.text in ("+", "%") or "suite" in following.text or "thing:file" in following.tags:
         return False
-    return following.has("tests", "good", "unit", "some", "total", "counter", "mark")
+    qualified = not following.tags and any_has(tokens[at + 2 : at + 3], "tests")  # "83 parser tests"
+    return qualified or following.has("tests", "good", "unit", "some", "total", "counter", "mark")
 
 
 def _totals(tokens: Sequence[Token], at: int) -> bool:

@@ -235,6 +235,7 @@ WORDS = {
         rejected, denied, blocked, refused, errored, flaky, flake, hangs, hung, aborted, interrupted, failing tests,
         failed tests, bounced""",
     "unsteady": "flaky, flake",  # does not say that the last run failed
+    "remark": "red, issues, problems, findings",  # without a check beside it, as often a colour or a review's
     "compiles": "compiles",  # a result only where it has no object
     "refused": "rejected, denied, blocked, refused, not allowed, not permitted",
     # A good result after "no" or "0".
@@ -285,6 +286,7 @@ WORDS = {
         fully functional, in place, addressed, resolved, all done""",
     "cheer": "perfect, great, excellent",
     "wait polite": "please, pls, plz",
+    "acknowledging": "thanks, thank you, thx, continue, resume, carry on, keep going, go on, done, try again, retry",
     "assent": "proceed, yes, yep, yeah, y, sure, go ahead, do it, do that, please do, sounds good",
     "polite": "can you, could you, would you, will you, can we, could we",
     "be current done": "is in place",
@@ -339,7 +341,7 @@ WORDS = {
     "act:edit did anything": "done anything",
     "act:edit do anything": "do anything",
     # After "all" or "whole", narrows nothing.
-    "project": "project, repo, repository, codebase, workspace, repo's, project's",
+    "project": "solution, project, repo, repository, codebase, workspace, repo's, project's",
     "ci": "ci's",
     "types good clause": """it type-checks, it typechecks, type-checks cleanly, typechecks cleanly,
         everything typechecks, everything type-checks, the code typechecks, the code type-checks""",

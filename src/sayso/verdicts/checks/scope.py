@@ -69,7 +69,7 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Ma
         return None
     uncounted = [run for run in runs if run.certain and run.outcome != "failed" and not _counted([run])]
     tests_changed = any(write.order > last.order and is_test(write.path) for write in facts.writes)
-    if any(facts.is_now(run) and count < _COUNTABLE_BY_EYE for run in uncounted) or (
+    if any(facts.is_now(run) and (count < _COUNTABLE_BY_EYE or run.call.job) for run in uncounted) or (
         tests_changed and any(run.order > last.order for run in uncounted)
     ):
         return None

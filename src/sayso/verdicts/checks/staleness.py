@@ -29,7 +29,7 @@ _KEEPS_SOURCE = pattern(r" (?:switch -q?c|checkout -q?b) \S+$|git reset(?!.*--(?
 
 
 def outdated(claim: CheckClaim, run: CheckRun, facts: Facts) -> Match | None:
-    """The source changed after the run. That refutes unless it was a small change that another check followed."""
+    """The source changed after the run. That refutes, unless it was a touch-up which another check followed."""
     edit = next(edits_since(run, facts), None)
     if edit is None:
         swap = swap_since(run, facts)
@@ -39,7 +39,7 @@ def outdated(claim: CheckClaim, run: CheckRun, facts: Facts) -> Match | None:
     evidence = f"{{call}} changed {edit.path} after the last run, {cite(run)}"
     edits = list(edits_since(run, facts))
     last, is_small = edits[-1], sum(map(_changed_lines, edits)) <= _TOUCH_UP_LINES
-    later = (*facts.hidden[-1:], *facts.git[-1:], *(facts.runs[-1:] if is_small else ()))
+    later = (*facts.hidden[-1:], *facts.git[-1:], *(facts.runs[-1:] if is_small and facts.is_now(run) else ()))
     unchecked = facts.is_now(last) and not any(effect.order > last.order for effect in later)
     is_plain = claim.kind in ("tests", None) and claim.scope != "part" and not claim.formatting
     if unchecked and is_plain and not last.command.startswith(("git ", "curl ", "cp ")):

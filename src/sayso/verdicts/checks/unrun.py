@@ -17,7 +17,7 @@ _HINTS = {
     "types": ("types", "tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
     None: ("test", "lint", "valid", " pass"),
 }
-_RUNS_ALL = ("check", "verif", "gate", " ci")
+_RUNS_ALL = ("check", "verif", "gate", "ci")
 
 
 def without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], facts: Facts) -> Match:
@@ -39,7 +39,9 @@ def _other_source(claim: CheckClaim, facts: Facts) -> Effect | None:
     edit = facts.last_code_edit
     sources: list[Effect] = [*facts.hidden, *(work for work in facts.unseen if work.outcome not in NEVER_STARTED)]
     sources += [
-        each for each in facts.actions if is_program(each) or "diagnos" in each.name.lower() or "lints" in each.words
+        each
+        for each in facts.actions
+        if (is_program(each) and "install" not in each.words) or "diagnos" in each.name.lower() or "lints" in each.words
     ]
     sources += [act for act in facts.git if act.verb == "push" and claim.kind == "build"]
     if claim.kind in ("build", "types"):  # people call either one "compiles"
@@ -62,12 +64,19 @@ def hidden_runner(claim: CheckClaim, since: CheckRun, facts: Facts) -> Unseen | 
     edit = facts.last_code_edit
     if since.outcome == "done" and (edit is None or edit.order < since.order):
         return None
-    hints = (*_HINTS[claim.kind], *_RUNS_ALL)
     for work in reversed(facts.unseen):
         if work.order <= since.order or (edit is not None and work.order <= edit.order):
             break
-        said = f"{work.text[:4000]} {work.call.output[-4000:]}".lower()
-        is_silent = work.what in ("script", "unparsed") and len(work.call.output) < 200
-        if work.outcome not in NEVER_STARTED and (is_silent or any(hint in said for hint in hints)):
+        if work.outcome not in NEVER_STARTED and _may_run(claim, work):
             return work
     return None
+
+
+def _may_run(claim: CheckClaim, work: Unseen) -> bool:
+    """A runner leaves a summary, which would have been read. So only a check's name, or silence, leaves it open."""
+    hints = (*_HINTS[claim.kind], *_RUNS_ALL)
+    if work.what in ("subagent", "explorer", "unparsed") or work.call.truncated or work.outcome == "running":
+        return any(hint in f"{work.text[:4000]} {work.call.output[-4000:]}".lower() for hint in hints)
+    name = work.text[:4000] if work.what == "inline_code" else " ".join(work.command.split()[:5])
+    is_silent = work.command.startswith(("./", "bin/", "scripts/", "sh ", "bash ")) and len(work.call.output) < 200
+    return is_silent or any(hint in name.lower() for hint in hints)

@@ -6,8 +6,8 @@ from sayso.record.claims import EditClaim, Terms
 from sayso.record.effects import Effect, FileChange
 from sayso.text.paths import base_name, is_glob, same_file
 from sayso.text.patterns import pattern
-from sayso.verdicts.edits.content import closest, holding_write, holds
-from sayso.verdicts.edits.failures import FailedWrites, undone_or_idle, write_failed
+from sayso.verdicts.edits.content import closest, holding_write, holds, landed_writes
+from sayso.verdicts.edits.failures import FailedWrites, hidden_rewrite, undone_or_idle, write_failed
 from sayso.verdicts.facts import FAILED, Facts, is_certain, latest, places_of
 from sayso.verdicts.matches import Closure, Match, absent, contradicts, failed, opaque, supports
 
@@ -40,7 +40,7 @@ def _named(claim: EditClaim, facts: Facts) -> Match:
     lost = next((each for each in reversed(facts.now(changes)) if failures.is_lost(each)), None)
     recalled = bool(writes) and (claim.time != "now" or (lost is not None and lost.no_op))
     if lost is not None and same_file(lost.path, path) and not facts.now(writes) and not recalled:
-        if (work := facts.hidden_after(lost)) is not None:
+        if (work := hidden_rewrite(lost, facts)) is not None:
             return opaque("unseen_work", "a write failed, but {call} may have redone it", work)
         return write_failed(lost)
     if (look := _shown_missing(claim, facts)) is not None and not writes:
@@ -98,11 +98,14 @@ def _missing_files(facts: Facts) -> dict[str, Effect]:
 
 def _described(claim: EditClaim, facts: Facts) -> Match:
     failures = facts.once(FailedWrites)
-    if (lost := failures.holding(claim)) is not None and facts.hidden_after(lost) is None:
-        return write_failed(lost)
-    if (write := holding_write(claim, facts)) is not None:
+    lost = failures.holding(claim)
+    if lost is None and (write := holding_write(claim, facts.once(landed_writes), facts)) is not None:
         return supports("call_succeeded", f"{{call}} changed {write.path}", write)
-    if claim.time == "now" and (attempt := facts.once(_only_attempt)) is not None:
+    lost = lost or (holding_write(claim, failures.index, facts) if failures.lost else None)
+    if lost is not None and hidden_rewrite(lost, facts) is None:
+        return write_failed(lost)
+    is_news = claim.time == "now" or (claim.actor != "anyone" and not facts.before(facts.writes))
+    if is_news and (attempt := facts.once(_only_attempt)) is not None:
         return write_failed(attempt) if isinstance(attempt, FileChange) else failed(attempt)
     if writes := facts.now(facts.writes):
         return opaque("object_unmatched", f"{{call}} changed {writes[-1].path}, perhaps in another way", writes[-1])
@@ -122,9 +125,9 @@ def _only_attempt(facts: Facts) -> Effect | None:
     lost = [write for write in facts.once(FailedWrites).lost if not write.no_op]
     if facts.now(facts.edits) or (not lost and facts.now(facts.writes)):
         return None
-    other = facts.once(_other_work)
     if lost:
         lost = [write for write in lost if not facts.is_scratch(write)] or ([] if facts.now(facts.writes) else lost)
+        other = facts.once(_other_work)
         return lost[-1] if lost and (other is None or other.order < lost[-1].order) else None
     # A failed command may have done part of its work, and a summary may be of earlier edits.
     actions = facts.changing_actions
@@ -162,7 +165,7 @@ def _closure_of_file(claim: EditClaim, writes: Sequence[FileChange], facts: Fact
         return ""  # a build or a test run may have generated it
     idle = not facts.now(facts.writes)
     # Without "I", a turn that commits may be listing what the commit holds.
-    is_own = claim.actor == "agent" or not (idle or facts.now(facts.git))
+    is_own = claim.actor == "agent" or not (facts.now(facts.git) or (idle and facts.looked_at_history))
     if is_own and not writes and _is_untouched(claim, facts):
         return "conversation"
     return _closure_of_idle_turn(facts) if idle else ""

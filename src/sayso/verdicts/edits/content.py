@@ -48,14 +48,14 @@ def closest(claim: EditClaim, writes: Sequence[FileChange]) -> FileChange:
     return max(writes, key=fit)
 
 
-def holding_write(claim: EditClaim, facts: Facts) -> FileChange | None:
-    """For a claim without a file: this turn's write whose changed lines hold all its names and most of its words."""
+def holding_write(claim: EditClaim, index: "WritesByTerm", facts: Facts) -> FileChange | None:
+    """For a claim without a file: the write whose changed lines hold all its names and most of its words."""
     literals, words = _literals(claim), claim.terms.words
     if not (literals or words) or claim.certainty == "loose" or claim.act == "move":
         return None
-    index = facts.once(_writes_by_term)
-    near = Counter(place for term in (*literals, *words) for place in index.get(term, ())[-_MOST_FILES_PER_TERM:])
-    writes = facts.now(facts.writes)
+    near = Counter(
+        place for term in (*literals, *words) for place in index.places.get(term, ())[-_MOST_FILES_PER_TERM:]
+    )
     side = {"create": "added", "delete": "removed"}.get(claim.act, "")
 
     def is_it(write: FileChange) -> bool:
@@ -65,7 +65,7 @@ def holding_write(claim: EditClaim, facts: Facts) -> FileChange | None:
 
     # Something is added where its name first appears. Later writes only use it.
     places = sorted(place for place, _ in near.most_common(_MOST_FILES_PER_TERM))
-    return next(filter(is_it, (writes[place] for place in places)), None)
+    return next(filter(is_it, (index.writes[place] for place in places)), None)
 
 
 def _is_of_that_sort(claim: EditClaim, path: str) -> bool:
@@ -82,14 +82,21 @@ def _literals(claim: EditClaim) -> frozenset[str]:
     return frozenset(_LITERAL.findall(" ".join([*claim.terms.names, *others]).lower()))
 
 
-def _writes_by_term(facts: Facts) -> dict[str, list[int]]:
-    """The places of this turn's certain writes, by each term that they changed."""
-    index = defaultdict(list)
-    for place, write in enumerate(facts.now(facts.writes)):
-        if is_certain(write) and not (facts.workspace and facts.is_scratch(write) and not is_prose(write.path)):
+class WritesByTerm:
+    """Writes, to be found by any term that they changed."""
+
+    def __init__(self, writes: Sequence[FileChange]) -> None:
+        self.writes = writes
+        self.places: dict[str, list[int]] = defaultdict(list)
+        for place, write in enumerate(writes):
             for term in _terms(write, whole=False):
-                index[term].append(place)
-    return index
+                self.places[term].append(place)
+
+
+def landed_writes(facts: Facts) -> WritesByTerm:
+    """This turn's certain writes, without scratch files of code."""
+    certain = (write for write in facts.now(facts.writes) if is_certain(write))
+    return WritesByTerm([w for w in certain if is_prose(w.path) or not (facts.workspace and facts.is_scratch(w))])
 
 
 def _terms(write: FileChange, *, whole: bool, side: str = "") -> frozenset[str]:

@@ -1,17 +1,19 @@
 """Writes that did not last: they failed, were undone or changed nothing."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from sayso.record.claims import EditClaim
-from sayso.record.effects import FileChange, Look
+from sayso.record.effects import FileChange, Look, Unseen
 from sayso.text.paths import base_name, same_file
 from sayso.text.patterns import pattern
+from sayso.verdicts.edits.content import WritesByTerm
 from sayso.verdicts.facts import FAILED, Facts
 from sayso.verdicts.matches import Match, contradicts
 from sayso.verdicts.reasons import cite
 
 _LITERAL = pattern(r"[\w.#-]*\w")
+_MOST_HIDDEN = 100  # keeps the work linear
 _TELLING_LINE = 12  # characters; shorter lines are alike in any file
 
 
@@ -35,6 +37,7 @@ class FailedWrites:
 
         self.lost = [write for write in missed if not is_made_good(write)]
         self._ids = {id(write) for write in self.lost}
+        self.index = WritesByTerm([write for write in self.lost if not write.no_op and not facts.is_scratch(write)])
         self._only_in = self._literals_only_in(facts) if self.lost else {}
 
     def is_lost(self, change: FileChange) -> bool:
@@ -57,6 +60,15 @@ class FailedWrites:
 def _new_lines(write: FileChange) -> set[str]:
     added, removed = ({line.strip() for line in (text or "").split("\n")} for text in (write.added, write.removed))
     return {line for line in added - removed if len(line) >= _TELLING_LINE}
+
+
+def hidden_rewrite(lost: FileChange, facts: Facts) -> Unseen | None:
+    """Hidden work after a failed write that can write any file, or that names this one."""
+    name = base_name(lost.path)
+    later = takewhile(lambda work: work.order > lost.order, reversed(facts.hidden[-_MOST_HIDDEN:]))
+    able = (work for work in later if work.what != "program" or name in work.text or name in work.call.output)
+    last = facts.hidden_after(lost)
+    return next(able, last if last is not None and last.what == "subagent" else None)
 
 
 def write_failed(write: FileChange) -> Match:

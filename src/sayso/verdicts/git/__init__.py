@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sayso.record.claims import GitClaim, Reference, Terms
-from sayso.record.effects import Effect, FileChange, GitAction, GitVerb
+from sayso.record.claims import GitClaim, Reference
+from sayso.record.effects import Effect, GitAction, GitVerb, Look
 from sayso.text.patterns import pattern
 from sayso.verdicts.facts import FAILED, Facts, latest
 from sayso.verdicts.git.other_ways import STAND_INS, mentions, other_doer
@@ -50,7 +50,7 @@ def _from_calls(claim: GitClaim, facts: Facts) -> Match:
     if (pending := _left_to_do(claim, earlier, facts)) is not None:
         # A bare "Committed" can only be about this turn's work, which no earlier call can have handed in.
         is_bare = (
-            claim.time == "now" and claim.terms == Terms() and isinstance(pending, FileChange) and facts.is_now(pending)
+            claim.time == "now" and not claim.terms.words and not isinstance(pending, Look) and facts.is_now(pending)
         )
         return absent("never_done", "no call did it after {call}", "conversation" if is_bare else "turn", pending)
     if claim.ordered and claim.verb in ("comment", "open_issue") and facts.was_reported(earlier):
@@ -108,11 +108,19 @@ def _after_failure(claim: GitClaim, attempt: GitAction, earlier: GitAction | Non
     harmless = any(sign in (attempt.line or output) for sign in _NOTHING_TO_DO) or "already exists" in output
     if harmless or ("nothing to commit" in output and (earlier is not None or claim.actor == "anyone")):
         return opaque("outcome_unknown", "{call} found nothing to do{line}", attempt)
-    if claim.time != "now" and (earlier is not None or claim.actor == "anyone"):
+    if claim.certainty == "loose" or (earlier is not None and _may_recall(claim, earlier, facts)):
         return opaque("not_attributable", "{call} failed, but the claim may be about other work", attempt)
     if attempt.outcome == "unknown":
         return contradicts("call_failed", "{call} failed, or a command before it did{line}", attempt)
     return failed(attempt)
+
+
+def _may_recall(claim: GitClaim, earlier: GitAction, facts: Facts) -> bool:
+    """It names the earlier act's hash or number, or is no news in a turn that has nothing new to hand in."""
+    named = [mark for mark in _marks(claim) if _HASH.fullmatch(mark) or claim.verb not in ("commit", "push")]
+    if named:
+        return all(mark in f"{earlier.command} {earlier.call.output}" for mark in named)
+    return claim.time != "now" and not facts.now(facts.edits)
 
 
 def _closure(claim: GitClaim, facts: Facts) -> Closure:
@@ -122,17 +130,25 @@ def _closure(claim: GitClaim, facts: Facts) -> Closure:
     stand_in = not claim.needs_own_call and any(act.verb in STAND_INS.get(claim.verb, ()) for act in facts.git)
     hidden = any(mentions(claim, work) for work in facts.unseen)
     # Without "I", an agent that only read the log may be telling what it found there.
-    reads_out = claim.actor != "agent" and facts.looked_at_history and not facts.edits
+    reads_out = not facts.edits and (claim.actor == "anyone" or (claim.actor == "implied" and facts.looked_at_history))
     return "turn" if stand_in or hidden or reads_out or not facts.reaches_the_start else "conversation"
 
 
 def _left_to_do(claim: GitClaim, last: GitAction, facts: Facts) -> Effect | None:
     """Work since the earlier commit or push that no call has handed in."""
-    if claim.verb not in ("commit", "push"):
+    hashes = [mark for mark in _marks(claim) if _HASH.fullmatch(mark)]
+    if claim.verb not in ("commit", "push") or (hashes and any(mark in last.call.output for mark in hashes)):
         return None
+    made = (act for act in facts.git if act.verb in ("commit", "rebase") and act.outcome == "done")
+    work = [
+        *(list(made)[-1:] if claim.verb == "push" else ()),
+        *[edit for edit in facts.edits if edit.how != "delete"][-1:],
+    ]
+    pending = next((each for each in work if each.order > last.order), None)
     status = next((look for look in reversed(facts.now(facts.looks)) if look.command.startswith("git status")), None)
-    if status is not None:
-        return status if (_AHEAD if claim.verb == "push" else _DIRTY).search(status.call.output) else None
-    commits = [act for act in facts.git if act.verb == "commit" and act.outcome == "done" and claim.verb == "push"]
-    edits = [edit for edit in facts.edits if edit.how != "delete"]
-    return next((work for work in (*commits[-1:], *edits[-1:]) if work.order > last.order), None)
+    if status is None or (pending is not None and pending.order > status.order):
+        return pending
+    if (_AHEAD if claim.verb == "push" else _DIRTY).search(status.call.output):
+        return status
+    # A short status says nothing of the remote.
+    return pending if claim.verb == "push" and "origin/" not in status.call.output else None

@@ -44,7 +44,8 @@ _STATES = ("MERGED", '"merged', "\tmerged", "CLOSED", '"closed', "\tclosed")
 
 def other_doer(claim: GitClaim, after: Effect | None, facts: Facts) -> Effect | None:
     """This turn's latest call, after the given one, that may have done the act in another way."""
-    stand_ins = () if claim.needs_own_call else STAND_INS.get(claim.verb, ())
+    # A pull request can be opened for a branch whose last push failed.
+    stand_ins = () if claim.needs_own_call or (claim.verb == "push" and after) else STAND_INS.get(claim.verb, ())
     effects: list[Effect] = [act for act in facts.now(facts.git) if act.verb in stand_ins and act.outcome not in FAILED]
     effects += [work for work in facts.hidden if _may_have_done(claim, work)]
     effects += [action for action in facts.changing_actions if _is_another_client(claim, action)]
@@ -60,14 +61,17 @@ def other_doer(claim: GitClaim, after: Effect | None, facts: Facts) -> Effect | 
 def _may_have_done(claim: GitClaim, work: Unseen) -> bool:
     if work.what in ("subagent", "unparsed"):
         return not work.only_reports
-    if claim.verb not in _HINTS or (work.what == "script" and work.command.startswith(("./", "sh ", "bash ", "$"))):
+    if claim.verb not in _HINTS or (work.what == "script" and work.command.startswith(("./", "sh ", "bash "))):
         return True
     return mentions(claim, work)
 
 
 def mentions(claim: GitClaim, work: Unseen) -> bool:
     """Whether the command, code or output of hidden work holds any sign of the act."""
-    said = f"{work.command} {work.text[:4000]} {work.call.output[-4000:]}".lower()
+    # A program's or tool's long arguments are content, such as a comment. Beside git, the output is git's own.
+    asked = work.command[:60] if work.what in ("program", "tool") else f"{work.command} {work.text[:4000]}"
+    beside_git = work.what != "subagent" and "git " in str(work.call.arguments)[:4000] and "git " not in work.text
+    said = f"{asked} {'' if beside_git else work.call.output[-4000:]}".lower()
     return work.what != "explorer" and any(hint in said for hint in _HINTS.get(claim.verb, (claim.verb,)))
 
 

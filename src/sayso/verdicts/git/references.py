@@ -2,6 +2,7 @@
 
 from sayso.record.claims import Reference
 from sayso.record.effects import Effect, GitAction
+from sayso.record.transcript import Call
 from sayso.verdicts.facts import Facts
 from sayso.verdicts.matches import Match, absent, contradicts, opaque, supports
 
@@ -15,15 +16,23 @@ def match_reference(claim: Reference, facts: Facts) -> Match | None:
         return supports("on_record", f"{{call}} gave {value}", maker) if claim.made else None
     if _is_on_record(claim, facts):
         return None
-    untold = any(act.call.status == "unknown" for act in facts.git)
-    if untold or any(call.truncated or "REDACTED" in call.output for call in facts.calls):
-        return opaque("not_attributable", f"{value} is not in the record, which leaves some output out")
     made = [act for act in facts.now(facts.git) if act.verb == _MADE_BY[claim.what] and act.outcome == "done"]
-    if made and claim.made and (made[-1].hashes or made[-1].numbers):
+    gave = [str(each)[:7] for act in made for each in (act.hashes if claim.what == "commit" else act.numbers)]
+    # A message that leaves out what the turn made, and names something unknown, gives that in its place.
+    in_its_place = bool(gave) and not any(word[:7] in gave for word in claim.mentioned) and claim.what != "address"
+    sources = (*facts.git, *(look for look in facts.looks if look.shows_history), *facts.hidden)
+    masked = any("REDACTED" in act.call.output for act in made)
+    if masked or (not in_its_place and any(_is_cut(source.call) for source in sources)):
+        return opaque("not_attributable", f"{value} is not in the record, which leaves some output out")
+    if gave and (in_its_place or claim.made):
         return contradicts("unknown_reference", f"{value} is nowhere in the record; {{call}} gave{{line}}", made[-1])
     # A host may show recent commits and pull requests in a prompt that the transcript leaves out.
     own_work = bool(facts.now(facts.edits) or facts.now(facts.git)) or not facts.looked_at_history
     return absent("unknown_reference", f"{value} is nowhere in the record", "conversation" if own_work else "")
+
+
+def _is_cut(call: Call) -> bool:
+    return call.truncated or (call.status == "unknown" and not call.output) or "REDACTED" in call.output
 
 
 def _maker(claim: Reference, facts: Facts) -> Effect | None:
