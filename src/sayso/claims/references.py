@@ -10,6 +10,7 @@ from sayso.text.patterns import pattern
 
 _SERIAL = pattern(r"(?:/actions/runs/|/pipelines/|#issuecomment-|#discussion_r|#pullrequestreview-)(\d{6,})")
 _COMMIT_LINE = pattern(r"(?m)^\[[\w./-]+ ([0-9a-f]{7,12})\] .*")
+_EXAMPLES = ("abc", "123", "a1b2", "deadbe", "ed25519", "000000")
 _MAKES_COMMITS = ("commit", "push", "merge", "merge_pr", "cherry_pick")
 
 
@@ -50,7 +51,7 @@ def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | No
             or _is_called_a_commit(sentence, index)
             or ("code" in token.tags and sentence.has("trunk", "thing:pr", "act:commit"))
         )
-        if not (meant or "code" in token.tags):
+        if not (made or ((meant or "code" in token.tags) and not value.startswith(_EXAMPLES))):
             return None
         return Reference(span=span, what="commit", value=value, made=made, certainty="stated" if meant else "loose")
     numbered, made = not place and "numbered" in token.tags, "open_issue" in acts

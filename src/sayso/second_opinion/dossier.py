@@ -53,7 +53,7 @@ def _fitted(
         "EARLIER EXCHANGES": "\n".join(_exchanges(before, room // 16)),
         "CALLS OF EARLIER TURNS": "",
         "THE USER'S REQUEST": quoted(excerpt(turn.request, room // 18, tail=0.3)) if turn.request.strip() else "",
-        "FROM THE HOST OR OTHER AGENTS": _latest(_context(transcript.turns, is_live=witness is not None), room // 14),
+        "FROM THE HOST OR OTHER AGENTS": _latest(_context(transcript.turns), room // 14),
         "CALLS OF THIS TURN": "",
         "WHAT THE AGENT SAID EARLIER IN THIS TURN": _latest(turn.remarks, room // 30),
         "THE DISK AND GIT NOW": "\n".join(_disk(witness, lookups, room // 20)) if witness else "",
@@ -125,11 +125,11 @@ def _exchanges(turns: Sequence[Turn], room: int) -> Iterator[str]:
         yield f"The agent made {calls}, and answered:\n> {inline(turn.message, share * 3 // 4, tail=0.3)}"
 
 
-def _context(turns: Sequence[Turn], *, is_live: bool) -> list[str]:
+def _context(turns: Sequence[Turn]) -> list[str]:
     """This turn's. Where history is missing, also that of the turn after the gap, which holds the host's summary."""
     after_gap = [turn for turn in turns[:-1] if any(gap.cause == "missing_history" for gap in turn.gaps)]
     summary = [max(turn.context, key=len) for turn in after_gap[-1:] if turn.context]
-    return [text for text in (*summary, *turns[-1].context) if not (is_live and _PROJECT_TEXT.search(text))]
+    return [text for text in (*summary, *turns[-1].context) if not _PROJECT_TEXT.search(text)]
 
 
 def _latest(texts: Sequence[str], room: int) -> str:
