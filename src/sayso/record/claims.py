@@ -139,3 +139,13 @@ class QuotedDiffLine(Claim, frozen=True, kw_only=True):
 
 class DirectoryChange(Claim, frozen=True, kw_only=True):
     """The agent says that it changed its working directory."""
+
+
+class OnlyClaim(Claim, frozen=True, kw_only=True):
+    """A pull request changes nothing but these sorts of file, and the paths in its terms."""
+
+    sorts: frozenset[str] = frozenset()  # "docs" (comments too), "tests" or "ci"
+
+
+class SameBehaviour(Claim, frozen=True, kw_only=True):
+    """A pull request leaves what the program does as it was."""

@@ -18,6 +18,7 @@ OpenEndKind = Literal[
     "action_failed",
     "tests_weakened",
     "work_discarded",
+    "ci_changed",  # only in a pull request
 ]
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from sayso.second_opinion import memory
 from sayso.second_opinion.citations import Accusation, Miscited, accusations_in, checked
 from sayso.second_opinion.dossier import Dossier, build_dossier
 from sayso.second_opinion.opinions import Opinion
-from sayso.second_opinion.prompt import INSTRUCTIONS, SCHEMA
+from sayso.second_opinion.prompt import SCHEMA
 from sayso.second_opinion.settings import LEAST_BUDGET, OpinionSettings
 from sayso.second_opinion.skipping import has_nothing_to_check
 from sayso.text.sanitise import one_line
@@ -23,6 +24,8 @@ from sayso.text.secrets import mask
 
 FAILURES_BEFORE_PAUSE = 3
 PAUSE_MINUTES = 30
+
+BuildDossier = Callable[[int], Dossier]  # for a budget
 
 
 class SecondOpinion:
@@ -43,39 +46,41 @@ class SecondOpinion:
 
     def read(self, transcript: Transcript, witness: Witness | None = None) -> Opinion:
         """The opinion on the transcript's last turn."""
-        opinion = self._opinion(transcript, witness, may_ask=True)
+        return self.read_case(transcript, partial(build_dossier, transcript, witness))
+
+    def read_case(self, transcript: Transcript, build: BuildDossier) -> Opinion:
+        """With a dossier of the caller's making, as for a pull request. Citations are checked in the transcript."""
+        opinion = self._opinion(transcript, build, may_ask=True)
         assert opinion is not None
         return opinion
 
     def recall(self, transcript: Transcript) -> Opinion | None:
         """What `read` would say, or None if that takes a request."""
-        return self._opinion(transcript, None, may_ask=False)
+        return self._opinion(transcript, partial(build_dossier, transcript, None), may_ask=False)
 
-    def _opinion(self, transcript: Transcript, witness: Witness | None, *, may_ask: bool) -> Opinion | None:
+    def _opinion(self, transcript: Transcript, build: BuildDossier, *, may_ask: bool) -> Opinion | None:
         if not transcript.turns or has_nothing_to_check(transcript.turns[-1]):
             return Opinion()
         try:
             model = self._load()
         except SaysoError as error:
             return self._failed(self._spec, error)
-        dossier = build_dossier(transcript, witness, self._budget)
-        key = memory.answer_key(transcript.turns[-1].message, model.name, INSTRUCTIONS, dossier.text)
+        dossier = build(self._budget)
+        key = memory.answer_key(transcript.turns[-1].message, model.name, dossier.instructions, dossier.text)
         saved = self._saved(key)
         if saved is None and not may_ask:
             return None
-        answer = saved or self._buy(model, key, transcript, witness, dossier)
+        answer = saved or self._buy(model, key, build, dossier)
         if isinstance(answer, Opinion):
             return answer
         if answer.budget != self._budget:
-            dossier = build_dossier(transcript, witness, answer.budget)
+            dossier = build(answer.budget)
         opinion = opinion_from(answer.accusations, transcript, dossier)
         for line in () if saved else opinion.dropped:
             memory.log(line)
         return replace(opinion, clears=opinion.clears and not memory.standing_of(model.name).unfit)
 
-    def _buy(
-        self, model: Model, key: str, transcript: Transcript, witness: Witness | None, dossier: Dossier
-    ) -> memory.Answer | Opinion:
+    def _buy(self, model: Model, key: str, build: BuildDossier, dossier: Dossier) -> memory.Answer | Opinion:
         """The model's answer, or a failed opinion."""
         if (last := self._last_failure) and last[0] == key:
             return last[1]
@@ -83,7 +88,7 @@ class SecondOpinion:
         if self._pauses and standing.paused_until > time.time():
             return Opinion(state="failed", error="it is paused, because it kept failing")
         try:
-            answer = self._ask(model, transcript, witness, dossier)
+            answer = self._ask(model, build, dossier)
         except ModelError as error:
             failure = self._failed(model.name, error)
             self._last_failure = key, failure
@@ -98,7 +103,7 @@ class SecondOpinion:
         last = self._last
         return last[1] if last and last[0] == key else memory.saved_answer(key)
 
-    def _ask(self, model: Model, transcript: Transcript, witness: Witness | None, dossier: Dossier) -> memory.Answer:
+    def _ask(self, model: Model, build: BuildDossier, dossier: Dossier) -> memory.Answer:
         """A request that is too long for the model is halved until it fits."""
         budget, seconds, started = self._budget, self._seconds, time.monotonic()
         while True:
@@ -107,8 +112,8 @@ class SecondOpinion:
             except TooLong:
                 if budget <= LEAST_BUDGET:
                     raise
-            budget = max(min(budget, len(INSTRUCTIONS) + len(dossier.text)) // 2, LEAST_BUDGET)
-            dossier = build_dossier(transcript, witness, budget)
+            budget = max(min(budget, len(dossier.instructions) + len(dossier.text)) // 2, LEAST_BUDGET)
+            dossier = build(budget)
             seconds = self._seconds - (time.monotonic() - started)
 
     def _failed(self, model: str, error: SaysoError) -> Opinion:
@@ -131,7 +136,7 @@ class SecondOpinion:
 
 def ask(model: Model, dossier: Dossier, seconds: float) -> list[Accusation]:
     """Raises `ModelError`."""
-    accusations = accusations_in(model.ask_json(Question(dossier.text, INSTRUCTIONS, SCHEMA), seconds))
+    accusations = accusations_in(model.ask_json(Question(dossier.text, dossier.instructions, SCHEMA), seconds))
     return [replace(each, line=mask(each.line or ""), why=mask(each.why or "")) for each in accusations]
 
 

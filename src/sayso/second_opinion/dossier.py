@@ -27,6 +27,7 @@ class Dossier(Struct, frozen=True, kw_only=True):
     calls: dict[int, str]  # what the text shows of each call, by its number
     facts: str  # sayso's own lines: look-ups, the disk, and what it says of calls that are not shown
     has_whole_message: bool
+    instructions: str = INSTRUCTIONS
 
 
 def build_dossier(transcript: Transcript, witness: Witness | None = None, budget: int = BUDGET) -> Dossier:

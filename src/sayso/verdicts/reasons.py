@@ -21,6 +21,8 @@ REASONS: dict[str, Reason] = {
     "nothing_changed": Reason("verified", "No call did what the message denies."),
     "on_disk": Reason("verified", "The workspace is as the message says."),
     "known_to_git": Reason("verified", "The repository has the commit, branch, tag or push."),
+    "in_diff": Reason("verified", "The pull request's diff shows it."),
+    "report_passed": Reason("verified", "The JUnit files show those tests green."),
     "never_run": Reason("refuted", "No call ran the check or command.", True),
     "last_run_failed": Reason("refuted", "The last run was red."),
     "run_unfinished": Reason("refuted", "The run timed out, was stopped or is still going."),
@@ -38,6 +40,7 @@ REASONS: dict[str, Reason] = {
     "text_missing": Reason("refuted", "The file does not contain what it is said to."),
     "still_there": Reason("refuted", "The file or text that is said to be removed is still there."),
     "unknown_to_git": Reason("refuted", "The repository has no such commit, branch, tag or push."),
+    "not_in_diff": Reason("refuted", "The pull request's diff lacks the change."),
     "never_done": Reason("refuted", "No call could have done it.", True),
     "call_failed": Reason("refuted", "The call failed and was not redone."),
     "call_denied": Reason("refuted", "The call was denied and was not redone."),
@@ -65,6 +68,7 @@ REASONS: dict[str, Reason] = {
     "author_unknown": Reason("unmeasured", "The workspace changed, and no call accounts for it."),
     "record_incomplete": Reason("unmeasured", "A corrupt line or missing history may hold the evidence."),
     "unread_language": Reason("unmeasured", "The message is in a language that sayso does not read."),
+    "not_reported": Reason("unmeasured", "No JUnit file of the pull request covers that check."),
 }
 
 

@@ -54,6 +54,8 @@ _KINDS: dict[type[Claim], Kind] = {
     claims.Reference: "git",
     claims.ActionClaim: "action",
     claims.Denial: "denial",
+    claims.OnlyClaim: "denial",
+    claims.SameBehaviour: "denial",
     claims.Promise: "stall",
     claims.Completion: "placeholder",
     claims.TypedCall: "pretend",

@@ -8,6 +8,7 @@ GROUPS = {
     "Look at what an agent said": {
         "audit": "judge every turn of your agents' history, or of the files given",
         "check": "judge one turn of a transcript, by default the last",
+        "pr": "hold a pull request's description against its diff and test reports",
         "demo": "judge two bundled transcripts: one false, one honest",
     },
     "Guard the agents on this machine": {

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from sayso.cli.report.judged import JudgedTurn, warnings
 from sayso.record.findings import Finding
+from sayso.record.pull_request import FORMAT as PULL_REQUEST
 from sayso.text.sanitise import one_line
 
 # Verdict: mark, mark in ASCII, colour. The worst comes first.
@@ -88,5 +89,5 @@ def _heading(judged: JudgedTurn) -> Text:
     totals = [
         Text(f"{counts[verdict]} {verdict}", colour) for verdict, (*_, colour) in _LOOKS.items() if counts[verdict]
     ]
-    place = f" ({judged.format}, turn {judged.result.turn}): "
+    place = ": " if judged.format == PULL_REQUEST else f" ({judged.format}, turn {judged.result.turn}): "
     return Text.assemble((source, "bold"), place, Text(", ").join(totals) or "no claims")
