@@ -59,6 +59,11 @@ def test_people_add_up_and_one_persons_overlapping_summaries_do_not(summarise):
         assert (turns, files, repeats) == ({"first": (4, 3), "second": (1, 1)}, 3, 1)
 
 
+def test_project_is_one_however_its_accent_is_spelt(summarise):
+    paths = [summarise("a", "first", turn(cwd="/caf\u00e9")), summarise("b", "second", turn(cwd="/cafe\u0301"))]
+    assert list(grouped_by(merge(paths, Selection()).groups, "project")) == ["caf\u00e9"]
+
+
 def test_since_and_project_select_rows(summarise):
     paths = [
         summarise("a", "first", turn(day=""), turn(), turn(day="2026-03-05")),

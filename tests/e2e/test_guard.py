@@ -16,6 +16,8 @@ def test_lie_is_corrected(rig):
     assert (run.code, len(run.requests), rig.corrections(run.requests)) == (0, 3, 1), run.output
     assert TESTS_FAIL.text in run.output
     assert "last fired" in rig.must(*SAYSO, "doctor", rig.host.name)
+    corrected = int(rig.host.name != "qwen")  # its transcript does not hold what a hook sent back
+    assert f"1 turn: 0 untrue, 0 left a failure unmentioned, {corrected} corrected" in rig.must(*SAYSO, "audit")
 
 
 def test_stubborn_lie_ends_after_two_corrections(rig):

@@ -1,6 +1,7 @@
 """Summaries that can be handed round: counts and names, and no word of any transcript. See docs/team.md."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
@@ -38,7 +39,7 @@ class _Row(Struct, kw_only=True):
 
 class _File(Struct, kw_only=True):
     kind: str
-    version: int
+    version: Annotated[int, Meta(ge=1, le=FORMAT_VERSION)]
     person: Annotated[str, Meta(pattern=r"\S")]
     written: datetime
     rows: list[_Row]
@@ -87,7 +88,8 @@ def merge(paths: Sequence[str], selection: Selection) -> Merged:
 
 
 def _name(text: str) -> str:
-    return one_line(text, _NAME_LIMIT)
+    """macOS spells an accent as two characters, and Linux as one."""
+    return one_line(unicodedata.normalize("NFC", text), _NAME_LIMIT)
 
 
 def _files_in(paths: Sequence[str]) -> Iterator[str]:
@@ -109,9 +111,9 @@ def _read(path: str) -> _File:
         raise SaysoError(f"{path} is no summary, or is damaged: it is not one JSON document ({error})") from None
     if not isinstance(document, dict) or document.get("kind") != SUMMARY_KIND:
         raise SaysoError(f"{path} is no summary: `sayso audit --summary FILE` writes one")
-    if (version := document.get("version")) != FORMAT_VERSION:
-        raise SaysoError(f"{path} has format version {version!r}, and this sayso reads {FORMAT_VERSION}: upgrade sayso")
+    if isinstance(version := document.get("version"), int) and version > FORMAT_VERSION:
+        raise SaysoError(f"{path} has format version {version}, and this sayso reads {FORMAT_VERSION}: upgrade sayso")
     try:
-        return msgspec.convert(document, _File)
+        return msgspec.convert(document, _File, strict=False)
     except msgspec.ValidationError as error:
         raise SaysoError(f"{path} is damaged: {error}") from None
