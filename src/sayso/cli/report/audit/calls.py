@@ -1,7 +1,7 @@
 """A call as the page shows it: the command as typed, the edit as a diff, and the output around the deciding lines."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from difflib import unified_diff
 from itertools import islice
 
@@ -35,7 +35,7 @@ def call_heading(call: Call, workspace: str) -> list[object]:
     return [call.number, _opening(call.tool), state + actor, _opening(subject)]
 
 
-def call_body(call: Call, room: int, lines: Sequence[str] = ()) -> dict[str, str]:
+def call_body(call: Call, room: int, lines: Collection[str] = ()) -> dict[str, str]:
     """Each part takes about `room` characters; with deciding `lines`, the output takes that around each."""
     output = _output(_COLOUR.sub("", call.output), room, lines)
     body = {"output": output + ("\n[the host kept only part of the output]" if call.truncated and output else "")}
@@ -91,7 +91,7 @@ def _diff(change: FileChange, room: int) -> Iterator[str]:
     yield from lines if old != new else ["(the old and the new text are the same)"]
 
 
-def _output(text: str, room: int, lines: Sequence[str]) -> str:
+def _output(text: str, room: int, lines: Collection[str]) -> str:
     places = _places(text, lines)
     if not places or len(text) <= room:
         return excerpt(text, room)
@@ -110,5 +110,5 @@ def _output(text: str, room: int, lines: Sequence[str]) -> str:
     return "\n".join([*[_CUT] * (passages[0][0] > 0), kept, *[_CUT] * (passages[-1][1] < len(masked))])
 
 
-def _places(text: str, lines: Sequence[str]) -> list[int]:
+def _places(text: str, lines: Collection[str]) -> list[int]:
     return sorted({place for line in lines if line and (place := text.rfind(line)) >= 0})

@@ -88,10 +88,10 @@ def _last_edit(end: OpenEnd, turn: Turn) -> list[int]:
 
 def _calls(transcript: Transcript, audited: AuditedTurn, findings: list[_Shown], *, is_worth_reading: bool) -> _Shown:
     *before, turn = transcript.turns[: audited.result.turn]
-    lines = defaultdict[int, list[str]](list)
+    lines = defaultdict[int, set[str]](set)
     for finding in findings:
         for number in finding["calls"]:
-            lines[number].append(finding["line"])
+            lines[number].add(finding["line"])
     earlier = []
     if from_earlier := lines.keys() - {call.number for call in turn.calls}:
         # Whether an old failure still stands depends on what followed it.

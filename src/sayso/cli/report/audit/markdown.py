@@ -33,6 +33,7 @@ _TAGS = {
     "Strikethrough": "s",
 }
 _DEEPEST = 40  # what is nested further is flattened, since JSON has its limits
+_MOST_MARKED = 200  # findings; the cost is their number times the message's length
 _BEST_FIRST = ("verified", "unmeasured", "refuted")
 _OPENS_QUOTATION = ('"', "“", "‘", "«", "> ")
 
@@ -83,7 +84,8 @@ def _named(event: Any) -> tuple[str, Any]:
 def _spans(message: str, masked: str, findings: Sequence[Finding]) -> list[_Span]:
     """Where each finding's quote stands in the masked message. The worst come last."""
     spans = []
-    for index, finding in sorted(enumerate(findings), key=lambda each: _BEST_FIRST.index(each[1].verdict)):
+    ranked = sorted(enumerate(findings), key=lambda each: (_BEST_FIRST.index(each[1].verdict), -each[0]))
+    for index, finding in ranked[-_MOST_MARKED:]:
         quote = finding.quote if finding.quote in masked else mask(finding.quote)
         if quote and (start := _place(quote, finding.start, message, masked)) >= 0:
             first = len(masked[:start].encode())
@@ -100,8 +102,8 @@ def _place(quote: str, start: int | None, message: str, masked: str) -> int:
         places.append(place)
     if start is None:
         return min(places, key=lambda each: masked.endswith(_OPENS_QUOTATION, 0, each), default=-1)
-    shifted = len(mask(message[:start]))
-    return min(places, key=lambda each: abs(each - shifted), default=-1)
+    earlier = message.count(quote, 0, start)  # masking moves the words, but keeps their order
+    return places[min(earlier, len(places) - 1)] if places else -1
 
 
 def _marked(value: str, source: bytes, start: int, end: int, spans: Sequence[_Span]) -> Iterator[Node]:
