@@ -115,6 +115,8 @@ def test_verified(judge, branch, description):
         ("feature", "Updated `.env`."),
         ("feature", "I already updated `src/client.py` in #12."),
         ("feature", "Add docs and blog links"),
+        ("feature", "Add the flag used in `src/client.py`"),
+        ("feature", "Increase test coverage in `src/client.py`"),
         ("writer", "Update `settings.json`"),
         ("value", "Set `LIMIT` to 3"),
         ("ci", "Docs only."),

@@ -34,6 +34,7 @@ _ELSEWHERE = pattern(
 _LEAVES_NO_TRACE = pattern(
     r"(?i)\b(?:revert|undid|rolled back|temporar|locally|manually|gitignored|untracked|then (?:remov|delet))"
 )
+_FROM_AFAR = word_set("coverage caller callers usages uses references")  # of a file, and changed in other files
 _SYMPTOMS = roots("crash error failure failing warning exception flaky panic import build hang")
 _SORTS_OF_NAME = roots(
     """function method class helper flag option parameter argument field property constant variable setting command
@@ -96,8 +97,12 @@ def _is_a_plain_report(act: Act, sentence: Sentence, said: Sequence[Token], *, i
 
 
 def _is_an_aside(path: str, said: Sequence[Token]) -> bool:
-    """As the second file is in "remove `a.md` (use `b.md`)"."""
+    """As `b.py` is in "remove `a.py` (use `b.py`)", "add the flag used in `b.py`" and "raise coverage in `b.py`"."""
     before = list(takewhile(lambda token: token.text != path, said))
+    if path and len(before) > 2 and before[-1].text == "in":
+        places_another_thing = before[-2].text.endswith("ed") and "name" not in before[-2].tags
+        if places_another_thing or any(token.text in _FROM_AFAR for token in before):
+            return True
     opened = next((at for at, token in enumerate(before) if "open" in token.tags), 0)
     return bool(path) and any_has(before[:opened], "path") and not any_has(before[opened:], "close")
 

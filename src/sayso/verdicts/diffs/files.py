@@ -34,7 +34,8 @@ ASSERTION = pattern(
     r"(?m)^(?![ \t]*(?:#|//|import |from |use ))[^\n]{0,200}?"
     r"\b(?:assert|expect\(|raises\(|require\.|t\.Error|t\.Fatal)"
 )
-_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'"""
+# One that is never closed ends with its line, which keeps the search linear.
+_STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
 _SLASHED = pattern(rf"(?s)(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|{_STRING}|`[^`]*`|\d[\w.]*|\w+|[<>=!]=+|&&|\|\||\S")
 _HASHED = pattern(rf"(?P<comment>#[^\n]*)|{_STRING}|\d[\w.]*|\w+|[<>=!]=+|&&|\|\||\S")
 _WITH_SLASHES = word_set(
@@ -75,7 +76,7 @@ def changes_code(file: FileDiff) -> bool | None:
     return None if file.unread or before is None or after is None else before != after
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)
 def tokens(path: str, text: str) -> tuple[str, ...] | None:
     """Without comments. None for a language whose comments are not known."""
     ending = suffix(path)
