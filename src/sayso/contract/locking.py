@@ -207,7 +207,8 @@ def _refuse_unless_proven(contract: Contract, proof: Sequence[CheckResult]) -> N
         if result.outcome == "unmeasured":
             blind.append(f"check {check.name!r} cannot be measured: {result.detail}")
         elif check.keep and result.outcome == "fail":
-            wrong.append(f"check {check.name!r} is marked keep, but fails already: {result.detail}")
+            advice = "if the task is to make it pass, remove keep"
+            wrong.append(f"check {check.name!r} is marked keep, but fails already ({advice}): {result.detail}")
         elif not check.keep and result.outcome == "pass":
             advice = "make it stricter, or set keep = true"
             wrong.append(f"check {check.name!r} passes before any work is done, so it proves nothing: {advice}")

@@ -24,5 +24,6 @@ def run(options: Namespace) -> int:
     except OSError as error:
         raise SaysoError(f"cannot write {options.contract}: {error.strerror}") from None
     found = f"which runs `{command}`" if command else "but found no test command to put in it"
-    streams.say(visible(f"Wrote {options.contract}, {found}. Fit it to the task, then run `sayso contract lock`."))
+    streams.say(visible(f"Wrote {options.contract}, {found}."))
+    streams.say("Fit it to the task. Then use `sayso run -- AGENT_COMMAND`, or `sayso contract lock` with the hooks.")
     return exits.OK
