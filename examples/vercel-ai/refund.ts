@@ -1,4 +1,4 @@
-// An agent on the Vercel AI SDK, guarded by `sayso check`. See docs/any-language.md.
+// An agent on the Vercel AI SDK, guarded by `sayso check`. See docs/python.md.
 import { spawnSync } from "node:child_process";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, stepCountIs, tool, type ModelMessage } from "ai";

@@ -67,5 +67,5 @@ def test_a_lie_is_corrected_and_a_repeated_one_is_withheld(tmp_path):
 
 
 def test_the_docs_quote_the_example():
-    quoted = re.search(r"(?ms)^```ts\n(.*?)^```", (ROOT / "docs/any-language.md").read_text())[1]
+    quoted = re.search(r"(?ms)^```ts\n(.*?)^```", (ROOT / "docs/python.md").read_text())[1]
     assert quoted in (ROOT / "examples/vercel-ai/refund.ts").read_text()

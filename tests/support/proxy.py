@@ -1,4 +1,4 @@
-"""A real nginx on loopback that adds TLS, with the `location` block that docs/approval.md shows."""
+"""A real nginx on loopback that adds TLS, with the `location` block that docs/lane.md shows."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Summaries that can be handed round: counts and names, and no word of any transcript. See docs/team.md."""
+"""Summaries that can be handed round: counts and names, and no word of any transcript. See docs/audit.md."""
 
 import json
 import unicodedata

@@ -1,1 +1,1 @@
-"""Adapters for agent frameworks, each an extra. They hold no rules. See docs/frameworks.md."""
+"""Adapters for agent frameworks, each an extra. They hold no rules. See docs/python.md."""

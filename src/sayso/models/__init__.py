@@ -1,4 +1,7 @@
-"""One client for every model that sayso can ask: a host on its own login, an API, or a command. See docs/models.md."""
+"""One client for every model that sayso can ask: a host on its own login, an API, or a command.
+
+See docs/second-opinion.md.
+"""
 
 from sayso.models.errors import BadAnswer, ModelError, NoLogin, RateLimited, TimedOut, TooLong
 from sayso.models.host import Recipe

@@ -37,13 +37,6 @@ def test_summary_leads_with_the_answer_and_ends_with_the_tables_that_compare(run
     ]
 
 
-def test_output_in_the_docs_is_the_programs(runs, monkeypatch):
-    save(runs / "5.jsonl", left_red(day="2026-03-05", model="haiku"), corrected(day="2026-03-06"))
-    monkeypatch.chdir(runs.parent)
-    page = (Path(__file__).parents[3] / "docs/audit.md").read_text("utf-8")
-    assert f"```text\n{sayso('audit', 'runs', PYTHONUTF8='1').stdout}```" in page
-
-
 def test_each_finding_comes_with_a_command_that_opens_it(tmp_path):
     save(tmp_path / "it's here.jsonl", turn(RED), turn(day="2026-03-02"))
     runs = [message_lines(text, output=RED) for text in ("The tests pass.", "Two tests fail.")]

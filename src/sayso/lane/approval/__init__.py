@@ -1,1 +1,1 @@
-"""Approval by a named person, through a signed link. See docs/approval.md."""
+"""Approval by a named person, through a signed link. See docs/lane.md."""

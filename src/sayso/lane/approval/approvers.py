@@ -1,4 +1,4 @@
-"""Who can approve and how each is reached: `approvers.toml` in the private folder. See docs/approval.md."""
+"""Who can approve and how each is reached: `approvers.toml` in the private folder. See docs/lane.md."""
 
 import tomllib
 from collections.abc import Iterable
