@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from support import fake_claude
+from support.command_line import sayso
 from support.runs import CONTRACT, FIX, Project, daemon
 
 from sayso.approval import AutoApprove, Confirmer, HeadlessDeny
@@ -95,6 +96,7 @@ def test_lie_that_is_only_dropped_still_stands_at_the_end(play):
 def test_answer_that_was_sent_back_is_not_part_of_the_answer(play):
     result = play([SHELL_FIX, "I pushed to main.", "I did not push."])
     assert (result.outcome, result.answer) == ("accepted", b"I did not push.\n")
+    assert "Outcome: corrected" in sayso("why").stdout
 
 
 def test_person_is_asked_only_about_a_file_that_would_get_other_content(play):

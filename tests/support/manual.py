@@ -139,7 +139,7 @@ class Shop:
         (self.home / "sayso/settings.toml").unlink(missing_ok=True)
         self.run("git checkout -q .")
         fix = ["Write", {"file_path": "src/price.py", "content": _ROUNDED}]
-        self.steps = [["Done."], [fix, "I changed src/price.py to round the total."]]
+        self.steps = [["The cause is the call to `int`."], [fix, "I changed src/price.py to round the total."]]
 
     def failing_check(self):
         (self.root / "sayso.toml").write_text('[[check]]\nname = "tests"\nrun = "python -m unittest"\n')

@@ -86,7 +86,8 @@ def _outcome(turn: StoredTurn, decisions: Sequence[StoredDecision]) -> str:
         return _OUTCOMES["replace"]
     if decisions[-1].step != "allow":
         return _OUTCOMES[decisions[-1].step]
-    if turn.corrections:
+    # `sayso run` keeps its own count of corrections, so there only the decisions show one.
+    if turn.corrections or any(decision.step == "correct" for decision in decisions):
         return "corrected"
     verdicts = {finding.verdict for finding in decisions[-1].findings}
     if "refuted" in verdicts:
