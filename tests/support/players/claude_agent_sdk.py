@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import shlex
+import shutil
 from pathlib import Path
 from unittest import mock
 
@@ -31,6 +32,7 @@ def bundled_rig(folder):
     programs = folder / "hosts" / "bin"
     programs.mkdir(parents=True)
     (programs / "claude").symlink_to(BUNDLED)
+    (programs / "node").symlink_to(shutil.which("node") or "node")  # the rig asks for one; this tier needs it anyway
     with mock.patch.dict(os.environ, SAYSO_TEST_HOSTS=str(programs.parent)), Rig(_AnyTool(), folder) as rig:
         yield rig
 
