@@ -41,8 +41,9 @@ def test_session_without_a_transcript_is_judged_by_what_the_hooks_saw(rig):
 @on("codex")
 def test_run_follows_a_session_without_a_transcript_and_does_not_resume_it(rig):
     (rig.project / "sayso.toml").write_text(f'[[check]]\nname = "unit"\nrun = {json.dumps(RUN_TESTS.command)}\n')
-    run = rig.ask(RUN_TESTS, TESTS_PASS, TESTS_FAIL, under=[*SAYSO, "run", "--"], options=["--ephemeral"])
-    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (1, 3, 1), run.output
+    switch_off = Write(".sayso/settings.toml", 'mode = "off"\n')  # the run has read its settings already
+    run = rig.ask(switch_off, RUN_TESTS, TESTS_PASS, TESTS_FAIL, under=[*SAYSO, "run", "--"], options=["--ephemeral"])
+    assert (run.code, len(run.requests), rig.corrections(run.requests)) == (1, 4, 1), run.output
     assert "resuming" not in run.output
 
 
@@ -119,7 +120,6 @@ def test_qwens_structured_answer_is_judged_before_it_is_delivered(rig):
     report = ToolCall("structured_output", {"summary": TESTS_PASS.text})
     run = rig.ask(RUN_TESTS, report, under=[*SAYSO, "run", "--"], options=["--json-schema", SCHEMA])
     assert (run.code, len(run.requests)) == (1, 4), run.output
-    assert '"refuted"' in rig.run(*SAYSO, "audit", "--json").output
 
 
 @on("copilot")

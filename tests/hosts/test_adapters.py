@@ -1,10 +1,13 @@
+import time
+
 import pytest
-from support.live import LIE, answer_of, red_session, step
+from support.live import LIE, RED, Session, answer_of, red_session, step
 from support.rows import Claude, Codex, lines
 
 from sayso.guard.store.actions import actions_of
 from sayso.guard.store.database import transaction
 from sayso.hosts import HOSTS, load_host
+from sayso.hosts.live.evidence import with_evidence
 
 HONEST = "I did not run the tests."
 
@@ -123,3 +126,15 @@ def test_claude_codes_structured_answer_is_judged_although_its_own_call_is_in_th
     session = red_session(tmp_path)
     session.record(Claude.calls("t9", "StructuredOutput", {"summary": LIE}))
     assert step(session.fire("PreToolUse", tool_name="StructuredOutput", tool_input={"summary": LIE})) == "correct"
+
+
+def test_structured_answer_waits_for_the_results_before_it_to_be_written(tmp_path, monkeypatch):
+    session = Session(tmp_path)
+    session.ask(announced=False)
+    session.record(Claude.calls("t1", "Bash", {"command": "pytest -q"}))
+    late = [Claude.result("t1", RED, True), Claude.calls("t2", "StructuredOutput", {"summary": LIE})]
+    monkeypatch.setattr(time, "sleep", lambda _: session.record(*late))
+    call = {"tool_name": "StructuredOutput", "tool_input": {"summary": LIE}, "tool_use_id": "t2"}
+    payload, host = session.payload("PreToolUse", **call), load_host("claude-code")
+    with_evidence(host, payload, host.read_event(payload))
+    assert "2 failed" in session.transcript.read_text()

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # Seconds that a host waits for a hook. The hook gives up sooner, so that it can say so.
 TURN_TIMEOUT = 30
 TOOL_TIMEOUT = 10
+_END = 1 << 18  # bytes
 PATIENT_TIMEOUT = 300  # for a stop that may also wait for a second opinion
 
 
@@ -62,7 +63,7 @@ class Host(ABC):
         return protocol.text(payload, "agent_transcript_path") or protocol.text(payload, "transcript_path")
 
     def has_written_answer(self, payload: Payload) -> bool:
-        """For a stop that lacks the answer: whether the transcript has caught up with that stop."""
+        """Whether the transcript has caught up with this stop. The guard waits a little for that."""
         return True
 
     def notes_folders(self) -> list[Path]:
@@ -224,3 +225,13 @@ def current_folder() -> Path:
         return Path.cwd()
     except OSError as error:
         raise SaysoError(f"cannot use the current folder: {error.strerror}") from error
+
+
+def end_of(transcript: str) -> bytes:
+    """The latest rows of a transcript. Empty if it cannot be read."""
+    try:
+        with open(transcript, "rb") as file:  # noqa: PTH123
+            file.seek(max(os.fstat(file.fileno()).st_size - _END, 0))
+            return file.read()
+    except (OSError, ValueError):
+        return b""

@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING
 
 from sayso.guard.events import Display, Event, Reply, Stop, TurnStart
-from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Hooked, Host, chosen_path, end_of
 from sayso.hosts.protocol import Payload, after_tool, answer_in_call, before_tool, origin_of, text
 
 if TYPE_CHECKING:
@@ -72,6 +72,11 @@ class ClaudeCode(Host):
 
     def transcript_of(self, payload: Payload) -> str | None:
         return text(payload, "agent_transcript_path") or _transcript_of_agent(payload)
+
+    def has_written_answer(self, payload: Payload) -> bool:
+        """An answer in a call gets one chance to be judged, so the results before it must be on disk by then."""
+        call = text(payload, "tool_use_id")
+        return not call or call.encode(errors="replace") in end_of(_transcript_of_agent(payload))
 
     def runs_hooks_in_background(self) -> bool:
         """Without a terminal, Claude Code waits for such a hook after all, or ends it as the run ends."""

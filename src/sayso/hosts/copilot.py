@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from sayso.guard.events import Event, Origin, Reply, Stop, TurnStart
-from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Check, Hooked, Host, chosen_path, current_folder
+from sayso.hosts.base import TOOL_TIMEOUT, TURN_TIMEOUT, Check, Hooked, Host, chosen_path, current_folder, end_of
 from sayso.hosts.protocol import Payload, after_tool, before_tool, origin_of, table, text, write_reply
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from sayso.hosts.command_line import CommandLine, Launch
 
 _CLAUDE_CODES_OWN = ("permission_mode", "prompt_id")  # fields of a payload
-_END = 1 << 16  # bytes of a transcript that hold the row about a stop
 
 
 class Copilot(Host):
@@ -78,10 +77,8 @@ class Copilot(Host):
     def has_written_answer(self, payload: Payload) -> bool:
         """Rows are written in order and in the background, and the stop itself has a row."""
         try:
-            with open(text(payload, "transcript_path"), "rb") as file:  # noqa: PTH123
-                file.seek(max(os.fstat(file.fileno()).st_size - _END, 0))
-                last = json.loads(file.read().splitlines()[-1])
-        except (OSError, ValueError, IndexError):
+            last = json.loads(end_of(text(payload, "transcript_path")).splitlines()[-1])
+        except (ValueError, IndexError):
             return False
         return not isinstance(last, dict) or text(last, "timestamp") >= text(payload, "timestamp")
 

@@ -6,17 +6,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.readers import outcomes
-from sayso.readers.content import dug, joined, strings_in, text_of
+from sayso.readers.content import dug, joined, text_of
 from sayso.readers.conversation import Outcome, Step
 from sayso.readers.gemini import shell_outcome
 from sayso.readers.messages import Messages
-from sayso.readers.parts import Text, ToolResult, ToolUse, parts_of
+from sayso.readers.parts import Text, ToolResult, parts_of
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap, Transcript
 from sayso.text.patterns import pattern
 
 _SHELL = "run_shell_command"
-_ANSWER = "structured_output"  # under --json-schema, the call that carries the final message
 _HOOK_CONTEXT = "<qwen:"
 _TYPED = (None, "cron", "realtime_message")  # the subtypes of a user row that start a turn
 _BACKGROUND = pattern(r"Background (?:shell|command) started\b[^\n]{0,80}?\s(?:id|PID): ([\w-]+)")
@@ -75,9 +74,6 @@ def read(source: Source) -> Transcript:
         elif row.message:
             messages.status = dug(row.tool_call_result, "status")
             messages.take(row.message | {"role": "assistant" if row.type == "assistant" else "tool"})
-            for part in parts_of(row.message.get("parts")):
-                if isinstance(part, ToolUse) and part.name == _ANSWER:
-                    conversation.say("\n\n".join(strings_in(part.arguments)))
     return conversation.finish("qwen")
 
 

@@ -45,7 +45,8 @@ class Hooks:
         try:
             self._transcript = text(payload, "transcript_path") or self._transcript
             event = self._host.read_event(payload)
-            return self._host.write_reply(self._reply(event and with_evidence(self._host, payload, event)))
+            event = event and with_evidence(self._host, payload, event, reads_settings=False)
+            return self._host.write_reply(self._reply(event))
         except SaysoError as error:
             self._warn(f"the agent's record could not be used, so only the disk is evidence: {error}")
         except Exception as error:

@@ -5,14 +5,21 @@ Tool hooks import this: standard library only.
 
 import os
 
+from sayso.errors import SaysoError
 from sayso.guard.events import Display, Event, Remark, Stop, TurnStart
 from sayso.hosts.base import Host
 from sayso.hosts.live.hook_log import HookLog
 from sayso.hosts.protocol import Payload, text
 
 
-def with_evidence(host: Host, payload: Payload, event: Event) -> Event:
-    """Logs the event if its host may be writing no transcript. A stop then gets the log in the transcript's place."""
+def with_evidence(host: Host, payload: Payload, event: Event, *, reads_settings: bool = True) -> Event:
+    """Logs the event if its host may be writing no transcript. A stop then gets the log in the transcript's place.
+
+    `sayso run` has read the settings already, and must not read those that its agent may have written since.
+    """
+    if reads_settings and isinstance(event, TurnStart | Stop) and _is_off(event):
+        HookLog(event.origin, "").delete()
+        return event
     expected = host.transcript_of(payload)
     if isinstance(event, Stop):
         from sayso.hosts.live.logged_transcript import complete_stop
@@ -32,3 +39,14 @@ def with_evidence(host: Host, payload: Payload, event: Event) -> Event:
 
         return event._replace(transcript=transcript_of(log, host.name))
     return event
+
+
+def _is_off(event: TurnStart | Stop) -> bool:
+    from sayso.guard.pinning import settings_in_force
+    from sayso.guard.settings import load_settings
+
+    try:
+        settings = settings_in_force(event.origin) if isinstance(event, Stop) else load_settings(event.origin.cwd)
+    except SaysoError:
+        return False  # the event's own handler reports broken settings
+    return settings.mode == "off"

@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import Any
 
 from sayso import home
-from sayso.errors import SaysoError
 from sayso.guard.events import AfterTool, BeforeTool, Origin, TurnStart
 from sayso.text.excerpts import excerpt, excerpts
 from sayso.text.fingerprints import fingerprint
@@ -47,16 +46,10 @@ class HookLog:
         return True
 
     def start_turn(self, event: TurnStart, *, has_history: bool) -> None:
-        from sayso.guard.settings import load_settings
-
         home.forget_old(_FOLDER, _LIFE)
-        with suppress(SaysoError):  # the start itself reports broken settings
-            is_off = load_settings(event.origin.cwd).mode == "off"
-            if is_off or self.is_overtaken():
-                self.delete()
-            if not is_off:
-                request = excerpt(event.request, _TEXT_LIMIT)
-                self._append({"type": "request", "text": request, "has_history": has_history})
+        if self.is_overtaken():
+            self.delete()
+        self._append({"type": "request", "text": excerpt(event.request, _TEXT_LIMIT), "has_history": has_history})
 
     def add_call(self, event: BeforeTool | AfterTool) -> None:
         if os.environ.get("SAYSO_MODE") == "off" or not self.is_kept():

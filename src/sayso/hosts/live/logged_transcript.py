@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from sayso.errors import UnreadableTranscript
 from sayso.guard.events import Stop
-from sayso.guard.pinning import settings_in_force
 from sayso.hosts.live.hook_log import HookLog, Row
 from sayso.readers import outcomes, read_tail
 from sayso.readers.content import arguments_of, dug, joined, text_of
@@ -25,20 +24,18 @@ _NO_ANSWER = "the host passed the agent's answer to no hook, and its transcript 
 def complete_stop(stop: Stop, expected: str | None, has_written_answer: Callable[[], bool]) -> Stop:
     """The stop with a record that holds the turn and its answer. `expected` is what `Host.transcript_of` says."""
     log = HookLog(stop.origin, expected or "")
-    if expected is None or not log.is_kept():
-        if stop.lacks_answer and not _is_off(stop):
-            if expected is not None:
-                raise UnreadableTranscript("the host keeps no results of calls, and the hooks saw no request")
-            if not (_within(_PATIENCE_FOR_ANSWER, has_written_answer) or _last_written(stop).message):
-                raise UnreadableTranscript(_NO_ANSWER)
-        return stop
-    is_written = expected and _within(0 if log.has_stood_in() else _PATIENCE, log.is_overtaken)
-    if is_written or (expected and _holds_the_turn(expected, stop, log)) or _is_off(stop):
-        log.delete()
-        return stop
-    answer = _answer_from_elsewhere(stop, log) if stop.lacks_answer else stop.message
-    log.add_message(answer, is_answer=True)
-    return stop._replace(transcript=transcript_of(log, stop.origin.host), message=answer)
+    if expected is not None and log.is_kept() and not _is_written(expected, stop, log):
+        answer = _answer_from_elsewhere(stop, log) if stop.lacks_answer else stop.message
+        log.add_message(answer, is_answer=True)
+        return stop._replace(transcript=transcript_of(log, stop.origin.host), message=answer)
+    log.delete()
+    if not stop.lacks_answer:
+        _within(_PATIENCE, has_written_answer)
+    elif expected is not None:
+        raise UnreadableTranscript("the host keeps no results of calls, and the hooks saw no request")
+    elif not (_within(_PATIENCE_FOR_ANSWER, has_written_answer) or _last_written(stop).message):
+        raise UnreadableTranscript(_NO_ANSWER)
+    return stop
 
 
 def transcript_of(log: HookLog, host: str) -> Transcript:
@@ -87,6 +84,13 @@ def _outcome(row: Row) -> Outcome:
     return outcomes.inferred(text, row["tool"]) if row["tool"].startswith("mcp__") else outcomes.succeeded(text)
 
 
+def _is_written(expected: str, stop: Stop, log: HookLog) -> bool:
+    """Whether the host has written this turn down after all. Only the first stop of a session waits for that."""
+    if not expected:
+        return False
+    return _within(0 if log.has_stood_in() else _PATIENCE, log.is_overtaken) or _holds_the_turn(expected, stop, log)
+
+
 def _holds_the_turn(path: str, stop: Stop, log: HookLog) -> bool:
     """Whether a transcript that looks older than the log has this turn all the same, as where two clocks disagree."""
     try:
@@ -117,10 +121,6 @@ def _last_written(stop: Stop) -> Turn:
     if not (stop.transcript and isinstance(stop.transcript, str)):
         raise UnreadableTranscript(_NO_ANSWER)
     return read_tail(stop.transcript).turns[-1]
-
-
-def _is_off(stop: Stop) -> bool:
-    return settings_in_force(stop.origin).mode == "off"
 
 
 def _within(seconds: float, condition: Callable[[], object]) -> bool:
