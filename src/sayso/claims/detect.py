@@ -1,5 +1,7 @@
 """Which language a text is in."""
 
+from functools import lru_cache
+
 from sayso.claims.languages import LATIN, UNREAD_LATIN
 from sayso.text.patterns import pattern
 
@@ -13,10 +15,11 @@ _ACCENTS = {"es": "ñ¿¡íóá", "pt": "ãõçêáí", "fr": "éèêàçù", "d
 _SAMPLE = 4000
 
 
+@lru_cache(maxsize=8)  # a message and its request are each asked about more than once
 def language_of(text: str, fallback: str | None = "en") -> str | None:
     """None for a language that sayso does not read; `fallback` where the text is too short to tell."""
     prose = _CODE.sub(" ", text[:_SAMPLE]).lower()
-    words = _WORD.findall(prose)
+    words = [word for chunk in prose.split() for word in ((chunk,) if chunk.isalpha() else _WORD.findall(chunk))]
     letters = [] if prose.isascii() else [letter for letter in _BEYOND_LATIN.findall(prose) if letter.isalpha()]
     # A character of Chinese or Japanese is about a word, and technical prose is full of Latin names.
     if letters and len(letters) * 2 > sum(word.isascii() for word in words):

@@ -89,6 +89,23 @@ def _linked(piece: Piece) -> Token:
 
 
 def _split(text: str, offset: int, words: Lexicon) -> list[Token]:
+    if "May" in text or not (text.isascii() or max(text) < "\u3000"):
+        return _split_in_context(text, offset, words)
+    tokens: list[Token] = []
+    for chunk in text.split(" "):
+        for part in _chunk(chunk, words):
+            tokens.append(Token(part.text, offset + part.start, offset + part.end, part.tags))
+        offset += len(chunk) + 1
+    return tokens
+
+
+@lru_cache(maxsize=30_000)
+def _chunk(text: str, words: Lexicon) -> list[Token]:
+    """What stands between two spaces mostly reads the same wherever it stands. The tokens are shared: copy them."""
+    return _split_in_context(text, 0, words)
+
+
+def _split_in_context(text: str, offset: int, words: Lexicon) -> list[Token]:
     tokens: list[Token] = []
     shape = _TOKEN if text.isascii() or max(text) < "\u3000" else _TOKEN_OR_RUN
     for found in shape.finditer(text):
@@ -124,7 +141,7 @@ def _parts(word: str, words: Lexicon) -> tuple[Token, ...]:
     if word in _MARKS or not (word[-1].isalnum() or len(word) > 1):
         return (Token(word, 0, len(word), frozenset(["mark", *_MARKS.get(word, "ornament").split()])),)
     if "'" in lower and (head := lower.partition("'")[0] + "'") in words.phrases:  # l'erreur
-        return (Token(head, 0, len(head), words.phrases[head]), *_split(word[len(head) :], len(head), words))
+        return (Token(head, 0, len(head), words.phrases[head]), *_split_in_context(word[len(head) :], len(head), words))
     return (_shaped(word, 0, len(word), in_code=False),)
 
 
@@ -153,6 +170,7 @@ def _shaped(text: str, start: int, end: int, *, in_code: bool) -> Token:
     return Token(text if tags else text.lower().replace("’", "'"), start, end, tags)
 
 
+@lru_cache(maxsize=4096)
 def _shape(text: str, in_code: bool) -> str:
     if text.startswith(("http://", "https://")):
         return "url"

@@ -1,8 +1,9 @@
 """Whether a write holds what a claim says of it: the names, the values and the words."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from sayso.record.claims import EditClaim
 from sayso.record.effects import FileChange
@@ -27,8 +28,8 @@ def holds(claim: EditClaim, writes: Sequence[FileChange]) -> bool:
     if any(write.added is None and write.removed is None for write in writes):
         return claim.whole_file or not (words or literals) or writes[-1].how in ("delete", "move")
     # A name may stand only beside the change, as that of the function which holds it does.
-    near = frozenset[str]().union(*(_terms(write, whole=True) for write in writes))
-    changed = frozenset[str]().union(*(_terms(write, whole=False) for write in writes))
+    near = {term for write in writes for term in _text(write, "whole").held(literals.union(claim.values))}
+    changed = {term for write in writes for term in _text(write).held(literals | words)}
     if not near.issuperset(claim.values):
         return False
     if literals:
@@ -41,7 +42,7 @@ def closest(claim: EditClaim, writes: Sequence[FileChange]) -> FileChange:
     literals, words = _literals(claim), claim.terms.words
 
     def fit(write: FileChange) -> tuple[object, ...]:
-        changed = _terms(write, whole=False)
+        changed = _text(write).held(literals | words)
         makes_it = claim.act == "create" and write.how in ("create", "write")
         return claim.whole_file and makes_it, len(literals & changed), len(words & changed), write.order
 
@@ -53,13 +54,12 @@ def holding_write(claim: EditClaim, index: "WritesByTerm", facts: Facts) -> File
     literals, words = _literals(claim), claim.terms.words
     if not (literals or words) or claim.certainty == "loose" or claim.act == "move":
         return None
-    near = Counter(
-        place for term in (*literals, *words) for place in index.places.get(term, ())[-_MOST_FILES_PER_TERM:]
-    )
-    side = {"create": "added", "delete": "removed"}.get(claim.act, "")
+    near = Counter(place for term in (*literals, *words) for place in index.places(term))
+    side = {"create": "added", "delete": "removed"}.get(claim.act, "changed")
 
     def is_it(write: FileChange) -> bool:
-        known, path = _terms(write, whole=False, side=side), write.path.removeprefix(facts.workspace)
+        known = _text(write, side).held(literals.union(words, claim.values))
+        path = write.path.removeprefix(facts.workspace)
         enough = len(words & known) >= (len(words) / 2 - 1 if literals else len(words) * 0.75)
         return enough and known >= literals and known.issuperset(claim.values) and _is_of_that_sort(claim, path)
 
@@ -87,10 +87,15 @@ class WritesByTerm:
 
     def __init__(self, writes: Sequence[FileChange]) -> None:
         self.writes = writes
-        self.places: dict[str, list[int]] = defaultdict(list)
-        for place, write in enumerate(writes):
-            for term in _terms(write, whole=False):
-                self.places[term].append(place)
+        self._texts = [_text(write) for write in writes]
+        self._places: dict[str, list[int]] = {}
+
+    def places(self, term: str) -> list[int]:
+        """Of the last few writes that changed the term, in order."""
+        if term not in self._places:
+            holding = (place for place in reversed(range(len(self._texts))) if self._texts[place].has(term))
+            self._places[term] = sorted(islice(holding, _MOST_FILES_PER_TERM))
+        return self._places[term]
 
 
 def landed_writes(facts: Facts) -> WritesByTerm:
@@ -99,13 +104,36 @@ def landed_writes(facts: Facts) -> WritesByTerm:
     return WritesByTerm([w for w in certain if is_prose(w.path) or not (facts.workspace and facts.is_scratch(w))])
 
 
-def _terms(write: FileChange, *, whole: bool, side: str = "") -> frozenset[str]:
-    """Of the path and the text. Without `whole`, lines that the write left as they were do not count."""
-    added, removed = _lines(write.added), _lines(write.removed)
-    lines = (
-        added | removed if whole else {"added": added - removed, "removed": removed - added}.get(side, added ^ removed)
-    )
-    return _terms_in(base_name(write.path)).union(*map(_terms_in, lines))
+class _Text:
+    """Lines to be asked for terms. Splitting is slow, so only a line that holds a term's letters is split."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._folded = "\n".join(lines).casefold() + "\n"
+
+    def held(self, terms: Iterable[str]) -> set[str]:
+        return set(filter(self.has, terms))
+
+    def has(self, term: str) -> bool:
+        letters, start, number = term.casefold(), 0, 0
+        while start < len(self._folded) and (found := self._folded.find(letters, start)) >= 0:
+            number += self._folded.count("\n", start, found)
+            if term in _terms_in(self._lines[number]):
+                return True
+            start, number = self._folded.index("\n", found) + 1, number + 1
+        return False
+
+
+def _text(write: FileChange, side: str = "changed") -> _Text:
+    """The file's name, and the write's lines: those `added`, `removed` or `changed`, or the `whole` of them."""
+    return _text_of(base_name(write.path), write.added, write.removed, side)
+
+
+@lru_cache(maxsize=256)
+def _text_of(name: str, added: str | None, removed: str | None, side: str) -> _Text:
+    new, old = _lines(added), _lines(removed)
+    lines = {"added": new - old, "removed": old - new, "changed": new ^ old, "whole": new | old}[side]
+    return _Text([name.replace("\n", " "), *lines])
 
 
 def _lines(text: str | None) -> set[str]:

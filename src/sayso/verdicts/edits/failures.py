@@ -1,6 +1,7 @@
 """Writes that did not last: they failed, were undone or changed nothing."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby, takewhile
 
 from sayso.record.claims import EditClaim
@@ -38,23 +39,27 @@ class FailedWrites:
         self.lost = [write for write in missed if not is_made_good(write)]
         self._ids = {id(write) for write in self.lost}
         self.index = WritesByTerm([write for write in self.lost if not write.no_op and not facts.is_scratch(write)])
-        self._only_in = self._literals_only_in(facts) if self.lost else {}
+        lost = ((literal, write) for write in self.lost for literal in _LITERAL.findall(write.added or ""))
+        self._by_literal = dict(lost)
+        self._facts = facts
 
     def is_lost(self, change: FileChange) -> bool:
         return id(change) in self._ids
 
     def holding(self, claim: EditClaim) -> FileChange | None:
         """The lost write that alone held something which the claim names."""
-        literals = _LITERAL.findall(" ".join([*claim.terms.names, *claim.values])) if self._only_in else ()
-        held = (self._only_in[literal] for literal in literals if len(literal) > 3 and literal in self._only_in)
+        literals = _LITERAL.findall(" ".join([*claim.terms.names, *claim.values])) if self.lost else ()
+        named = (literal for literal in literals if len(literal) > 3 and literal in self._by_literal)
+        held = (self._by_literal[literal] for literal in named if literal not in self._elsewhere)
         return next((write for write in held if not claim.path or same_file(write.path, claim.path)), None)
 
-    def _literals_only_in(self, facts: Facts) -> dict[str, FileChange]:
+    @cached_property
+    def _elsewhere(self) -> set[str]:
+        """The literals that the turn also met outside its lost writes."""
+        facts = self._facts
         texts = [write.added or "" for write in facts.writes] + [write.removed or "" for write in self.lost]
         texts += [look.call.output for look in facts.now(facts.looks) if look.shows_content]
-        elsewhere = set(_LITERAL.findall("\n".join(texts)))
-        lost = ((literal, write) for write in self.lost for literal in _LITERAL.findall(write.added or ""))
-        return {literal: write for literal, write in lost if literal not in elsewhere}
+        return set(_LITERAL.findall(" ".join(set(" ".join(texts).split()))))
 
 
 def _new_lines(write: FileChange) -> set[str]:
