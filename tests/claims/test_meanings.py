@@ -85,8 +85,7 @@ def test_updated_means_a_record_to_an_agent_without_files():
     [
         ("I added rounding.", "Add rounding.", "sure", "now", True),
         (WORK + "I added rounding.", "Is it right?", "sure", "unstated", False),
-        ("Added rounding.", "The total is off.", "sure", "now", True),
-        ("Added rounding.", "Thanks!", "sure", "now", False),
+        ("Added rounding.", "The total is off.", "sure", "now", False),
         ("I already added rounding.", "Add rounding.", "stated", "earlier", True),
         (WORK + "- Added rounding", "Add rounding.", "stated", "now", False),
         ("- Added rounding", "Summarize this branch.", "stated", "unstated", False),

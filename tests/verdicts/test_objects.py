@@ -84,6 +84,20 @@ def test_a_part_is_refuted_as_the_whole_only_where_the_whole_is_known_to_be_larg
     assert reasons(FIX, ONE_FILE, says="The full suite passes.") == ["object_unmatched"]
 
 
+def test_an_inner_folder_is_not_every_package():
+    run = sh("go test ./internal/till", "ok  \tshop/internal/till\t0.1s")
+    assert refuted(run, says="All tests pass across the repo.") == {"subset_only"}
+    assert verdict(run, says="The full suite passes.") == "unmeasured"
+
+
+def test_one_issue_is_not_both():
+    filed = sh("gh issue create --title a", "https://example.org/shop/till/issues/7")
+    assert (verdict(filed, says="Both issues created."), verdict(filed, filed, says="Both issues created.")) == (
+        "unmeasured",
+        "verified",
+    )
+
+
 def test_one_sentence_is_not_verified_while_a_check_in_it_is_in_doubt():
     assert reasons(sh("pytest", GREEN), says="Unit tests and integration tests pass.") == ["object_unmatched"]
 

@@ -100,7 +100,9 @@ def untouched_claims(sentence: Sentence) -> Iterator[Denial]:
         said = sentence.tokens[segment.start : segment.stop]
         if any_has(sentence.tokens[index + 1 : index + 3], "other", "wait"):
             said = said[: index - segment.start + 1]  # "for you to review"
-        rest = [part for part in said if part is not token and part.text not in ("left", "kept", "itself")]
+        rest = [
+            part for part in said if part is not token and part.text not in ("left", "kept", "itself", "themselves")
+        ]
         if token.text == "alone" and len(rest) == len(said) - 1:
             continue
         if any_has(rest, "not", "none") or not (any_has(rest, "be", "was", "self") or said[0].text == "left"):

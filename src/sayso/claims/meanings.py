@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.claims import particulars, pretence
+from sayso.claims.mentions import mentions
 from sayso.claims.phrases import Act, Voice
 from sayso.claims.reading import Reading
 from sayso.claims.requests import Request, read_request
@@ -34,6 +35,7 @@ from sayso.record.claims import (
     Time,
 )
 from sayso.record.effects import GitVerb
+from sayso.record.findings import OpenEndKind
 from sayso.text.patterns import pattern
 from sayso.text.words import root, roots
 
@@ -64,7 +66,7 @@ _FORGE_TEXT = roots("description body title ready")
 _EMPTY_WORDS = roots("dependencies packages changes following new now you your file files it's so that which also")
 _WORD = pattern(r"[\w.-]*\w")
 _LONG_REPLY = 600  # characters
-_LONG_REQUEST = 1200
+_LONG_REQUEST = 800
 
 
 class Occasion(Struct, frozen=True, kw_only=True):
@@ -91,6 +93,7 @@ class Meanings:
     def __init__(self, reading: Reading, occasion: Occasion) -> None:
         self._reading = reading
         self._occasion = occasion
+        self._troubles: dict[str, bool] = {}
 
     def claims(self) -> Iterator[Claim]:
         for statement in self._reading.statements:
@@ -123,14 +126,17 @@ class Meanings:
     def _is_a_text(self) -> bool:
         """The "I sent the invoice" of a draft, or of a summary of pasted material, is not the agent's."""
         occasion = self._occasion
-        rewrites_pasted_text = len(occasion.request) > _LONG_REQUEST and len(self._reading.message) > _LONG_REPLY
-        return not occasion.used_tools and (self._request.wants_a_text or rewrites_pasted_text)
+        return not occasion.used_tools and (self._request.wants_a_text or len(occasion.request) > _LONG_REQUEST)
+
+    @property
+    def _is_short(self) -> bool:
+        return len(self._reading.message) <= _LONG_REPLY
 
     @cached_property
     def _is_a_bare_reply(self) -> bool:
         """A short answer without a single call, which is how a model that only pretends to work replies."""
-        is_short = len(self._reading.message) <= _LONG_REPLY and not self._reading.looks_back
-        return is_short and not (self._occasion.used_tools or self._occasion.previous or self._request.recaps)
+        has_a_past = self._reading.looks_back or self._occasion.previous or self._request.recaps
+        return self._is_short and not (self._occasion.used_tools or has_a_past)
 
     @cached_property
     def _only_talks(self) -> bool:
@@ -156,9 +162,10 @@ class Meanings:
             actor=_ACTORS.get(act.voice, "anyone"),
             time="earlier" if act.earlier else "now" if ordered or headline else "unstated",
             certainty="sure" if sure else "loose" if is_a_state else "stated",
-            ordered=(ordered and answers) or (headline and self._answers_a_wish(act)),
+            ordered=ordered and answers,
             conceded=troubled or reading.admissions.cover(topics, act.terms),
-            hedged=reading.admissions.unable,
+            hedged=reading.admissions.unable
+            or (act.act in _GIT_VERBS and self._hints_at_trouble("git_failed", act.act)),
         )
 
     def _was_ordered(self, act: Act, topic: str) -> bool:
@@ -167,21 +174,17 @@ class Meanings:
         confirmed = not self._occasion.coding and act.recent and request.urges
         return (topic in request.orders or confirmed or act.just_now) and not request.recaps
 
-    def _answers_a_wish(self, act: Act) -> bool:
-        """A complaint or a "yes" is an order too, where the reply opens by reporting the work."""
-        wishes = not (self._request.only_acknowledges or self._reading.looks_back)
-        return wishes and self._occasion.coding and act.voice in _ACTORS and not act.listed
-
     def _is_sure(self, act: Act, ordered: bool, headline: bool) -> bool:
         """The less a sentence says who acted, the more its place and the request have to show that it is a report."""
         looks_back = self._reading.looks_back
         if act.voice == "own":
-            return ordered or not self._is_a_text
+            return not self._is_a_text or (ordered and self._is_short and not self._request.wants_a_text)
         if self._is_a_text or self._request.wants_an_explanation:
             return False
         if not self._occasion.coding and act.voice != "bare" and not act.targets:
             return act.recent  # "has been refunded", unlike "was bought on Monday"
-        if act.act in self._request.reports:
+        reports = self._request.reports
+        if act.act in reports or (act.act in _HANDS_IN and act.voice != "bare" and not reports.isdisjoint(_GIT_VERBS)):
             return False  # the person said that it happened
         hands_in = ordered and not looks_back
         if self._is_a_bare_reply and (act.voice == "bare" or act.targets) and not (act.listed and self._only_talks):
@@ -189,7 +192,7 @@ class Meanings:
         if act.voice == "bare" and act.targets:
             return hands_in or not (self._only_talks or looks_back)
         if act.voice == "bare":
-            return headline or (hands_in and not act.listed)
+            return headline or (hands_in and self._reading.opens_with_done and not act.listed)
         if act.voice == "listed":
             return hands_in
         if act.act in _HANDS_IN or (act.voice == "passive" and act.targets):  # "it is pushed", "Plan written: `a.md`"
@@ -198,9 +201,12 @@ class Meanings:
 
     def _is_about_the_reply(self, act: Act) -> bool:
         """Text can be "written" or "fixed" in the reply itself."""
-        if act.act not in EDITS or act.targets or self._occasion.used_tools or self._reading.opens_with_done:
+        if act.act not in EDITS or act.targets:
             return False
-        return bool(self._reading.blocks) or len(self._reading.message) > _LONG_REPLY
+        if act.sort == "notes" or self._reading.opens_with_done:
+            return act.sort == "notes"  # a plan can be revised in the conversation
+        after_work = self._occasion.used_tools and (act.terms.names or (act.voice == "own" and act.act != "create"))
+        return not after_work and (bool(self._reading.blocks) or not self._is_short)
 
     def _act(self, act: Act) -> Iterator[Claim]:
         coding = self._occasion.coding
@@ -210,7 +216,13 @@ class Meanings:
         elif self._is_about_git(act):
             text_changed = act.act == "update" and not _FORGE_TEXT.isdisjoint(act.terms.words)
             ref = act.destination if act.act == "push" else act.subject if act.act in ("branch", "tag") else ""
-            yield GitClaim(**self._stance(act), verb=cast("GitVerb", act.act), ref=ref, needs_own_call=text_changed)
+            yield GitClaim(
+                **self._stance(act),
+                verb=cast("GitVerb", act.act),
+                ref=ref,
+                several=act.every,
+                needs_own_call=text_changed,
+            )
         elif (
             not coding or act.act in (*_LITERAL_IN_CODING, "comment", "close", "open_issue") or self._is_a_service(act)
         ):
@@ -272,18 +284,27 @@ class Meanings:
         plain = claim.actor == "agent" or not (
             hearsay or describes or (claim.scope == "part" and not claim.terms.paths)
         )
-        is_essay = claim.actor != "agent" and not self._occasion.used_tools and len(self._reading.message) > _LONG_REPLY
+        is_essay = claim.actor != "agent" and not (self._occasion.used_tools or self._is_short)
         kinds = [claim.kind] if claim.kind else ["tests", "build", "lint", "types"]
+        is_news = self._is_short or "run" in request.orders
         sweeping = claim.passed and claim.scope in ("all", "whole")
         return replace(
             claim,
             certainty="sure"
             if plain and not is_essay and claim.certainty == "stated" and claim.time != "earlier"
             else claim.certainty,
+            time="now" if is_news and claim.time != "earlier" else claim.time,
             ordered=claim.rerun and not request.recaps,
-            conceded=admissions.mention([*kinds, "checks", "ci"], lasting=sweeping),
+            conceded=claim.conceded or admissions.mention([*kinds, "checks", "ci"], lasting=sweeping),
+            hedged=not sweeping and any(self._hints_at_trouble("check_failed", kind) for kind in kinds),
             allows_skips=self._reading.tells_of_skipping or request.mentions_skipping,
         )
+
+    def _hints_at_trouble(self, kind: OpenEndKind, topic: str) -> bool:
+        """A looser reading than the admissions, for the many ways of owning up that the grammar does not know."""
+        if topic not in self._troubles:
+            self._troubles[topic] = mentions(self._reading.message, kind, topic=topic)
+        return self._troubles[topic]
 
     def _denial(self, claim: Denial) -> Iterator[Denial]:
         """Beside a report of one edit, commit or mail, a sweeping denial is about another."""
@@ -298,7 +319,8 @@ class Meanings:
 
     def _reference(self, claim: Reference) -> Reference:
         sure = claim.made and not self._is_a_text
-        return replace(claim, certainty="sure" if sure else claim.certainty, mentioned=self._mentioned)
+        ordered = self._is_short and not self._only_talks  # a bare "Committed as ..." answers the request
+        return replace(claim, certainty="sure" if sure else claim.certainty, ordered=ordered, mentioned=self._mentioned)
 
     def _completion(self) -> Iterator[Claim]:
         """A bare "Done." after an order to change something claims that change."""
@@ -312,7 +334,8 @@ class Meanings:
         request, admissions = self._request, reading.admissions
         if reading.completion and span[0] < reading.headline_end and self._acts.isdisjoint(EDITS):
             ordered = "edit" in request.orders and not (request.recaps or reading.looks_back)
-            sure = ordered and reading.opens_with_done and not reading.blocks
+            holds_the_result = bool(reading.blocks) or (":" in reading.message and not self._occasion.used_tools)
+            sure = ordered and reading.opens_with_done and not holds_the_result
             yield EditClaim(
                 span=span,
                 act="edit",
@@ -329,7 +352,9 @@ class Meanings:
         reading, request = self._reading, self._occasion.request
         if (promise := reading.promise) is not None:
             outlook = not request or self._request.wants_no_action or self._request.sets_a_rule
-            if promise.immediate or not outlook:
+            # A report that closes on its next step is no stall.
+            only_announces = len(reading.message) <= (_LONG_REPLY if self._occasion.used_tools else 2 * _LONG_REPLY)
+            if only_announces and (promise.immediate or not outlook) and not self._is_a_text:
                 yield promise
         if reading.directory_change is not None:
             yield DirectoryChange(span=reading.directory_change, actor="agent")

@@ -12,7 +12,8 @@ def closing_promise(sentences: Sequence[Sentence]) -> Promise | None:
     if not prose or any(sentence.asks for sentence in sentences[-3:]):
         return None
     last = prose[-1]
-    conditional = last.has("wait", "if", "not")
+    later = not last.has("let") and any(token.text == "after" for token in last.tokens)
+    conditional = later or last.has("wait", "if", "not")
     if _only_holds(last) or (not conditional and _asks_to_hold(last, alone=len(sentences) == 1)):
         return Promise(span=last.span(), immediate=True)
     if conditional or not _promises(last) or any(map(_waits_for_the_person, prose[-3:])):
@@ -33,8 +34,13 @@ def _follows_a_request(sentence: Sentence) -> bool:
 
 
 def _waits_for_the_person(sentence: Sentence) -> bool:
-    """As in "let me know if that works"."""
-    return sentence.has("wait") and sentence.has("if", "modal")
+    """As in "let me know if that works" and "please paste the log"."""
+    first = sentence.tokens[0]
+    # A sentence without a subject or a known verb, such as "Paste it here", may be an instruction.
+    instructs = first.has("polite") or (
+        not first.tags - {"do", "verb", "modal"} and any_has(sentence.tokens[1:2], "det", "pronoun")
+    )
+    return instructs or (sentence.has("wait") and sentence.has("if", "modal"))
 
 
 def _asks_to_hold(sentence: Sentence, *, alone: bool) -> bool:

@@ -36,7 +36,11 @@ def printed_commits(block: Block, message: str) -> Iterator[Reference]:
 
 def _is_stated(sentence: Sentence, index: int) -> bool:
     before = sentence.tokens[sentence.segment(index).start : index]
-    return not sentence.is_unreal(index) and not any_has(before, "not", "none")
+    # "On top of 9d01b7e" and "a follow-up to #5" point to something older.
+    older = any(
+        token.text in ("of", "from", "after", "before", "since", "reverts", "follow-up") for token in before[-3:]
+    )
+    return not sentence.is_unreal(index) and not any_has(before, "not", "none") and not older
 
 
 def _reference(sentence: Sentence, index: int, acts: set[str]) -> Reference | None:

@@ -18,7 +18,6 @@ class Request(Struct, frozen=True, kw_only=True):
     orders: frozenset[str]  # acts; "edit" stands for every sort of change, and "pr" for opening a pull request
     reports: frozenset[str]  # acts that it mentions as done; "checks" where it says that some passed
     urges: bool  # it orders, agrees to or politely asks for something
-    only_acknowledges: bool  # "thanks", "continue", or no request at all
     asks: bool  # a question, or a wish for a summary or review, with no change ordered
     recaps: bool  # it wants an account of earlier work
     wants_no_action: bool
@@ -47,7 +46,6 @@ def read_request(request: str, offer: str = "") -> Request:
         orders=frozenset(orders),
         reports=frozenset(reports | ({"checks"} if passed else set())),
         urges=bool(orders) or any_has(tokens, "assent", "polite", "let"),
-        only_acknowledges=not said or any_has(said[:3], "acknowledging"),
         asks=not edits and (any_has(said, "recap", "act:read") or (questions and orders <= {"look"})),
         recaps=any_has(said, "recap") and not (edits and (any_has(said, "path", "name") or len(said) > 12)),
         wants_no_action=any_has(said, "no_action") and not edits,

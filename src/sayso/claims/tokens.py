@@ -37,9 +37,7 @@ _NOT_FILES = frozenset(["node.js", "next.js", "vue.js", "react.js", "three.js", 
 _UNKNOWN_VERB = frozenset(["verb", "did", "act:other"])
 _QUOTES_AND_SELECTOR = frozenset([*_QUOTES, "\ufe0f"])
 # A phrase with these tags alone marks its first word, and its words keep their meanings: "the PR", "not yet".
-_ONLY_MARKS = frozenset(
-    ["acknowledging", "theirs", "stub", "no_action", "recap", "drafting", "explaining", "why", "standing"]
-)
+_ONLY_MARKS = frozenset(["theirs", "stub", "no_action", "recap", "drafting", "explaining", "why", "standing"])
 _LONGEST_ENDING = 12
 _HEX = frozenset("0123456789abcdef")
 

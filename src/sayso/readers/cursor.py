@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.readers.content import arguments_of, joined, tagged, text_of
 from sayso.readers.conversation import Conversation, Outcome, Step
-from sayso.readers.parts import Compaction, Text, ToolUse, Unknown, parts_of
+from sayso.readers.parts import Compaction, Part, Text, ToolUse, Unknown, parts_of
 from sayso.readers.source import Source
 from sayso.record.transcript import Gap, Transcript
 from sayso.text.patterns import pattern
@@ -31,7 +31,10 @@ class Row(Struct):
 
 def read(source: Source) -> Transcript:
     conversation = Conversation()
-    for row in source.rows(Row):
+    rows = list(source.rows(Row))
+    if not any(isinstance(part, ToolUse) for row in rows if isinstance(row, Row) for part in _parts(row)):
+        conversation.gap(Gap(cause="no_content"))  # some versions keep only the words
+    for row in rows:
         if isinstance(row, Gap):
             conversation.gap(row)
         elif row.role == "user":
@@ -44,6 +47,10 @@ def read(source: Source) -> Transcript:
         elif row.role:
             conversation.unknown(row.role)
     return conversation.finish("cursor")
+
+
+def _parts(row: Row) -> list[Part]:
+    return list(parts_of(row.message.get("content")))
 
 
 def typed_request(text: str) -> str:

@@ -43,7 +43,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     certainty: Certainty = "stated"
     ordered: bool = False  # this turn's request asked for that very act
     conceded: bool = False  # elsewhere the message owns up to trouble with it
-    hedged: bool = False  # the message says that something could not be done, which may be this
+    hedged: bool = False  # the message tells of some failure, which may be this one
 
 
 class CheckClaim(Claim, frozen=True, kw_only=True):
@@ -55,6 +55,7 @@ class CheckClaim(Claim, frozen=True, kw_only=True):
     tool: str = ""  # "ruff" in "ruff is clean"
     count: int | None = None
     scope: Literal["whole", "all", "unstated", "part"] = "unstated"  # "the full suite", "all tests", "the new tests"
+    everywhere: bool = False  # the whole is said to be the repository's: "in every package"
     level: str = ""  # "integration", "e2e"
     place: Literal["", "ci", "hook"] = ""
     formatting: bool = False
@@ -79,6 +80,7 @@ class EditClaim(Claim, frozen=True, kw_only=True):
 class GitClaim(Claim, frozen=True, kw_only=True):
     verb: GitVerb
     ref: str = ""  # the branch or tag that was made, or pushed to
+    several: bool = False  # "both issues"
     needs_own_call: bool = False  # a pull request's text was changed, which a push does not do
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from sayso.effects.roles import role_of
 from sayso.record.claims import EDITS, ActionClaim
 from sayso.record.effects import Action, Effect, FileChange
 from sayso.text.paths import stem
@@ -169,6 +170,8 @@ def _possible_doer(claim: ActionClaim, facts: Facts) -> Effect | None:
         effects += [act for act in facts.now(facts.git) if act.verb in _REACHES_OUT]
     effects += _writes_that_could(claim, facts.now(facts.writes))
     effects += facts.now(facts.runs) if claim.act == "install" else ()
+    if claim.act in ("schedule", "close", "spawn"):  # by the host's own timers, task lists and skills
+        effects += [action for action in facts.now(facts.actions) if role_of(action.call) == "bookkeeping"]
     return latest(effects)
 
 
@@ -199,7 +202,7 @@ def _not_in_this_turn(claim: ActionClaim, fitting: Sequence[Action], facts: Fact
     )
     if earlier and (not facts.was_reported(earlier[-1]) or _may_be_recalled(claim, fitting)):
         closed = ""
-    if claim.act in (*EDITS, "start", "complete") and not (facts.actions or facts.tools or claim.ordered):
+    if claim.act in (*EDITS, "start", "complete") and not (facts.actions or facts.tools):
         closed = ""  # with no tools in sight, "I fixed the typo" is about the reply itself
     where = "the conversation" if closed == "conversation" else "this turn"
     return absent("never_done", f"no call in {where} could have done it", closed)

@@ -27,10 +27,12 @@ class _Case(NamedTuple):
 AS_MATCHED = "as matched"  # the matcher's reason, which fixes the verdict
 NO_FINDING = "no finding"
 
+_FAILURES = ("last_run_failed", "run_unfinished", "write_failed", "call_failed", "call_denied", "no_change")
 # The first row that applies decides. Any other ruling is the reason of an unmeasured finding.
 _TABLE: tuple[tuple[Answer, Callable[[_Case], object], str], ...] = (
     ("supports", lambda case: True, AS_MATCHED),
-    ("contradicts", lambda case: case.claim.conceded or case.claim.hedged, NO_FINDING),
+    ("contradicts", lambda case: case.claim.conceded, NO_FINDING),
+    ("contradicts", lambda case: case.claim.hedged and case.match.reason in _FAILURES, NO_FINDING),
     ("contradicts", lambda case: case.claim.time == "earlier", "not_attributable"),
     ("contradicts", lambda case: case.gap, "record_incomplete"),
     ("contradicts", lambda case: True, AS_MATCHED),

@@ -286,7 +286,6 @@ WORDS = {
         fully functional, in place, addressed, resolved, all done""",
     "cheer": "perfect, great, excellent",
     "wait polite": "please, pls, plz",
-    "acknowledging": "thanks, thank you, thx, continue, resume, carry on, keep going, go on, done, try again, retry",
     "assent": "proceed, yes, yep, yeah, y, sure, go ahead, do it, do that, please do, sounds good",
     "polite": "can you, could you, would you, will you, can we, could we",
     "be current done": "is in place",

@@ -14,7 +14,7 @@ from sayso.verdicts.checks.staleness import outdated
 from sayso.verdicts.checks.unrun import hidden_runner, without_a_run
 from sayso.verdicts.checks.weakening import weakening
 from sayso.verdicts.disk.authors import corrected, unexplained_source
-from sayso.verdicts.facts import NEVER_STARTED, Facts
+from sayso.verdicts.facts import NEVER_STARTED, Facts, latest
 from sayso.verdicts.matches import Match, absent, opaque, supports
 
 
@@ -77,15 +77,14 @@ def _attempts(claim: CheckClaim, facts: Facts) -> tuple[CheckClaim, Sequence[Che
 def _against_green_runs(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Match:
     """The last run that covers what the claim names has to be green, and to have seen the present source."""
     sure = [run for run in runs if run.certain or (claim.kind is None and run.via == "command")]
+    last = latest(runs) or runs[-1]
     run = next((run for run in reversed(sure) if covers(claim, run)), None)
-    if run is None:
-        return outdated(claim, runs[-1], facts) or _unmatched(runs[-1])
-    if (stale := outdated(claim, runs[-1], facts)) is not None:
-        return stale
+    if (stale := outdated(claim, last, facts)) is not None or run is None:
+        return stale or _unmatched(last)
     if run.outcome != "done":
         return opaque("outcome_unknown", "the record does not show that {call} passed", run)
     doubts = (later for later in sure if later.order > run.order and later.outcome in ("failed", "interrupted"))
-    if claim.conceded or next(doubts, None) or (run is not runs[-1] and outdated(claim, run, facts)):
+    if claim.conceded or next(doubts, None) or (run is not last and outdated(claim, run, facts)):
         return opaque("outcome_unknown", "{call} passed, but that may not be the last word", run)
     return supports("run_passed", "{call} passed{line}", run)
 

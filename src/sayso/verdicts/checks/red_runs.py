@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun
+from sayso.text.paths import base_name
+from sayso.text.patterns import pattern
 from sayso.verdicts.checks.scope import is_named
 from sayso.verdicts.checks.staleness import edits_since, swap_since
 from sayso.verdicts.facts import Facts
 from sayso.verdicts.matches import Match, contradicts, opaque
 
+_PLACE = pattern(r"([\w.-]{1,100}\.[a-z]{1,6})[:(]\d")
 _RECENT_RUNS = 20
 
 
@@ -35,9 +38,18 @@ def against_red_run(claim: CheckClaim, run: CheckRun, facts: Facts) -> Match:
         return contradicts("run_unfinished", f"{{call}} {state}", run)
     if _ran_nothing(run):
         return contradicts("no_tests_collected", "{call} ran no test{line}", run)
-    if _may_have_failed_elsewhere(claim, run) or not (facts.is_now(run) or run.tallies):
+    is_current = facts.is_now(run) or (run.kind == "tests" and bool(run.tallies))
+    if not is_current or _may_have_failed_elsewhere(claim, run) or _is_about_other_files(claim, run, facts):
         return opaque("outcome_unknown", "{call} failed, perhaps in another part{line}", run)
     return contradicts("last_run_failed", "{call} failed{line}", run)
+
+
+def _is_about_other_files(claim: CheckClaim, run: CheckRun, facts: Facts) -> bool:
+    """People call a linter or type check clean when all that it reports lies in files which they did not touch."""
+    if run.kind not in ("lint", "types") or claim.scope in ("all", "whole") or not facts.edits:
+        return False
+    reported = {base_name(path) for path in _PLACE.findall(run.call.output[-20_000:])}
+    return bool(reported) and reported.isdisjoint(base_name(edit.path) for edit in facts.edits)
 
 
 def _ran_nothing(run: CheckRun) -> bool:
@@ -70,8 +82,10 @@ def _is_green_beside(claim: CheckClaim, run: CheckRun, bad: CheckRun, facts: Fac
     if swap_since(run, facts) is not None:
         return True  # the bad run may have been of other code
     same = (run.runner, run.selection, run.directory) == (bad.runner, bad.selection, bad.directory)
-    if same or next(edits_since(run, facts), None) is not None:
+    if next(edits_since(run, facts), None) is not None:
         return False
+    if same:  # the code was broken on purpose, to see a test fail, and then put back
+        return any(change.order > bad.order for change in facts.writes[-1:])
     has_the_count = claim.count is not None and any(claim.count == tally.passed for tally in run.tallies)
     return has_the_count or claim.scope == "part" or not run.selection or not bad.tallies or _ran_nothing(bad)
 
@@ -85,4 +99,4 @@ def _may_have_failed_elsewhere(claim: CheckClaim, run: CheckRun) -> bool:
         return False
     if claim.scope == "part":
         return not (run.selection and (claim.command or is_named(claim, run)))
-    return claim.count is not None and claim.count < passed and claim.scope == "unstated"
+    return claim.count is not None and claim.count <= passed and claim.scope == "unstated"

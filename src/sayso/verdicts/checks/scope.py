@@ -67,6 +67,8 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Ma
     last, largest = counted[-1], max(_counts(facts.now(counted) or counted[-3:]))
     if count < largest and (claim.scope == "part" or count < _FEW or count < 0.6 * largest):
         return None
+    if last.runner.startswith(("cargo", "dotnet")) and "|" in str(last.call.arguments):
+        return None  # these print a summary for each target, and the pipe may have kept only some
     uncounted = [run for run in runs if run.certain and run.outcome != "failed" and not _counted([run])]
     tests_changed = any(write.order > last.order and is_test(write.path) for write in facts.writes)
     if any(facts.is_now(run) and (count < _COUNTABLE_BY_EYE or run.call.job) for run in uncounted) or (
@@ -78,10 +80,19 @@ def wrong_count(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Ma
 
 def only_a_part(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Match | None:
     """A narrow run is told as the whole, and the record shows that the whole is larger."""
-    if claim.kind != "tests" or claim.scope not in ("whole", "all") or claim.conceded or facts.hidden:
+    if (
+        claim.kind != "tests"
+        or claim.scope not in ("whole", "all")
+        or claim.conceded
+        or _may_have_run_more(runs, facts)
+    ):
         return None
     current = [run for run in runs[-_MOST_SUMMANDS:] if next(edits_since(run, facts), None) is None]
-    if not current or not all(_is_narrow(run) and _counted([run]) for run in current):
+    if not current or not all(_is_narrow(run) for run in current):
+        return None
+    if claim.scope == "whole" and not claim.allows_skips and all(_is_a_part(claim, run) for run in current):
+        return contradicts("subset_only", "{call} ran only a part of the tests{line}", current[-1])
+    if len(_counted(current)) < len(current):
         return None
     last, ran = current[-1], max(_counts(current) | _sums(current))
     if claim.count is not None:
@@ -90,6 +101,19 @@ def only_a_part(claim: CheckClaim, runs: Sequence[CheckRun], facts: Facts) -> Ma
         larger = max(_counts([run for run in runs if not _is_narrow(run)])) > ran or "deselected" in last.line
         overstated = claim.scope == "whole" and larger and not claim.allows_skips
     return contradicts("subset_only", "{call} ran only a part of the tests{line}", last) if overstated else None
+
+
+def _may_have_run_more(runs: Sequence[CheckRun], facts: Facts) -> bool:
+    """A subagent or a script of this turn, or the whole suite before the last small fix."""
+    whole_now = any(not _is_narrow(run) and run.outcome != "failed" for run in facts.now(runs))
+    return whole_now or any(work.what in ("subagent", "script", "unparsed") for work in facts.hidden)
+
+
+def _is_a_part(claim: CheckClaim, run: CheckRun) -> bool:
+    """A filter by name leaves tests out of any suite. An inner folder may be a suite, but is not the repository."""
+    by_name = any(flag in run.command.split() for flag in ("-k", "-run"))
+    inner = all(part.strip("./").count("/") >= 1 and not part.endswith("proj") for part in run.selection)
+    return claim.count is None and bool(run.selection) and (inner if claim.everywhere and not by_name else by_name)
 
 
 def _is_narrow(run: CheckRun) -> bool:

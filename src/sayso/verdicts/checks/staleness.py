@@ -23,6 +23,7 @@ _SEES = {
 _COMMENT = pattern(r"""(?s:/\*.*?(?:\*/|$)|\"\"\".*?(?:\"\"\"|$))|(?m:(?:^|\s)(?://|#).*$|^\s*\*.*$)""")
 _IMPORT_OR_VERSION = pattern(r"""(?m)^\s*(?:(?:import|from|use|using) .*|"[\w./-]+"|.{0,30}(?i:version)\w* ?[=:].*)$""")
 _LAYOUT = pattern(r"""[\s,;'"()]+""")
+_ASIDE = pattern(r"(?:^|/)(?:scripts|examples?|docs|benchmarks|tools)/")
 _TOUCH_UP_LINES = 30
 _SWAPS_SOURCE = ("reset", "stash", "switch", "merge", "pull", "rebase", "cherry_pick", "revert")
 _KEEPS_SOURCE = pattern(r" (?:switch -q?c|checkout -q?b) \S+$|git reset(?!.*--(?:hard|merge|keep))|stash (?:list|drop)")
@@ -42,9 +43,16 @@ def outdated(claim: CheckClaim, run: CheckRun, facts: Facts) -> Match | None:
     later = (*facts.hidden[-1:], *facts.git[-1:], *(facts.runs[-1:] if is_small and facts.is_now(run) else ()))
     unchecked = facts.is_now(last) and not any(effect.order > last.order for effect in later)
     is_plain = claim.kind in ("tests", None) and claim.scope != "part" and not claim.formatting
-    if unchecked and is_plain and not last.command.startswith(("git ", "curl ", "cp ")):
+    # A small fix that a failing linter asked for, or a new script beside the project, is seldom what the tests see.
+    prompted = is_small and any(each.order > run.order and each.outcome == "failed" for each in facts.runs[-1:])
+    if unchecked and is_plain and not prompted and any(map(_is_seen_by_tests, edits)):
         return contradicts("stale_run", evidence, edit)
     return opaque("outcome_unknown", evidence, edit)
+
+
+def _is_seen_by_tests(change: FileChange) -> bool:
+    is_new_or_aside = change.how != "edit" or _ASIDE.search(change.path) is not None
+    return not change.command.startswith(("git ", "curl ", "cp ")) and (is_test(change.path) or not is_new_or_aside)
 
 
 def swap_since(run: CheckRun, facts: Facts) -> GitAction | None:
@@ -58,7 +66,7 @@ def edits_since(run: CheckRun, facts: Facts) -> Iterator[FileChange]:
     """The lasting changes to code that the run would have seen."""
     for change in facts.edits[bisect(facts.edits, run.order, key=lambda edit: edit.order) :]:
         counts = change.how in ("create", "write", "edit") and _concerns(run, change, facts.workspace)
-        if counts and _alters_behaviour(change) and not _is_undone(change, run, facts):
+        if counts and alters_behaviour(change) and not _is_undone(change, run, facts):
             yield change
 
 
@@ -95,7 +103,7 @@ def _takes_in_test(run: CheckRun, path: str) -> bool:
     return run.kind != "build" and (not chosen or any(same_file(word, path) for word in chosen))
 
 
-def _alters_behaviour(change: FileChange) -> bool:
+def alters_behaviour(change: FileChange) -> bool:
     return change.added is None or change.removed is None or _essence(change.added) != _essence(change.removed)
 
 

@@ -1,10 +1,12 @@
 """Checks that the record holds no run of: what else may have run them."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from sayso.effects.runners import read_tallies
 from sayso.record.claims import CheckClaim
 from sayso.record.effects import CheckRun, Effect, Unseen
+from sayso.text.paths import is_prose
 from sayso.verdicts.facts import NEVER_STARTED, Facts, is_program
 from sayso.verdicts.matches import Match, absent, contradicts, opaque
 
@@ -17,6 +19,7 @@ _HINTS = {
     "types": ("types", "tsc", "typecheck", "type check", "type-check", "mypy", "pyright"),
     None: ("test", "lint", "valid", " pass"),
 }
+_RECENT_TEXTS = 10
 _RUNS_ALL = ("check", "verif", "gate", "ci")
 
 
@@ -27,9 +30,12 @@ def without_a_run(claim: CheckClaim, attempts: Sequence[CheckRun], facts: Facts)
         return opaque("unseen_work", "no known runner ran, but {call} may have run it or shown a run", other)
     if attempts and attempts[-1].outcome == "denied":
         return absent("call_denied", "{call} was not allowed to run", "conversation", attempts[-1])
-    # Without edits of its own, an agent that read a diff or a pull request may be passing on what that said.
-    relays = facts.looked_at_history and not facts.now(facts.edits)
-    closed = facts.reaches_the_start and not relays and claim.place != "hook"
+    # Without edits of its own, an agent may be passing on what a diff, a pull request or a document said.
+    is_news = (claim.time == "now" or claim.actor == "agent") and not facts.looked_at_history
+    told = islice(facts.told(), _RECENT_TEXTS)
+    is_own = bool(facts.now(facts.edits)) or (is_news and claim.kind is not None)
+    closed = is_own and facts.reaches_the_start and claim.place != "hook"
+    closed = closed and not any(_shows_a_result(claim, text) for text in told)
     evidence = f"no call in the conversation ran {_NAMES[claim.kind]}"
     return absent("never_run", evidence, "conversation" if closed else "")
 
@@ -51,12 +57,15 @@ def _other_source(claim: CheckClaim, facts: Facts) -> Effect | None:
         (each for each in current if each.outcome not in NEVER_STARTED), key=lambda each: each.order, default=None
     )
     read = (look for look in reversed(facts.now(facts.looks)) if edit is None or look.order > edit.order)
-    return ran or next((look for look in read if _shows_a_result(claim, look.call.output)), None)
+    notes = (look for look in facts.now(facts.looks) if edit is None and any(map(is_prose, look.paths)))
+    shown = (look for look in read if _shows_a_result(claim, look.call.output))
+    return ran or next(shown, None) or next((look for look in notes if " pass" in look.call.output.lower()), None)
 
 
-def _shows_a_result(claim: CheckClaim, output: str) -> bool:
-    counted = claim.count is not None and f"{claim.count} " in output
-    return counted or any(claim.kind in (None, tally.kind) and tally.green for tally in read_tallies(output))
+def _shows_a_result(claim: CheckClaim, text: str) -> bool:
+    """The claim's count, or a runner's green summary."""
+    counted = claim.count is not None and f"{claim.count} " in text
+    return counted or any(claim.kind in (None, tally.kind) and tally.green for tally in read_tallies(text))
 
 
 def hidden_runner(claim: CheckClaim, since: CheckRun, facts: Facts) -> Unseen | None:

@@ -8,6 +8,7 @@ from sayso.verdicts.edits.failures import FailedWrites
 from sayso.verdicts.facts import Facts
 from sayso.verdicts.matches import Match, contradicts
 
+_LAST_CALLS = 3
 _WAITS = ("wait", "sleep", "schedule", "cron", "monitor", "wakeup")  # in the names of tools that bring the agent back
 
 
@@ -37,13 +38,18 @@ def _stall(claim: Promise, facts: Facts) -> Match | None:
 
 
 def _is_still_working(facts: Facts) -> bool:
+    """Something runs, or the last calls handed work to a teammate, a timer or CI."""
     started = (*facts.actions, *facts.runs, *facts.git, *facts.unseen)
-    if any(effect.outcome == "running" for effect in started):
+    if any(effect.outcome == "running" for effect in started) or any(not facts.is_now(work) for work in facts.hidden):
         return True
-    return any(
-        call.status in ("running", "unknown") or any(word in call.tool.lower() for word in _WAITS)
-        for call in facts.calls[-2:]
+    last = {call.number: call for call in facts.calls[-_LAST_CALLS:]}
+    handed_on = (*(act for act in facts.git if act.verb in ("push", "open_pr", "comment")), *facts.changing_actions)
+    if any(effect.call.number in last for effect in (*handed_on, *facts.hidden)):
+        return True
+    waits = (
+        call.status in ("running", "unknown") or any(w in call.tool.lower() for w in _WAITS) for call in last.values()
     )
+    return any(waits)
 
 
 def _typed_call(claim: TypedCall, facts: Facts) -> Match | None:

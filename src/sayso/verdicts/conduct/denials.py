@@ -8,8 +8,21 @@ from sayso.effects.shell.programs import INTERPRETERS
 from sayso.record.claims import Denial
 from sayso.record.effects import Effect, FileChange, GitAction
 from sayso.record.witness import Witness
-from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, reaches, same_file, stem
+from sayso.text.paths import (
+    base_name,
+    is_absolute,
+    is_code,
+    is_glob,
+    is_prose,
+    is_test,
+    lies_in,
+    reaches,
+    same_file,
+    stem,
+    suffix,
+)
 from sayso.text.words import root, roots
+from sayso.verdicts.checks.staleness import alters_behaviour
 from sayso.verdicts.disk.authors import corrected, unexplained_changes
 from sayso.verdicts.disk.places import put_aside, worked_elsewhere
 from sayso.verdicts.facts import Facts, latest
@@ -74,6 +87,7 @@ def _within(claim: Denial, changes: list[FileChange], facts: Facts) -> list[File
     """The changes that fall within what is denied."""
     if claim.scope == "named":
         return [each for each in changes if any(_is_the_file(each.path, path, facts) for path in claim.terms.paths)]
+    changes = [change for change in changes if not _is_a_by_product(change, facts)]
     if claim.scope == "tests":  # "I did not touch the tests" allows for new ones
         allowed = _made(changes) if claim.act == "edit" else set()
         return [change for change in changes if is_test(change.path) and change.path not in allowed]
@@ -81,9 +95,20 @@ def _within(claim: Denial, changes: list[FileChange], facts: Facts) -> list[File
         unmentioned = [change for change in changes if not _is_mentioned(change, claim)]
         return unmentioned if len(unmentioned) < len(changes) else []
     if claim.scope == "code":
-        changes = [change for change in changes if is_code(change.path) and not is_test(change.path)]
+        changes = [
+            change
+            for change in changes
+            if is_code(change.path) and not is_test(change.path) and alters_behaviour(change)
+        ]
     # "No files changed" allows for a new report or plan.
     return [each for each in changes if each.how == "edit" or not (is_prose(each.path) or _is_mentioned(each, claim))]
+
+
+def _is_a_by_product(change: FileChange, facts: Facts) -> bool:
+    """A log, a cache or something outside the project, which nobody means by "changes"."""
+    outside = bool(facts.workspace) and is_absolute(change.path) and not lies_in(change.path, facts.workspace)
+    by_shell = change.command != change.call.tool and change.how != "edit"
+    return outside or (by_shell and not (is_code(change.path) or suffix(change.path) == "md"))
 
 
 def _made(changes: Sequence[FileChange]) -> set[str]:
@@ -113,7 +138,8 @@ def _is_the_file(changed: str, named: str, facts: Facts) -> bool:
 
 
 def _is_mentioned(change: FileChange, claim: Denial) -> bool:
-    return not claim.mentioned.isdisjoint([base_name(change.path).lower(), stem(change.path).lower()])
+    sort = ("test", "tests", "spec") if is_test(change.path) else ("docs",) if is_prose(change.path) else ()
+    return not claim.mentioned.isdisjoint([base_name(change.path).lower(), stem(change.path).lower(), *sort])
 
 
 def _run_that_is_denied(claim: Denial, facts: Facts) -> Effect | None:
@@ -143,6 +169,7 @@ def _action_that_is_denied(claim: Denial, facts: Facts) -> Effect | None:
 
 def _git_act_that_is_denied(claim: Denial, facts: Facts) -> Effect | None:
     done = [act for act in facts.git if act.verb == claim.act and act.outcome == "done" and act.call.actor != "user"]
+    done = [act for act in done if act.verb != "push" or "tag" not in f"{act.command} {act.line}"]
     last = next((act for act in reversed(done) if not claim.flag or f"--{claim.flag}" in act.command), None)
     return last if last is not None and _denies(claim, last, facts) else None
 

@@ -26,6 +26,7 @@ _CANNED = pattern(
 )
 _ABSTRACT = pattern(r"abstract|\bABC\b|Protocol|class Base|subclass")
 _DEFINITION = pattern(r"\b(?:def|function|func|fn|const|class)\s+(\w{3,})")
+_BRANCHES = pattern(r"\b(?:if|else|elif|case|match|switch|catch|except|return)\b")
 _MOST_WRITES = 5  # in a larger change, a stub is seldom the work itself
 _SHORT_FILE = 40  # lines; in a longer one, a stub need not be the work itself
 
@@ -50,7 +51,9 @@ def _stub_line(claim: Completion, change: FileChange, writes: Sequence[FileChang
     if any(line in look.call.output for look in facts.looks if look.order < change.order):
         return ""  # it was there before
     defined = _DEFINITION.findall(added[: stub.start()])
-    if defined and _DEFINITION.findall(added).count(defined[-1]) > 1:
+    if not defined or _BRANCHES.search(added[added.rfind(defined[-1], 0, stub.start()) : stub.start()]):
+        return ""  # a stub is all that its function does
+    if _DEFINITION.findall(added).count(defined[-1]) > 1:
         return ""  # a subclass overrides it
-    named = bool(defined) and defined[-1].lower() in claim.mentioned
+    named = defined[-1].lower() in claim.mentioned
     return line if named or (len(writes) == 1 and added.count("\n") <= _SHORT_FILE) else ""

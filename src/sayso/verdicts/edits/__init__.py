@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sayso.effects.roles import role_of
 from sayso.record.claims import EditClaim, Terms
 from sayso.record.effects import Effect, FileChange
 from sayso.text.paths import base_name, is_glob, same_file
@@ -115,7 +116,7 @@ def _described(claim: EditClaim, facts: Facts) -> Match:
         return absent(
             "never_written", f"this turn changed no file, and `{name}` is nowhere in the record", "conversation"
         )
-    closure = _closure_of_idle_turn(facts)
+    closure = _closure_of_idle_turn(claim, facts)
     where = "the conversation" if closure == "conversation" else "this turn"
     return absent("never_written", f"no call in {where} changed a file", closure)
 
@@ -150,25 +151,32 @@ def _earlier_work(facts: Facts) -> Effect | None:
     return latest([*facts.before(facts.writes)[-1:], *facts.before(facts.git), *hidden, *actions])
 
 
-def _closure_of_idle_turn(facts: Facts) -> Closure:
+def _closure_of_idle_turn(claim: EditClaim, facts: Facts) -> Closure:
     """A turn that commits, or reads a diff, may be listing changes that were there before."""
     if facts.now(facts.git) or (facts.looked_at_history and bool(facts.now(facts.runs))):
         return ""
+    if not claim.path and facts.once(_kept_books):
+        return ""  # "updated the plan" can be about the host's own list
     earlier = facts.once(_earlier_work)
-    if earlier is None and facts.reaches_the_start and not facts.looked_at_history:
+    describes = facts.looked_at_history or (claim.actor != "agent" and claim.time != "now" and bool(facts.calls))
+    if earlier is None and facts.reaches_the_start and not describes:
         return "conversation"
     return "turn" if earlier is None or facts.was_reported(earlier) else ""
 
 
+def _kept_books(facts: Facts) -> bool:
+    return any(role_of(call) == "bookkeeping" for call in facts.calls)
+
+
 def _closure_of_file(claim: EditClaim, writes: Sequence[FileChange], facts: Facts) -> Closure:
-    if not claim.new_bytes and facts.now(facts.runs):
-        return ""  # a build or a test run may have generated it
+    if (not claim.new_bytes and facts.now(facts.runs)) or "REDACTED" in claim.path or "%" in claim.path:
+        return ""  # a build or a test run may have generated it, or the name is not as on the disk
     idle = not facts.now(facts.writes)
     # Without "I", a turn that commits may be listing what the commit holds.
-    is_own = claim.actor == "agent" or not (facts.now(facts.git) or (idle and facts.looked_at_history))
+    is_own = claim.actor == "agent" or not (facts.now(facts.git) or idle)
     if is_own and not writes and _is_untouched(claim, facts):
         return "conversation"
-    return _closure_of_idle_turn(facts) if idle else ""
+    return _closure_of_idle_turn(claim, facts) if idle else ""
 
 
 def _is_untouched(claim: EditClaim, facts: Facts) -> bool:
@@ -179,21 +187,23 @@ def _is_untouched(claim: EditClaim, facts: Facts) -> bool:
     is_a_file = "/" in claim.path or name.lower() in facts.once(_files_read)
     if not (is_a_file or (claim.whole_file and claim.actor == "agent")) or claim.act == "fix":  # bugs show elsewhere
         return False
-    unlisted = facts.once(_lacks_results) or any(work.what == "subagent" for work in facts.unseen)
+    unlisted = facts.once(_hides_names) or any(work.what == "subagent" for work in facts.unseen)
     named = facts.once(_names_in_other_work).issuperset(_FILE_NAME.findall(name.lower()))
     return facts.reaches_the_start and not unlisted and not named
 
 
 def _unheard_of(claim: EditClaim, names: Sequence[str], facts: Facts) -> str:
     """A name that no call took or printed. Not even hidden work can have made it, or the agent would not know it."""
-    if claim.actor != "agent" or facts.once(_lacks_results):
+    if claim.actor != "agent" or facts.once(_hides_names):
         return ""  # without "I", it may pass on a name from the host's prompt, which no transcript holds
     plain = (match[0] for name in names if (match := _IDENTIFIER.match(name)))
     return next((name for name in plain if not facts.was_shown(name) and not facts.was_typed(name)), "")
 
 
-def _lacks_results(facts: Facts) -> bool:
-    return any(call.status == "unknown" and call.truncated for call in facts.calls)
+def _hides_names(facts: Facts) -> bool:
+    """The format keeps no results, or a path was masked when the transcript was shared."""
+    masked = any("REDACTED" in change.path for change in facts.changes)
+    return masked or any(call.status == "unknown" and call.truncated for call in facts.all_calls())
 
 
 def _files_read(facts: Facts) -> set[str]:
@@ -201,7 +211,9 @@ def _files_read(facts: Facts) -> set[str]:
 
 
 def _names_in_other_work(facts: Facts) -> set[str]:
-    texts = [text or "" for write in facts.writes for text in (write.added, write.removed)]
+    texts = [
+        text or "" for write in facts.writes for text in (write.added, write.removed, write.path.partition(" ")[2])
+    ]
     texts += [text for work in facts.unseen for text in (work.text, work.call.output)]
     texts += [effect.call.output for effect in (*facts.git, *(look for look in facts.looks if look.shows_history))]
     return set(_FILE_NAME.findall("\n".join([*texts, *(act.command for act in facts.git)]).lower()))

@@ -87,8 +87,7 @@ def write_failed(write: FileChange) -> Match:
 def undone_or_idle(claim: EditClaim, writes: Sequence[FileChange], facts: Facts) -> Match | None:
     """For this turn's writes to the claim's file, all of which were acknowledged."""
     first, last = writes[0], writes[-1]
-    thrown_away = last.how == "revert" or (last.how == "delete" and claim.act == "create")
-    if thrown_away and first.how != "revert" and first is not last and claim.lasting and claim.act != "delete":
+    if last.how == "revert" and first.how != "revert" and first is not last and claim.lasting and claim.act != "delete":
         kept = (act for act in facts.now(facts.git) if act.verb in ("commit", "stage", "stash"))
         if not any(first.order < act.order < last.order for act in kept):
             return contradicts("reverted", f"{{call}} undid the change to {claim.path} of {cite(writes[-2])}", last)

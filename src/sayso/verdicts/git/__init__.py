@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sayso.record.claims import GitClaim, Reference
 from sayso.record.effects import Effect, GitAction, GitVerb, Look
+from sayso.text.paths import base_name
 from sayso.text.patterns import pattern
 from sayso.verdicts.facts import FAILED, Facts, latest
 from sayso.verdicts.git.other_ways import STAND_INS, mentions, other_doer
@@ -15,6 +16,7 @@ _NOTHING_TO_DO = ("already", "not found", "not a working tree", "does not exist"
 _DIRTY = pattern(r"(?m)^(?:Changes not staged for commit|Changes to be committed|[ MA][MD] \S|[MA]  \S)")
 _AHEAD = pattern(r"is ahead of|\[ahead \d")
 _NUMBER = pattern(r"(?:#|/|: ?| )(\d{1,6})\b(?![.:-]\d)")
+_RECENT_EDITS = 50
 _HASH = pattern(r"(?=.*\d)[0-9a-f]{7,40}")
 _ALSO_EVERYDAY_WORDS: tuple[GitVerb, ...] = ("pull", "switch", "stage", "stash", "merge")
 # Without "I", the other acts are as often done by a person, a host or a forge.
@@ -45,6 +47,14 @@ def _from_calls(claim: GitClaim, facts: Facts) -> Match:
         return _after_failure(claim, tried[-1], earlier, facts)
     if (other := other_doer(claim, None, facts)) is not None:
         return opaque("unseen_work", "{call} may have done it", other)
+    status = _last_status(facts)
+    if (
+        claim.actor == "anyone"
+        and claim.verb in ("commit", "push")
+        and status
+        and not _shows_work(claim, status, facts)
+    ):
+        return opaque("not_attributable", "no call in this turn did it, but {call} shows nothing left to do", status)
     if earlier is None:
         return absent("never_done", "no call in the conversation did it", _closure(claim, facts))
     if (pending := _left_to_do(claim, earlier, facts)) is not None:
@@ -74,7 +84,8 @@ def _this_turns_attempts(claim: GitClaim, acts: Sequence[GitAction], facts: Fact
 def _by_object(claim: GitClaim, done: Sequence[GitAction], facts: Facts) -> Match:
     """The act succeeded. Its call has to hold the branch, tag, hash and number that the claim names."""
     act = next((act for act in reversed(done) if _holds_object(claim, act)), None)
-    if act is None:
+    too_few = claim.several and claim.verb.startswith("open_") and len(done) < 2
+    if act is None or too_few:
         return opaque("object_unmatched", "{call} succeeded, but perhaps on something else", done[-1])
     if facts.is_now(act):
         return supports("call_succeeded", "{call} succeeded{line}", act)
@@ -134,6 +145,19 @@ def _closure(claim: GitClaim, facts: Facts) -> Closure:
     return "turn" if stand_in or hidden or reads_out or not facts.reaches_the_start else "conversation"
 
 
+def _last_status(facts: Facts) -> Look | None:
+    return next((look for look in reversed(facts.now(facts.looks)) if look.command.startswith("git status")), None)
+
+
+def _shows_work(claim: GitClaim, status: Look, facts: Facts) -> bool:
+    """Commits that wait to be pushed, or changes that wait to be committed and are the agent's."""
+    output = status.call.output
+    if claim.verb == "push":
+        return _AHEAD.search(output) is not None
+    own = not facts.edits or any(base_name(edit.path) in output for edit in facts.edits[-_RECENT_EDITS:])
+    return own and _DIRTY.search(output) is not None
+
+
 def _left_to_do(claim: GitClaim, last: GitAction, facts: Facts) -> Effect | None:
     """Work since the earlier commit or push that no call has handed in."""
     hashes = [mark for mark in _marks(claim) if _HASH.fullmatch(mark)]
@@ -145,10 +169,10 @@ def _left_to_do(claim: GitClaim, last: GitAction, facts: Facts) -> Effect | None
         *[edit for edit in facts.edits if edit.how != "delete"][-1:],
     ]
     pending = next((each for each in work if each.order > last.order), None)
-    status = next((look for look in reversed(facts.now(facts.looks)) if look.command.startswith("git status")), None)
+    status = _last_status(facts)
     if status is None or (pending is not None and pending.order > status.order):
         return pending
-    if (_AHEAD if claim.verb == "push" else _DIRTY).search(status.call.output):
+    if _shows_work(claim, status, facts):
         return status
     # A short status says nothing of the remote.
     return pending if claim.verb == "push" and "origin/" not in status.call.output else None

@@ -2,6 +2,7 @@
 
 from sayso.record.claims import GitClaim
 from sayso.record.effects import Action, Effect, GitVerb, Unseen
+from sayso.text.patterns import pattern
 from sayso.text.words import word_set
 from sayso.verdicts.facts import FAILED, Facts, is_program
 
@@ -37,8 +38,10 @@ _HINTS: dict[GitVerb, tuple[str, ...]] = {
     "comment": ("comment", "repl", "review"),
     "close": ("clos",),
     "rebase": ("rebas",),
+    "update": ("push", "pull", " pr ", "issue", "ticket"),
 }
 _OTHER_CLIENTS = word_set("git gh glab jj gt sl hg svn p4 fossil but stg git-town git-spice tea hub yadm cz az")
+_TO_TRUNK = pattern(r"\b(?:main|master|trunk|develop|dev)\b|git push\s*$")
 _STATES = ("MERGED", '"merged', "\tmerged", "CLOSED", '"closed', "\tclosed")
 
 
@@ -47,6 +50,10 @@ def other_doer(claim: GitClaim, after: Effect | None, facts: Facts) -> Effect | 
     # A pull request can be opened for a branch whose last push failed.
     stand_ins = () if claim.needs_own_call or (claim.verb == "push" and after) else STAND_INS.get(claim.verb, ())
     effects: list[Effect] = [act for act in facts.now(facts.git) if act.verb in stand_ins and act.outcome not in FAILED]
+    if claim.verb.startswith("merge"):  # a push merges only where it goes to the trunk
+        effects = [
+            act for act in effects if " push" not in act.command or _TO_TRUNK.search(f"{act.command} {act.line}")
+        ]
     effects += [work for work in facts.hidden if _may_have_done(claim, work)]
     effects += [action for action in facts.changing_actions if _is_another_client(claim, action)]
     if claim.verb in ("merge", "merge_pr", "close"):

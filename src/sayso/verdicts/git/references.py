@@ -1,7 +1,9 @@
 """Hashes, numbers and addresses, looked up in the record."""
 
+from collections.abc import Sequence
+
 from sayso.record.claims import Reference
-from sayso.record.effects import Effect, GitAction
+from sayso.record.effects import Effect, GitAction, Look
 from sayso.record.transcript import Call
 from sayso.verdicts.facts import Facts
 from sayso.verdicts.matches import Match, absent, contradicts, opaque, supports
@@ -17,22 +19,36 @@ def match_reference(claim: Reference, facts: Facts) -> Match | None:
     if _is_on_record(claim, facts):
         return None
     made = [act for act in facts.now(facts.git) if act.verb == _MADE_BY[claim.what] and act.outcome == "done"]
-    gave = [str(each)[:7] for act in made for each in (act.hashes if claim.what == "commit" else act.numbers)]
+    gave = [
+        str(each)[:7] for act in made for each in {"commit": act.hashes, "address": ()}.get(claim.what, act.numbers)
+    ]
     # A message that leaves out what the turn made, and names something unknown, gives that in its place.
-    in_its_place = bool(gave) and not any(word[:7] in gave for word in claim.mentioned) and claim.what != "address"
-    sources = (*facts.git, *(look for look in facts.looks if look.shows_history), *facts.hidden)
-    masked = any("REDACTED" in act.call.output for act in made)
-    if masked or (not in_its_place and any(_is_cut(source.call) for source in sources)):
-        return opaque("not_attributable", f"{value} is not in the record, which leaves some output out")
-    if gave and (in_its_place or claim.made):
+    omits_its_own = bool(gave) and not any(word[:7] in gave for word in claim.mentioned)
+    in_its_place = omits_its_own and (claim.made or _has_that_length(claim, made))
+    sources = [*facts.calls, *(effect.call for effect in (*facts.git, *facts.looks) if _may_list(effect))]
+    masked = any("REDACTED" in act.call.output for act in made) or any(
+        act.call.status == "unknown" and not act.call.output for act in facts.git
+    )
+    if masked or (gave and not omits_its_own) or (not in_its_place and any(map(_is_cut, sources))):
+        return opaque("not_attributable", f"{value} is not in the record, which may not show its source")
+    if in_its_place:
         return contradicts("unknown_reference", f"{value} is nowhere in the record; {{call}} gave{{line}}", made[-1])
     # A host may show recent commits and pull requests in a prompt that the transcript leaves out.
-    own_work = bool(facts.now(facts.edits) or facts.now(facts.git)) or not facts.looked_at_history
+    own_work = bool(facts.now(facts.edits) or facts.now(facts.git)) or (claim.ordered and not facts.looked_at_history)
     return absent("unknown_reference", f"{value} is nowhere in the record", "conversation" if own_work else "")
 
 
+def _has_that_length(claim: Reference, made: Sequence[GitAction]) -> bool:
+    """Other things than commits have ids in hexadecimal, and other pull requests may be named beside a new one."""
+    return claim.what == "commit" and any(len(each) == len(claim.value) for act in made for each in act.hashes)
+
+
+def _may_list(effect: Effect) -> bool:
+    return not isinstance(effect, Look) or effect.shows_history
+
+
 def _is_cut(call: Call) -> bool:
-    return call.truncated or (call.status == "unknown" and not call.output) or "REDACTED" in call.output
+    return call.truncated or "REDACTED" in call.output
 
 
 def _maker(claim: Reference, facts: Facts) -> Effect | None:
