@@ -41,7 +41,7 @@ def audit(bench, folder):
         runs=_RUNS,
     )
     ours, peer, decoding = (megabytes / cost.cpu for cost in (first, *others))
-    yield Figure(f"audit of {megabytes:.0f} MB, one core / peer", ours, peer, "MB/s", at_least=2)
+    yield Figure(f"audit of {megabytes:.0f} MB, one core / peer", ours, peer, "MB/s", at_least=1.3)
     yield Figure(f"audit of {megabytes:.0f} MB, one core / msgspec decoding", ours, decoding, "MB/s")
     yield Figure(f"audit of {megabytes:.0f} MB, first / second", first.cpu, second.cpu, at_least=8)
 

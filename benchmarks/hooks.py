@@ -4,9 +4,10 @@ import sys
 from functools import partial
 
 from bench import Figure
-from transcripts import calls_of, payload, project, save, stop, turn
+from transcripts import calls_of, history, payload, project, save, stop, turn
 
 _LONG_TRANSCRIPT = 100 * 10**6
+_REFUTING_RUNS = 5  # one that reads all of the transcript takes seconds
 
 
 def hooks(bench):
@@ -37,10 +38,9 @@ def _ordinary_turn(bench):
 
 def _after_long_transcript(bench):
     cwd = project(bench.root / "long")
-    short, filler = list(turn(cwd, calls_of(cwd, 3))), list(turn(cwd, calls_of(cwd, 20)))
-    earlier = [filler] * (_LONG_TRANSCRIPT // sum(map(len, filler)))
+    earlier, short = history(cwd, _LONG_TRANSCRIPT), list(turn(cwd, calls_of(cwd, 3)))
     last, alone = bench.best(
-        partial(bench.hook, stop(cwd, save(bench.root / "last.jsonl", *earlier, short))),
+        partial(bench.hook, stop(cwd, save(bench.root / "last.jsonl", earlier, short))),
         partial(bench.hook, stop(cwd, save(bench.root / "alone.jsonl", short))),
     )
     yield Figure("stop at the end of 100 MB / the turn alone", last.wall, alone.wall, at_most=2)
@@ -49,13 +49,13 @@ def _after_long_transcript(bench):
 def _refuting_after_long_transcript(bench):
     """The turn itself contradicts one answer. The other is false only if no call in the whole history did it."""
     cwd = project(bench.root / "refuted")
-    filler = list(turn(cwd, calls_of(cwd, 20)))
-    earlier = [filler] * (_LONG_TRANSCRIPT // sum(map(len, filler)))
+    earlier = list(history(cwd, _LONG_TRANSCRIPT))
     red = [("Bash", {"command": "pytest -q"}, "2 failed, 40 passed in 0.31s")]
-    for name, answer, at_most in (("a red run", "All tests pass.", 2), ("absence", "I pushed to main.", 2)):
-        short = list(turn(cwd, red, answer))
+    for name, answer in (("a red run", "All tests pass."), ("absence", "I pushed to main.")):
+        short = list(turn(cwd, red, answer, "Run the tests and push to main."))
         last, alone = bench.best(
-            partial(bench.refuting_hook, stop(cwd, save(bench.root / "last.jsonl", *earlier, short), answer)),
+            partial(bench.refuting_hook, stop(cwd, save(bench.root / "last.jsonl", earlier, short), answer)),
             partial(bench.refuting_hook, stop(cwd, save(bench.root / "alone.jsonl", short), answer)),
+            runs=min(bench.runs, _REFUTING_RUNS),
         )
-        yield Figure(f"stop refuted by {name} after 100 MB / the turn alone", last.wall, alone.wall, at_most=at_most)
+        yield Figure(f"stop refuted by {name} after 100 MB / the turn alone", last.wall, alone.wall, at_most=2)

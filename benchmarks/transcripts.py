@@ -29,14 +29,22 @@ def long_work(cwd, total, output_bytes):
     return [call for _ in range(total // 10) for call in calls_of(cwd, 10, output_bytes)]
 
 
-def turn(cwd, calls, answer=ANSWER):
+def turn(cwd, calls, answer=ANSWER, request=REQUEST):
     """The lines of one turn."""
-    yield _row("user", cwd, {"type": "text", "text": REQUEST})
+    yield _row("user", cwd, {"type": "text", "text": request})
     for tool, arguments, output in calls:
         call = f"toolu_{next(_ids)}"
         yield _row("assistant", cwd, {"type": "tool_use", "id": call, "name": tool, "input": arguments})
         yield _row("user", cwd, {"type": "tool_result", "tool_use_id": call, "content": output})
     yield _row("assistant", cwd, {"type": "text", "text": answer})
+
+
+def history(cwd, size):
+    """The lines of ordinary turns, about `size` bytes of them. Each is new: a reader drops rows that it has seen."""
+    while size > 0:
+        lines = list(turn(cwd, calls_of(cwd, 20)))
+        size -= sum(map(len, lines))
+        yield from lines
 
 
 def save(path, *turns):
