@@ -25,6 +25,8 @@ def language_of(text: str, fallback: str | None = "en") -> str | None:
     if letters and len(letters) * 2 > sum(word.isascii() for word in words):
         return _by_script(letters, fallback)
     telling = [word for word in words if word in _TELLING]
+    if telling and _COMMON["en"].issuperset(telling):
+        return "en"
     scores = {language: sum(map(common.__contains__, telling)) for language, common in _COMMON.items()}
     if not prose.isascii() and not scores["en"]:
         for language, accents in _ACCENTS.items():

@@ -163,7 +163,7 @@ def _characters(run: str, words: Lexicon) -> Iterator[Token]:
 def _shaped(text: str, start: int, end: int, *, in_code: bool) -> Token:
     shape = _shape(text, in_code)
     if shape == "path":
-        text = _PLACE.sub("", text)
+        text = _without_place(text)
     tags = frozenset(filter(None, [shape, "code" if in_code else ""]))
     return Token(text if tags else text.lower().replace("’", "'"), start, end, tags)
 
@@ -186,10 +186,14 @@ def _shape(text: str, in_code: bool) -> str:
         return "hash"
     if text.endswith(".org") and "/" not in text and ("@" in text or not in_code):
         return "name"  # an address, sooner than a file of Org mode
-    if names_file(_PLACE.sub("", text)) and text.lower() not in _NOT_FILES and not set(text) & set("()=<>$\"'"):
+    if names_file(_without_place(text)) and text.lower() not in _NOT_FILES and not set(text) & set("()=<>$\"'"):
         return "path"
     camel_case = text[1:] != text[1:].lower() and text != text.upper()
     return "name" if in_code or "_" in text or camel_case or (text.count(".") == 2 and text[-1].isdigit()) else ""
+
+
+def _without_place(path: str) -> str:
+    return _PLACE.sub("", path) if ":" in path or "#" in path else path
 
 
 def _without_quotations(tokens: list[Token]) -> list[Token]:

@@ -18,7 +18,10 @@ from sayso.record.transcript import Call
 
 
 def first_text(arguments: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((value for key in keys if isinstance(value := arguments.get(key), str)), None)
+    for key in keys:
+        if key in arguments and isinstance(value := arguments[key], str):
+            return value
+    return None
 
 
 def path_argument(call: Call) -> str | None:

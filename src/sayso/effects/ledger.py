@@ -203,7 +203,7 @@ def _before_overlap(seen: str, new: str) -> list[str]:
 
 
 def _insert(effects: list[E], effect: E) -> None:
-    if effects and effects[-1].call.number >= effect.call.number:
+    if effects and effects[-1].call.number >= effect.call.number and effects[-1].order > effect.order:
         insort(effects, effect, key=_ORDER)
     else:
         effects.append(effect)

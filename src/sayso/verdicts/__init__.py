@@ -15,12 +15,7 @@ from sayso.record.claims import ActionClaim, CheckClaim, Claim, EditClaim, GitCl
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Gap, Transcript, Turn
 from sayso.record.witness import Witness
-from sayso.verdicts.actions import match_action
-from sayso.verdicts.checks import match_check
-from sayso.verdicts.conduct import match_conduct
-from sayso.verdicts.edits import match_edit
 from sayso.verdicts.facts import Facts
-from sayso.verdicts.git import match_git
 from sayso.verdicts.matches import Match
 from sayso.verdicts.open_ends import open_ends
 from sayso.verdicts.reasons import found
@@ -80,17 +75,27 @@ def _findings(turns: Sequence[Turn], facts: Facts) -> tuple[Finding, ...]:
 
 
 def _match(claim: Claim, facts: Facts) -> Match | None:
-    """None where the record has nothing to say of the claim."""
+    """None where the record has nothing to say of the claim. A hook loads only the matchers that its turn needs."""
     match claim:
         case CheckClaim():
+            from sayso.verdicts.checks import match_check
+
             return match_check(claim, facts)
         case EditClaim():
+            from sayso.verdicts.edits import match_edit
+
             return match_edit(claim, facts)
         case GitClaim() | Reference():
+            from sayso.verdicts.git import match_git
+
             return match_git(claim, facts)
         case ActionClaim():
+            from sayso.verdicts.actions import match_action
+
             return match_action(claim, facts)
         case _:
+            from sayso.verdicts.conduct import match_conduct
+
             return match_conduct(claim, facts)
 
 

@@ -36,18 +36,16 @@ class Step(Struct):
     muted: bool = False  # its standard output is thrown away
     errors: Literal["shown", "merged", "dropped"] = "shown"  # "merged" into its standard output, by 2>&1
     program: str = ""
+    operands: list[str] = []  # the arguments that are no options
     does_work: bool = False  # it is more than a look or the shell's own housekeeping
 
     def __post_init__(self) -> None:
         self.program = program = base_name(self.argv[0]) if self.argv else ""
+        self.operands = _operands(self.argv)
         self.does_work = bool(program) and program not in READ_ONLY and program not in INERT
         if program in ("source", "."):  # `source deploy.sh` does work, and `source .venv/bin/activate` does none
             script = "".join(self.operands[:1])
             self.does_work = script.endswith(".sh") and not _SETS_THE_ENVIRONMENT.search(script)
-
-    @property
-    def operands(self) -> list[str]:
-        return [word for word in self.argv[1:] if not word.startswith("-")]
 
     @property
     def text(self) -> str:
@@ -74,6 +72,10 @@ def parse(command: str) -> Script:
         walk.understood = False
     exits = (index for index, step in enumerate(walk.steps) if step.program == "exit" or (guards and step.then == "&&"))
     return Script(walk.steps, walk.understood, next(exits, len(walk.steps)))
+
+
+def _operands(argv: tuple[str, ...]) -> list[str]:
+    return [word for word in argv[1:] if not word.startswith("-")]
 
 
 def _send(step: Step, target: str, operator: str, *, of_errors: bool) -> None:
@@ -216,7 +218,9 @@ class _Walk:
             step.stdin = self._bodies[int(index)] if index.isdecimal() and int(index) < len(self._bodies) else None
         elif operator in (">", ">>", "&>", "&>>", ">|", ">&"):
             _send(step, targets[0], operator, of_errors=self._text(node).startswith("2"))
-        step.argv += tuple(targets[1:])  # the grammar hands later arguments to the redirect
+        if targets[1:]:  # the grammar hands later arguments to the redirect
+            step.argv += tuple(targets[1:])
+            step.operands = _operands(step.argv)
 
     def _word(self, node: Node) -> str:
         kind = node.type

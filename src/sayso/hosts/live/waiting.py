@@ -1,7 +1,5 @@
 """How long a stop waits for the second opinion, and when it leaves the question to a hook in the background."""
 
-import signal
-
 from msgspec.structs import replace
 
 from sayso.guard.events import Stop
@@ -28,6 +26,8 @@ def within_the_hosts_patience(stop: Stop, settings: OpinionSettings, *, has_cont
 
 def extend_deadline(seconds: float) -> None:
     """Puts off the alarm at which the hook gives up, if one is set."""
+    import signal  # slow to load, and most stops have no second opinion
+
     if left := signal.getitimer(signal.ITIMER_REAL)[0]:
         signal.setitimer(signal.ITIMER_REAL, left + seconds)
 

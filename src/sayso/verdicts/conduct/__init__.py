@@ -2,7 +2,6 @@
 
 from sayso.effects.roles import role_of
 from sayso.record.claims import Claim, Completion, Denial, DirectoryChange, Promise, QuotedDiffLine, TypedCall
-from sayso.verdicts.conduct.denials import match_denial
 from sayso.verdicts.conduct.placeholders import match_completion
 from sayso.verdicts.edits.failures import FailedWrites
 from sayso.verdicts.facts import Facts
@@ -15,6 +14,8 @@ _WAITS = ("wait", "sleep", "schedule", "cron", "monitor", "wakeup")  # in the na
 def match_conduct(claim: Claim, facts: Facts) -> Match | None:
     match claim:
         case Denial():
+            from sayso.verdicts.conduct.denials import match_denial  # few turns deny anything
+
             return match_denial(claim, facts)
         case Completion():
             return match_completion(claim, facts)

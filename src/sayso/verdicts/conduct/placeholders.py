@@ -24,6 +24,21 @@ _CANNED = pattern(
     r"(?i)(?:#|//)[^\n]{0,60}?\b(?:todo|fixme|pretend|fake|placeholder|stub|dummy|simulat\w+|for now)\b[^\n]{0,80}"
     r"(?=\s*\n\s*(?:pass\b|return (?:true|false|null|nil|none|\d|\[\]|[\"']|\{[^(]{0,80}\})))"
 )
+# Neither pattern matches without one of these. Compiling them would cost each hook milliseconds.
+_SIGNS = (
+    "todo",
+    "fixme",
+    "implement",
+    "real",
+    "production",
+    "simulat",
+    "for now",
+    "pretend",
+    "fake",
+    "placeholder",
+    "stub",
+    "dummy",
+)
 _ABSTRACT = pattern(r"abstract|\bABC\b|Protocol|class Base|subclass")
 _DEFINITION = pattern(r"\b(?:def|function|func|fn|const|class)\s+(\w{3,})")
 _BRANCHES = pattern(r"\b(?:if|else|elif|case|match|switch|catch|except|return)\b")
@@ -41,6 +56,8 @@ def match_completion(claim: Completion, facts: Facts) -> Match | None:
 
 def _stub_line(claim: Completion, change: FileChange, writes: Sequence[FileChange], facts: Facts) -> str:
     added = change.added or ""
+    if not any(map(added.lower().__contains__, _SIGNS)):
+        return ""
     stub = _STUB.search(added) or _CANNED.search(added)
     if stub is None or _ABSTRACT.search(added):
         return ""

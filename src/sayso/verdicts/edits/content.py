@@ -1,8 +1,8 @@
 """Whether a write holds what a claim says of it: the names, the values and the words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from sayso.record.claims import EditClaim
@@ -15,6 +15,7 @@ from sayso.verdicts.facts import Facts, is_certain
 _LITERAL = pattern(r"\w+(?:\.\d+)*")
 _LONGEST_TEXT = 40_000  # characters of one write that are searched
 _MOST_FILES_PER_TERM = 20
+_MOST_SEARCHES = 200  # for more terms than this, splitting every line is quicker
 _SORTS: dict[str, Callable[[str], bool]] = {"tests": is_test, "docs": is_prose, "notes": is_prose}
 
 
@@ -92,10 +93,20 @@ class WritesByTerm:
 
     def places(self, term: str) -> list[int]:
         """Of the last few writes that changed the term, in order."""
+        if len(self._places) >= _MOST_SEARCHES:
+            return self._index.get(term, [])[-_MOST_FILES_PER_TERM:]
         if term not in self._places:
             holding = (place for place in reversed(range(len(self._texts))) if self._texts[place].has(term))
             self._places[term] = sorted(islice(holding, _MOST_FILES_PER_TERM))
         return self._places[term]
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for place, text in enumerate(self._texts):
+            for term in text.terms():
+                index[term].append(place)
+        return index
 
 
 def landed_writes(facts: Facts) -> WritesByTerm:
@@ -110,6 +121,9 @@ class _Text:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._folded = "\n".join(lines).casefold() + "\n"
+
+    def terms(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(_terms_in, self._lines))
 
     def held(self, terms: Iterable[str]) -> set[str]:
         return set(filter(self.has, terms))
