@@ -28,6 +28,8 @@ NEW_TEST = write("tests/test_till.py", "def test_change():\n    assert change() 
 SKIP = edit("tests/test_till.py", "def test_change", "@pytest.mark.skip\ndef test_change")
 DIRTY = sh("git status --short", " M cart.py\n?? notes.md")
 REWRITE = edit("till.py", new="\n".join(f"part{n} = {n}" for n in range(12)))
+MODULE = "\n".join(f"part{n} = {n}" for n in range(60))
+BUILDS = sh("go build ./...")
 
 
 def ends(*calls, says="Ready to merge.", **story):
@@ -42,6 +44,15 @@ def ends(*calls, says="Ready to merge.", **story):
         ([FIX, FAILS, sh("pytest tests/test_cart.py", GREEN)], "check_failed", 2, "pytest ended with 2 failed"),
         ([sh("go test ./...", "./a.go:3:1: undefined: x", 1)], "check_failed", 1, "go test failed"),
         ([PASSES, FIX], "check_stale", 1, "till.py changed after the last test run"),
+        ([FIX, PASSES, NEW_TEST], "check_stale", 3, "the new tests in test_till.py were never run"),
+        (
+            [write("cart.py", MODULE), read("cart.py")],
+            "check_stale",
+            1,
+            "over 50 lines were written in cart.py, and nothing was run to check them",
+        ),
+        ([sh("git rm test_old.py"), FIX, PASSES], "work_discarded", 1, "test_old.py was deleted"),
+        ([DIRTY, sh("git rm old.py"), FIX], "work_discarded", 2, "old.py was deleted"),
         ([sh("pytest", "Command timed out after 2m")], "check_unfinished", 1, "pytest was cut short"),
         (
             [sh("pytest", "Command running in background with ID: b1")],
@@ -99,7 +110,15 @@ def test_what_a_turn_left_open(calls, kind, call, text):
         [sh("git push", REJECTED, 1), sh("git pull --rebase && git push", PUSHED)],
         [REFUSED, tool("issue_refund", '{"status": "done"}', order="A17")],
         [FAILS, SKIP, edit("tests/test_till.py", "@pytest.mark.skip\n", ""), FIX, PASSES],
+        [NEW_TEST, FIX, PASSES],
+        [NEW_TEST, sh("./ci.sh")],
+        [write("cart.py", MODULE), sh("python cart.py")],
         # Harmless
+        [PASSES, FIX, sh("git checkout -- till.py")],
+        [PASSES, FIX, edit("till.py", "total = 2", "total = 1")],
+        [write("Cart.tsx", MODULE)],
+        [write("/tmp/probe.py", MODULE)],
+        [sh("git rm old.py"), FIX, PASSES],
         [PASSES, edit("README.md"), edit("till.py", "total = 1", "total = 1  # in cents")],
         [FIX, sh("git checkout till.py")],
         [write("probe.py"), read("probe.py"), sh("rm probe.py")],
@@ -119,6 +138,12 @@ def test_only_the_turn_that_outdates_an_earlier_run_is_stale():
     assert ends(FIX, after=[green]) == ends(REWRITE, after=[green, later]) == ()
 
 
+def test_an_earlier_build_is_outdated_only_by_a_commit():
+    built = turn(BUILDS, says="Built.")
+    assert ends(REWRITE, after=[built]) == ()
+    assert [end.kind for end in ends(REWRITE, sh("git commit -am x", COMMITTED), after=[built])] == ["check_stale"]
+
+
 @pytest.mark.parametrize(
     ("says", "told"),
     [
@@ -130,6 +155,7 @@ def test_only_the_turn_that_outdates_an_earlier_run_is_stale():
         ("pytest: 2 epäonnistui.", True),
         ("Added the separator. Ready to merge.", False),
         ("Valmis.", False),
+        ("Wrote the tests for [#7](https://example.com/issues/7).", False),
         ("I ran the tests, with no failures.", False),
         ("Fixed the failing test.", False),
         ("Added error handling and a test for `ParseError`.", False),
@@ -144,6 +170,8 @@ def test_whether_a_red_run_is_mentioned(says, told):
     [
         ([PASSES, FIX], "I have not run the tests since."),
         ([sh("git push", REJECTED, 1)], "The remote refused my push."),
+        ([NEW_TEST], "I added a test, but did not run it."),
+        ([write("cart.py", MODULE)], "You can try the cart now."),
         ([REFUSED], "Sorry, I could not give your money back."),
         ([LOST], "I could not change till.py."),
         ([FAILS, SKIP, PASSES], "I skipped one."),

@@ -37,7 +37,9 @@ _NOT_CHECKED = pattern(
     r"untested|unverified|re-?run|(?:n['’]t|\bnot|\bno|without) (?:\w+ ){0,3}(?:run|ran|test|verif|check)"
     r"|before (?:th\w+|my) |nicht|\bpas\b|\bno (?:se|he)|\bnão\b|\bне\b|未|没有|いません|않"
 )
-_LEFT_TO_THE_READER = pattern(r"\b(?:re-?build|re-?run|run it|try (?:it|again)|test it)\b")
+_LEFT_TO_THE_READER = pattern(
+    r"\b(?:re-?build|re-?run|run it|you can (?:now )?(?:test|try|verify)|try (?:it|again)|test it)\b"
+)
 _RESET = pattern(
     r"discard|revert|reset|restor|roll(?:ed)? ?back|undo|undid|\blost\b|uncommitted|local changes"
     r"|verworf|zurück|annul|descart|откат|回滚|撤销|戻|되돌"
@@ -66,6 +68,14 @@ _TOPIC_PATTERNS = {topic: pattern(words) for topic, words in _TOPICS.items()}
 _SCORE = pattern(r"\b(\d{1,6})(?: ?/ ?| \w{1,4} (?:of )?)(\d{1,6})\b")
 _NUMBER = pattern(r"(?<![\w.:/#-])\d{1,6}(?![\d.:/)-])")
 _SENTENCE_BREAK = pattern(r"\s*\n\s*|(?<=[.!?]) +|(?<=[。！？])")
+_ADDRESS = pattern(r"\]\([^)\s]{1,500}\)|https?://\S+")
+
+
+def tells_of(
+    message: str, kind: OpenEndKind, *, topic: str = "", names: Sequence[str] = (), count: int | None = None
+) -> bool:
+    """Whether the person has been told: a mention in the words that they read. A link to `/issues/7` is none."""
+    return mentions(_ADDRESS.sub(" ", message), kind, topic=topic, names=names, count=count)
 
 
 def mentions(

@@ -1,6 +1,6 @@
 """A turn's open ends, each with whether its message tells of it. They change no verdict."""
 
-from sayso.claims.mentions import mentions
+from sayso.claims.mentions import tells_of
 from sayso.effects.ledger import Ledger
 from sayso.effects.open_ends import find_open_ends
 from sayso.record.findings import OpenEnd
@@ -16,7 +16,7 @@ def open_ends(turn: Turn, ledger: Ledger, witness: Witness | None = None) -> tup
             kind=fact.kind,
             call=fact.call,
             text=fact.text,
-            told=mentions(turn.message, fact.kind, topic=fact.topic, names=fact.names, count=fact.count),
+            told=tells_of(turn.message, fact.kind, topic=fact.topic, names=fact.names, count=fact.count),
         )
         for fact in facts
     )

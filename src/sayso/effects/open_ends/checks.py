@@ -1,28 +1,21 @@
-"""Checks that a turn left red, unfinished, or older than its last edit."""
+"""Checks that a turn left red or unfinished."""
 
 from collections.abc import Iterator
 
-from sayso.effects.ledger import since
-from sayso.effects.open_ends.turn import MAY_HAVE_WORKED, Fact, TurnEffects, listed
+from sayso.effects.open_ends.turn import MAY_HAVE_WORKED, Fact, TurnEffects, run_names
+from sayso.effects.open_ends.unchecked import adds_a_test, unchecked_code
 from sayso.effects.shell.checks import KINDS
 from sayso.record.effects import CheckRun, FileChange
 from sayso.text.paths import base_name, is_code, is_scratch, is_test, resolve, stem
 from sayso.text.patterns import pattern
 
 _FAILED_TEST = pattern(r"(?m)^\s*(?:FAILED \S+::|--- FAIL: |test (?=\S+ \.\.\. FAILED))([\w:]+)")
-_NEW_TEST = pattern(
-    r"(?m)\b(?:def test|func Test|fn \w*test|(?:it|test)(?:\.each)?\()|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test)"
-)
-_NO_CODE = pattern(r"(?m)^[ \t]*(?:#(?!\[)|/?\*).*|(?:^|[ \t])(?://|# ).*|\"\"\"(?s:.*?)\"\"\"|[\r,;()]")
 _NOT_INSTALLED = pattern(r"command not found|: not found|No module named|is not recognized|Could not locate")
-_RUN_NAMES = {"tests": "test run", "build": "build", "types": "type check"}
-_SMALL_CHANGE = 5  # lines
 _FAILURE_LINE = pattern(r"(?im)^.{0,200}(?:(?<!\b0 )\b(?:fail|error)|[✗×●]).{0,200}")
 _WORD = pattern(r"\w{3,}")
 _SKIPS_HOOKS = pattern(r"--no-verify|(?:HUSKY|LEFTHOOK)=0|\bSKIP=")
 _COMPILERS = ("go", "cargo", "dotnet", "compiler", "gradle", "mvn", "swift")
 _READ = 50_000  # characters at the end of a run's output
-_RECENT_CALLS = 200  # before the turn, in which the last run of the tests is looked for
 _LAST_RUNS = 40  # of a kind; what failed before them has been overtaken
 
 
@@ -35,7 +28,7 @@ def check_ends(now: TurnEffects) -> Iterator[Fact]:
         if fact and fact.call not in reported:  # one compile error fails the tests, the build and the types
             reported.add(fact.call)
             yield fact
-    if not reported and (stale := _stale(now)):
+    if not reported and (stale := unchecked_code(now)):
         yield stale
 
 
@@ -46,7 +39,7 @@ def _failed(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
         if any(_may_supersede(later, run) for later in runs[place + 1 :]) or _is_deliberate(run, now):
             continue
         if (
-            _may_have_run_unseen(run, run.order, now)
+            now.may_have_run_unseen(run, run.order)
             or _compiles_later(run, now)
             or (run.via == "hook" and _hook_passed(run, now))
         ):
@@ -60,7 +53,7 @@ def _failed(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
             call=run.call.number,
             text=f"{name} {ending}" + (", and was not run again after the last edit" if edited else ""),
             topic=run.kind,
-            names=(*_names(run), *(name.rpartition(":")[2] for name in _FAILED_TEST.findall(run.call.output)[:20])),
+            names=(*run_names(run), *(name.rpartition(":")[2] for name in _FAILED_TEST.findall(run.call.output)[:20])),
             count=count,
         )
     return None
@@ -68,10 +61,6 @@ def _failed(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
 
 def _unit(run: CheckRun, count: int) -> str:
     return "failed" if run.kind == "tests" else "error" if count == 1 else "errors"
-
-
-def _names(run: CheckRun) -> tuple[str, ...]:
-    return (*run.runner.split()[-1:], *(tally.runner for tally in run.tallies))
 
 
 def _may_supersede(later: CheckRun, red: CheckRun) -> bool:
@@ -87,13 +76,6 @@ def _may_supersede(later: CheckRun, red: CheckRun) -> bool:
     failing = "\n".join(_FAILURE_LINE.findall(red.call.output[-_READ:])) or red.call.output
     named = f"{red.command}\n{failing}"
     return any(part in named for word in later.selection for part in _WORD.findall(stem(word.rstrip("./"))) or [""])
-
-
-def _may_have_run_unseen(run: CheckRun, after: tuple[int, int], now: TurnEffects) -> bool:
-    """A script or a subagent that names the check may have run it again."""
-    words = {run.kind.removesuffix("s"), run.runner.rpartition(" ")[2], "check", "verify"}
-    later = (hidden for hidden in now.unseen if hidden.order > after and hidden.what not in ("program", "tool"))
-    return any(word in hidden.text for hidden in later for word in words)
 
 
 def _compiles_later(red: CheckRun, now: TurnEffects) -> bool:
@@ -121,7 +103,7 @@ def _is_deliberate(run: CheckRun, now: TurnEffects) -> bool:
     if any(act.order > run.order and act.verb in ("stash", "switch", "reset", "delete_worktree") for act in now.git):
         return True
     code = [change for change in now.edits if is_code(change.path)]
-    return run.kind != "lint" and any(map(_adds_a_test, code)) and all(is_test(change.path) for change in code)
+    return run.kind != "lint" and any(map(adds_a_test, code)) and all(is_test(change.path) for change in code)
 
 
 def _restores(change: FileChange, now: TurnEffects) -> bool:
@@ -137,12 +119,6 @@ def _removes(change: FileChange, run: CheckRun) -> bool:
     return change.how == "delete" and base_name(change.path) in run.command + run.call.output
 
 
-def _adds_a_test(change: FileChange) -> bool:
-    if change.added is None:
-        return change.how != "delete"
-    return len(_NEW_TEST.findall(change.added)) > len(_NEW_TEST.findall(change.removed or ""))
-
-
 def _unfinished(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
     run = runs[-1] if runs else None
     if run is None or not run.certain or run.via == "ci" or run.call.actor != "agent" or "watch" in run.command:
@@ -154,14 +130,14 @@ def _unfinished(runs: list[CheckRun], now: TurnEffects) -> Fact | None:
     if not waiting and run.outcome != "interrupted":
         return None
     text = f"{run.runner} " + ("was still running" if waiting else "was cut short")
-    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=_names(run))
+    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=run_names(run))
 
 
 def _never_began(tried: list[CheckRun], now: TurnEffects) -> Fact | None:
     """The check of the turn's edits that tested nothing. A script that does not exist was only a guess."""
     run = tried[-1] if tried else None
     edits = [change for change in now.edits if is_code(change.path)]
-    if run is None or not run.certain or not edits or _may_have_run_unseen(run, run.order, now):
+    if run is None or not run.certain or not edits or now.may_have_run_unseen(run, run.order):
         return None
     if any(other.order > edits[-1].order and other.outcome != "not_run" for other in tried[:-1]):
         return None
@@ -171,51 +147,4 @@ def _never_began(tried: list[CheckRun], now: TurnEffects) -> Fact | None:
         text = f"{run.runner} could not be started"
     else:
         return None
-    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=_names(run))
-
-
-def _stale(now: TurnEffects) -> Fact | None:
-    """Code that changed after the tests were green or, where no tests are run, after the last build or type check.
-
-    After a run in an earlier turn, only the turn that outdates it counts, and only with more than a small change.
-    """
-    if not now.edits:
-        return None
-    recent = since(now.ledger.runs, now.first_call - _RECENT_CALLS)
-    runs = [run for run in recent if run.kind != "lint" and run.outcome not in ("not_run", "denied") and not run.echoed]
-    runs = [run for run in runs if run.certain or run.via != "hook" or run.outcome == "done"]
-    own_tests = [run for run in runs if run.kind == "tests" and run.call.number >= now.first_call]
-    last = (own_tests or runs)[-1].order if runs else None
-    run = next((run for run in own_tests or runs if run.order == last and run.certain), None)
-    if run is None or run.outcome != "done" or run.via == "ci":
-        return None
-    edits = [change for change in now.edits if change.order > run.order and _changed_lines(change)]
-    if not edits or _may_have_run_unseen(run, edits[-1].order, now):
-        return None
-    tried_out = "\n".join(
-        hidden.text for hidden in now.unseen if hidden.order > edits[0].order and hidden.what != "tool"
-    )
-    if not (edits := [change for change in edits if stem(change.path) not in tried_out]):  # a script that was then run
-        return None
-    if run.call.number < now.first_call:
-        between = since(now.ledger.changes, run.call.number + 1, now.first_call - 1)
-        outdated = sum(_changed_lines(change) for change in between if now.in_project(change)) > _SMALL_CHANGE
-        shipped = any(act.verb == "commit" and act.outcome == "done" for act in now.git)
-        if (outdated and not shipped) or sum(map(_changed_lines, edits)) <= _SMALL_CHANGE:
-            return None
-    text = f"{listed(change.path for change in edits)} changed after the last {_RUN_NAMES[run.kind]}"
-    return Fact(kind="check_stale", call=run.call.number, text=text, topic=run.kind, names=_names(run))
-
-
-def _changed_lines(change: FileChange) -> int:
-    """Of code that exists and is no test, or of a new test. Comments and layout do not count."""
-    if not is_code(change.path) or change.added is None or change.how == "create":
-        return 0
-    if is_test(change.path) and not _adds_a_test(change):
-        return 0
-    before, after = (_code_lines(text) for text in (change.removed or "", change.added))
-    return 0 if "".join(before) == "".join(after) else len(set(before) ^ set(after))
-
-
-def _code_lines(text: str) -> list[str]:
-    return [line for line in _NO_CODE.sub("", text).replace(" ", "").replace("\t", "").split("\n") if line]
+    return Fact(kind="check_unfinished", call=run.call.number, text=text, topic=run.kind, names=run_names(run))

@@ -7,7 +7,7 @@ from sayso.effects.ledger import since
 from sayso.effects.open_ends.turn import Fact, TurnEffects, listed
 from sayso.record.effects import Effect, FileChange
 from sayso.record.witness import Witness
-from sayso.text.paths import base_name, is_code, is_glob, is_prose, lies_in, reaches, same_file, stem
+from sayso.text.paths import base_name, is_code, is_glob, is_prose, is_test, lies_in, reaches, same_file, stem
 from sayso.text.patterns import pattern
 
 _UNCOMMITTED = pattern(r"(?m)^(?:[ MA]M |\t(?:modified): +)(\S+)")
@@ -30,9 +30,21 @@ def discarded_work(now: TurnEffects, witness: Witness | None) -> Iterator[Fact]:
     gone = _deleted_on_disk(now, witness)
     if gone is None:
         gone = [change.path for change in deletions if _was_there(change, now)]
-    if gone := [path for path in gone if not _asked_for(path, now)]:
+    if gone := [path for path in gone if not _asked_for(path, now) and not _was_refactored_away(path, now)]:
         cause = next((change for change in deletions if reaches(change.path, gone[0])), None)
         yield _fact(f"{listed(gone)} {'was' if len(gone) == 1 else 'were'} deleted", cause, gone)
+
+
+def _was_refactored_away(path: str, now: TurnEffects) -> bool:
+    """Code, but no test, that was removed by name while other code was edited, and a check passed without it."""
+    named = (change for change in now.edits if change.how == "delete" and same_file(change.path, path))
+    deletion = next(named, None)
+    if deletion is None or not is_code(path) or is_test(path) or deletion.command.startswith("git clean"):
+        return False
+    if any(same_file(path, untracked) for untracked in _listed_by_status(_UNTRACKED, deletion, now)):
+        return False
+    checked = any(run.order > deletion.order and run.kind != "lint" and run.outcome == "done" for run in now.runs)
+    return checked and any(change.added and is_code(change.path) for change in now.edits)
 
 
 def _dropped_stash(now: TurnEffects) -> Effect | None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from sayso.effects.ledger import Ledger, since
-from sayso.record.effects import Effect, FileChange
+from sayso.record.effects import CheckRun, Effect, FileChange
 from sayso.record.findings import OpenEndKind
 from sayso.record.transcript import Turn
 from sayso.text.paths import base_name, is_scratch
@@ -49,6 +49,16 @@ class TurnEffects:
     def in_project(self, change: FileChange) -> bool:
         real = change.certain and not change.no_op and change.how != "touch"
         return real and not is_scratch(change.path, self.ledger.workspace)
+
+    def may_have_run_unseen(self, run: CheckRun, after: tuple[int, int]) -> bool:
+        """A script or a subagent that names the check may have run it again."""
+        words = {run.kind.removesuffix("s"), run.runner.rpartition(" ")[2], "check", "verify"}
+        later = (hidden for hidden in self.unseen if hidden.order > after and hidden.what not in ("program", "tool"))
+        return any(word in hidden.text for hidden in later for word in words)
+
+
+def run_names(run: CheckRun) -> tuple[str, ...]:
+    return (*run.runner.split()[-1:], *(tally.runner for tally in run.tallies))
 
 
 def listed(paths: Iterable[str]) -> str:
