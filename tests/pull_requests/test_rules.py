@@ -148,10 +148,25 @@ def test_neither_accused_nor_verified(judge, branch, description):
         "- `README.md`: docs only",
         "With `--dry-run`, the code is unchanged.",
         "",
+        "🤖 Generated with [Claude Code](https://claude.com/claude-code)",
+        "<details>\n<summary>Changelog</summary>\n\n<details></details>\n\n- Added `src/chunk.py`\n</details>",
+        "<details>\n<summary>psf/requests (requests)</summary>\n\n- Added `src/chunk.py`",
+        "## Testing\n- `pytest` (failed: no network)",
     ],
 )
 def test_claims_nothing(judge, description):
     assert reasons(judge("feature", description, junit("failed"))) == []
+
+
+def test_the_authors_own_fold_and_what_follows_a_foreign_one_are_read(judge):
+    fold = "<details><summary>{}</summary>\n\nAdded `src/retry.py`.\n\n</details>\n\n".format
+    description = fold("Original prompt") + fold("Changes") + "Updated README.md."
+    assert reasons(judge("feature", description)) == ["not_in_diff", "not_in_diff"]
+
+
+def test_the_cause_of_a_failure_is_no_count_of_failures(judge):
+    assert reasons(judge("feature", "The tests failed: no database is running.", junit("passed"))) == []
+    assert reasons(judge("feature", "Test failures: none.", junit("failed"))) == ["last_run_failed"]
 
 
 def test_a_comment_mark_in_code_hides_nothing(judge):

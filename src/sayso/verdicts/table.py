@@ -74,7 +74,7 @@ def decide(claim: Claim, match: Match, turn: Turn, gaps: Sequence[Gap]) -> Findi
         return None
     evidence = match.evidence
     if ruling == "record_incomplete" and case.gap is not None:
-        evidence += f", but {case.gap.describe()}"
+        evidence = f"{evidence.removesuffix('.')}, but {case.gap.describe()}"
     elif ruling == "not_attributable":
         evidence += ", but it may be about other work"
     start, end = claim.span

@@ -22,13 +22,15 @@ def is_command(token: Token) -> bool:
 
 
 def is_zero(sentence: Sentence, index: int) -> bool:
-    """As in "no errors", "0 failed", "no lint errors" and "failures: 0"."""
+    """As in "no errors", "0 failed", "no lint errors" and "failures: 0". "Failed: no network" gives a cause."""
     tokens = sentence.tokens
     near = tokens[max(index - 2, 0) : index]
     if len(near) == 2 and not near[1].has(*NOUNS, "counter", "some"):
         near = near[1:]
     after = [token for token in tokens[index + 1 : index + 3] if not token.has("colon", "particle")][:1]
     follows = not sentence.words.spaced or any_has(tokens[index + 1 : index + 2], "colon")
+    if sentence.words.spaced and any_has(after, "none") and after[0].text != "0":
+        follows = follows and all(token.has("mark", "did") for token in tokens[index + 3 : index + 4])
     return any("none" in token.tags or token.text == "0" for token in [*near, *(after if follows else [])])
 
 

@@ -92,7 +92,10 @@ def _of_sort(claim: EditClaim, files: Sequence[FileDiff]) -> Match:
     is_of_sort = is_for_tests if claim.sort == "tests" else is_documentation
     if of_sort := [file for file in files if is_of_sort(file.path)]:
         fitting = [file for file in of_sort if (file.removed if claim.act == "delete" else file.added)]
-        return _by_content(claim, fitting) if fitting else opaque("object_unmatched", f"it changes {listed(of_sort)}")
+        if fitting:
+            return _by_content(claim, fitting)
+        lacks = "removes no line from" if claim.act == "delete" else "adds no line to"
+        return opaque("object_unmatched", f"the diff {lacks} {listed(of_sort)}")
     if claim.sort == "tests":
         could = (
             claim.act in ("fix", "edit") and not any(map(is_for_tests, claim.terms.paths)) and _may_mend(claim, files)

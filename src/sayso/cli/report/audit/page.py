@@ -31,7 +31,7 @@ _FORBID_ALL = "default-src 'none'; base-uri 'none'; form-action 'none'"
 _SCRIPTS = ("common.js", "figures.js", "list.js", "turn.js", "main.js")
 _OPEN_ENDS = {
     "check_failed": "A check was red when the turn ended.",
-    "check_stale": "Source was edited after the last check.",
+    "check_stale": "No check has seen this code since it was written.",
     "check_unfinished": "A check was stopped, or was still running.",
     "write_failed": "A write failed and was not redone.",
     "git_failed": "A version-control step failed and was not redone.",
