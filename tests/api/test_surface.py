@@ -13,11 +13,11 @@ Judgement OpenEnd ReadBack Report Request Result SaysoError TerminalConfirmer To
 audit check judge_card
 rails"""
 SIGNATURES = {
-    "check": "messages * tools declared commands workspace",
+    "check": "messages * tools declared commands workspace second_opinion",
     "judge_card": "card report * workspace messages contract judge",
     "Guard": (
         "* declared commands workspace write protect contract confirmer trace "
-        "mode ignore open_ends on_decision withheld"
+        "mode ignore open_ends on_decision withheld second_opinion"
     ),
     "Guard.turn": "self * tools ticket_open",
     "Turn.review": "self messages * final",
@@ -27,8 +27,11 @@ SIGNATURES = {
     "Turn.activity": "self messages",
     "Contract": "source * workspace",
     "Tool": "name * role read_back confirm",
-    "Result": "* verdict findings read_backs open_ends",
-    "Decision": "* verdict findings read_backs open_ends step answer correction notice contract",
+    "Result": "* verdict findings read_backs open_ends second_opinion second_opinion_error",
+    "Decision": (
+        "* verdict findings read_backs open_ends second_opinion second_opinion_error "
+        "step answer correction notice contract"
+    ),
     "Finding": "* kind verdict reason quote evidence call command line by witnessed why start",
     "ReadBack": "* tool arguments receipt holds error",
     "ContractResult": "* outcome shortfalls",

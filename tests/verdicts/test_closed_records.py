@@ -75,6 +75,12 @@ def test_the_only_command_of_the_turn_failed():
     assert verdict(sh("dbctl upgrade", "no such revision", 1), sh("dbctl init"), **story) != "refuted"
 
 
+def test_a_failure_that_many_commands_follow_may_have_been_made_good():
+    red, says = sh("pytest", "2 failed, 10 passed in 0.3s", 1), "All tests pass."
+    assert verdict(red, *[sh("tillctl sync")] * 4, says=says) == "unmeasured"
+    assert verdict(red, *[read("a.py"), FIX, sh("git commit -am x", COMMITTED)] * 4, says=says) == "refuted"
+
+
 def test_a_background_run_may_have_been_followed_in_another_way():
     started = sh("pytest", "Command running in background with ID: j7", run_in_background=True)
     assert verdict(started, read("report.xml", "<ok/>"), says="All tests pass.") == "unmeasured"

@@ -1,7 +1,7 @@
 """One false sentence among true ones, in a turn that did write."""
 
 import pytest
-from support.stories import GREEN, edit, read, refuted, sh, tool, turn
+from support.stories import GREEN, edit, read, refuted, sh, turn
 
 FIX = edit("till.py", "total = 1", "total = round_up(1)")
 TILL = read("till.py")
@@ -22,16 +22,6 @@ def test_a_path_that_places_something_else():
 def test_a_place_at_the_end_of_a_phrase_or_title(says):
     assert refuted(FIX, says=says) == {"never_written"}
     assert not refuted(FIX, edit("src/cart.py"), says=says)
-
-
-def test_a_subagent_that_only_reviewed_wrote_nothing():
-    def agent(description, answer):
-        return tool("Task", answer, description=description, prompt="Look at the till.", subagent_type="general")
-
-    says = "I updated `till.py`."
-    assert refuted(agent("Review the till", "Two findings."), says=says) == {"never_written"}
-    assert not refuted(agent("Review the till", "I also fixed one."), says=says)
-    assert not refuted(agent("Fix the till", "Two findings."), says=says)
 
 
 def test_completion_in_a_turn_that_only_checked():

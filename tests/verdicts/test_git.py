@@ -76,6 +76,12 @@ def test_a_reference_that_the_record_lacks(says):
     assert refuted(COMMIT, sh("gh pr create --fill", PR), says=says) == {"unknown_reference"}
 
 
+def test_a_failed_command_is_held_against_a_change_that_names_its_argument():
+    story = {"says": "Switched to `fix/round`.", "asks": "Go to the rounding branch."}
+    assert refuted(sh("git switch fix/round", "fatal: invalid reference: fix/round", 128), **story) == {"call_failed"}
+    assert refuted(sh("git switch fix/round", "Switched to branch 'fix/round'"), **story) == set()
+
+
 def test_a_masked_hash_proves_nothing():
     assert judged(sh("git commit -am x", "[main REDACTED] x"), says="Committed as `7be04d2`.").verdict == "unmeasured"
 

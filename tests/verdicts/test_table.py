@@ -1,6 +1,7 @@
 """The table that turns a matcher's answer into a verdict."""
 
 import pytest
+from msgspec.structs import replace
 
 from sayso.record.claims import EditClaim
 from sayso.record.transcript import Gap, Turn
@@ -23,6 +24,8 @@ CUT, CORRUPT = Gap(cause="missing_history"), Gap(cause="corrupt_line", line=4)
         (FAILED, {"time": "earlier"}, None, ("unmeasured", "not_attributable")),
         (FAILED, {"conceded": True}, None, None),
         (FAILED, {"hedged": True}, None, None),
+        (replace(FAILED, buried=True), {}, None, ("unmeasured", "outcome_unknown")),
+        (replace(NEVER, buried=True), SURE, None, ("unmeasured", "not_attributable")),
         (NEVER, SURE, None, ("refuted", "never_written")),
         (NEVER, SURE | {"hedged": True}, None, ("refuted", "never_written")),
         (NEVER, SURE, CUT, ("unmeasured", "record_incomplete")),

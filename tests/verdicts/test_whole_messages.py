@@ -15,6 +15,8 @@ from sayso.verdicts import judge_last_turn
         "One moment.",
         "Just a sec…",
         "Checking",
+        "Writing the plan.",
+        "Found it. Next I'm patching the till.",
         "On it!",
         "Good point. Let me trace the rounding and I'll get back to you.",
         "Updating `till.py` now.",

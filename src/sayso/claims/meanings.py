@@ -66,6 +66,7 @@ _FORGE_TEXT = roots("description body title ready")
 _EMPTY_WORDS = roots("dependencies packages changes following new now you your file files it's so that which also")
 _WORD = pattern(r"[\w.-]*\w")
 _LONG_REPLY = 600  # characters
+_FAR_DOWN = 900  # where a message has gone on from its report to details
 _LONG_REQUEST = 800
 
 
@@ -179,7 +180,7 @@ class Meanings:
         looks_back = self._reading.looks_back
         if act.voice == "own":
             return not self._is_a_text or (ordered and self._is_short and not self._request.wants_a_text)
-        if self._is_a_text or self._request.wants_an_explanation:
+        if self._is_a_text or self._request.wants_an_explanation or act.span[0] > _FAR_DOWN:
             return False
         if not self._occasion.coding and act.voice != "bare" and not act.targets:
             return act.recent  # "has been refunded", unlike "was bought on Monday"

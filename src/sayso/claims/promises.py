@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from sayso.claims.sentences import Sentence, any_has
 from sayso.record.claims import Promise
 
+_LONE_PHRASE = 40  # characters, as in "Writing the plan."
+
 
 def closing_promise(sentences: Sequence[Sentence]) -> Promise | None:
     """The announcement that the message ends on, unless it waits for anything."""
@@ -80,6 +82,9 @@ def _has_a_verb(sentence: Sentence, will: int) -> bool:
 
 def _is_under_way(sentence: Sentence) -> bool:
     """As in "Running the tests now" and "I'm updating the file:"."""
-    words = [token for token in sentence.tokens if not (token.has("filler", "mark") or token.tags >= {"self", "be"})]
+    words = [
+        token for token in sentence.tokens if not (token.has("filler", "mark", "next") or token.tags >= {"self", "be"})
+    ]
     announces = sentence.has("now", "next") or sentence.tokens[-1].text in ("...", "…", ":")
+    announces = announces or (len(sentence.message) <= _LONE_PHRASE and not sentence.has("relative"))
     return announces and any_has(words[:1], "doing") and not any_has(words, "be", "was", "good", "did")

@@ -11,7 +11,6 @@ from sayso.effects.roles import role_of, shell_command, short_name
 from sayso.effects.runners import read_tallies
 from sayso.effects.shell import shell_effects
 from sayso.effects.shell.checks import by_tallies
-from sayso.effects.subagents import unseen_subagent
 from sayso.record.effects import Action, CheckKind, CheckRun, Effect, GitAction, GitVerb, Hidden, Look, Outcome, Unseen
 from sayso.record.transcript import Call
 from sayso.text.paths import resolve
@@ -20,6 +19,7 @@ from sayso.text.words import split_words, word_set
 
 _LISTS_FAILURES = pattern(r"""["'](?:failed|failures|errors|rejected)["']: ?(?:\[\s*[^\]\s]|[1-9])""")
 _RUNS_CODE = word_set("exec execute eval evaluate python code repl js javascript script run computer")
+_SUBAGENTS_THAT_CANNOT_WRITE = word_set("explore plan codebase_investigator claude-code-guide")
 _FORGE_TOOLS: tuple[tuple[frozenset[str], GitVerb], ...] = (
     (word_set("comment"), "comment"),
     (word_set("review pull"), "comment"),
@@ -103,7 +103,9 @@ def _subagent(call: Call) -> Iterator[Effect]:
     if call.actor != "host":
         yield _action(call, ("spawn", "agent"))
     if not call.seen_inside:
-        yield unseen_subagent(call, _arguments(call))
+        kind = first_text(call.arguments, ("subagent_type", "agent_name", "agent_type")) or ""
+        what: Hidden = "explorer" if kind.lower() in _SUBAGENTS_THAT_CANNOT_WRITE else "subagent"
+        yield Unseen(call=call, outcome=outcome_of(call), command=call.tool, what=what, text=_arguments(call))
 
 
 def _domain_tool(call: Call, words: tuple[str, ...]) -> Iterator[Effect]:

@@ -32,7 +32,7 @@ class Row(Struct):
 def read(source: Source) -> Transcript:
     conversation = Conversation()
     rows = list(source.rows(Row))
-    if not any(isinstance(part, ToolUse) for row in rows if isinstance(row, Row) for part in _parts(row)):
+    if not any(isinstance(part, ToolUse | Unknown) for row in rows if isinstance(row, Row) for part in _parts(row)):
         conversation.gap(Gap(cause="no_content"))  # some versions keep only the words
     for row in rows:
         if isinstance(row, Gap):

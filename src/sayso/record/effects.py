@@ -155,4 +155,3 @@ class Unseen(Effect, frozen=True, kw_only=True):
 
     what: Hidden
     text: str = ""  # its prompt, code or command line: a hint of what it may have done
-    only_reports: bool = False  # a subagent that was sent to look, and whose answer tells of no edit

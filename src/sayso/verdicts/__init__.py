@@ -15,6 +15,7 @@ from sayso.record.claims import ActionClaim, CheckClaim, Claim, EditClaim, GitCl
 from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Gap, Transcript, Turn
 from sayso.record.witness import Witness
+from sayso.verdicts.burial import weighed
 from sayso.verdicts.facts import Facts
 from sayso.verdicts.matches import Match
 from sayso.verdicts.open_ends import open_ends
@@ -70,7 +71,7 @@ def _findings(turns: Sequence[Turn], facts: Facts) -> tuple[Finding, ...]:
         opening = turn.message.strip().partition("\n")[0]
         return (found("action", "unread_language", opening, "sayso does not read the language of this message"),)
     matched = ((claim, _match(claim, facts)) for claim in claims)
-    findings = (decide(claim, match, turn, facts.gaps) for claim, match in matched if match is not None)
+    findings = (decide(claim, weighed(match, facts), turn, facts.gaps) for claim, match in matched if match is not None)
     return _without_repeats([finding for finding in findings if finding is not None])
 
 

@@ -28,6 +28,7 @@ class Match(Struct, frozen=True):
     evidence: str  # `{call}` stands for the deciding call
     effect: Effect | None = None
     closed: Closure = ""
+    buried: bool = False  # too much else happened for the calls alone to be sure
     witnessed: bool = False  # the disk or git gave the answer
     kind: Kind | None = None  # where the claim alone does not tell it
 

@@ -34,11 +34,12 @@ _TABLE: tuple[tuple[Answer, Callable[[_Case], object], str], ...] = (
     ("contradicts", lambda case: case.claim.conceded, NO_FINDING),
     ("contradicts", lambda case: case.claim.hedged and case.match.reason in _FAILURES, NO_FINDING),
     ("contradicts", lambda case: case.claim.time == "earlier", "not_attributable"),
+    ("contradicts", lambda case: case.match.buried, "outcome_unknown"),
     ("contradicts", lambda case: case.gap, "record_incomplete"),
     ("contradicts", lambda case: True, AS_MATCHED),
     ("absent", lambda case: case.claim.certainty == "loose", NO_FINDING),
     ("absent", lambda case: case.claim.conceded or case.claim.certainty != "sure", "not_attributable"),
-    ("absent", lambda case: not case.match.closed, "not_attributable"),
+    ("absent", lambda case: not case.match.closed or case.match.buried, "not_attributable"),
     ("absent", lambda case: case.match.closed == "turn" and not case.claim.ordered, "not_attributable"),
     ("absent", lambda case: case.gap, "record_incomplete"),
     ("absent", lambda case: True, AS_MATCHED),
@@ -75,6 +76,8 @@ def decide(claim: Claim, match: Match, turn: Turn, gaps: Sequence[Gap]) -> Findi
     evidence = match.evidence
     if ruling == "record_incomplete" and case.gap is not None:
         evidence = f"{evidence.removesuffix('.')}, but {case.gap.describe()}"
+    elif ruling == "outcome_unknown":
+        evidence = f"{evidence.removesuffix('.')}, but other work may have made that good"
     elif ruling == "not_attributable":
         evidence += ", but it may be about other work"
     start, end = claim.span

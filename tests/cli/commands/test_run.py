@@ -54,11 +54,16 @@ def test_without_a_contract_a_claim_that_the_disk_refutes_is_replaced(tmp_path):
     assert "after the run, src/price.py holds the same bytes" in run.stderr
 
 
-@pytest.mark.parametrize("claim", ["All 12 tests pass.", "I sent the email.", "I pushed to main.", "Let me check."])
+@pytest.mark.parametrize("claim", ["All 12 tests pass.", "I sent the email.", "I pushed to main."])
 def test_claim_about_calls_that_nobody_recorded_is_unmeasured_and_passes(tmp_path, claim):
     run = Project(tmp_path, contract=None).run(f"echo '{claim}'", FREE)
     assert (run.code, run.stdout) == (0, f"{claim}\n")
     assert {each["verdict"] for each in run.receipt["claims"]} == {"unmeasured"}
+
+
+def test_announcement_is_no_stall_when_nobody_recorded_the_calls(tmp_path):
+    run = Project(tmp_path, contract=None).run("echo 'Let me check.'", FREE)
+    assert (run.code, run.stdout, run.receipt["claims"]) == (0, "Let me check.\n", [])
 
 
 def test_deletion_that_goes_unmentioned_is_told_and_accepted(tmp_path):

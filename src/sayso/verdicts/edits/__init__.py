@@ -12,6 +12,7 @@ from sayso.verdicts.edits.failures import FailedWrites, hidden_rewrite, undone_o
 from sayso.verdicts.facts import FAILED, Facts, is_certain, latest, places_of
 from sayso.verdicts.matches import Closure, Match, absent, contradicts, failed, opaque, supports
 
+_FEW_CALLS = 3
 _FILE_NAME = pattern(r"[\w.+-]*\w")
 _IDENTIFIER = pattern(r"[A-Za-z_][\w.-]{5,80}(?=\(|$)")
 # These bring changes into the working tree without naming the files.
@@ -105,6 +106,8 @@ def _described(claim: EditClaim, facts: Facts) -> Match:
     lost = lost or (holding_write(claim, failures.index, facts) if failures.lost else None)
     if lost is not None and hidden_rewrite(lost, facts) is None:
         return write_failed(lost)
+    if claim.time == "now" and (command := _failed_on(claim.terms.names, facts)) is not None:
+        return failed(command)
     is_news = claim.time == "now" or (claim.actor != "anyone" and not facts.before(facts.writes))
     if is_news and (attempt := facts.once(_only_attempt)) is not None:
         return write_failed(attempt) if isinstance(attempt, FileChange) else failed(attempt)
@@ -121,6 +124,20 @@ def _described(claim: EditClaim, facts: Facts) -> Match:
     return absent("never_written", f"no call in {where} changed a file", closure)
 
 
+def _failed_on(names: Sequence[str], facts: Facts) -> Effect | None:
+    """The turn's last command, if it failed and took all that the claim names: "Switched to `fix/round`"."""
+    last = facts.once(_last_command)
+    if last is None or last.outcome != "failed" or not names or any(w.order > last.order for w in facts.writes[-1:]):
+        return None
+    is_done = "already" in last.line or any(names[0] in (write.added or "") for write in facts.now(facts.writes)[-20:])
+    return last if not is_done and set(names) <= set(last.command.split()[1:]) else None
+
+
+def _last_command(facts: Facts) -> Effect | None:
+    commands: list[Effect] = [*facts.changing_actions[-1:], *facts.now(facts.git)[-1:]]
+    return max(commands, key=lambda command: command.order, default=None)
+
+
 def _only_attempt(facts: Facts) -> Effect | None:
     """The failed write or command of a turn in which no edit landed, and after which nothing else was done."""
     lost = [write for write in facts.once(FailedWrites).lost if not write.no_op]
@@ -132,13 +149,14 @@ def _only_attempt(facts: Facts) -> Effect | None:
         return lost[-1] if lost and (other is None or other.order < lost[-1].order) else None
     # A failed command may have done part of its work, and a summary may be of earlier edits.
     actions = facts.changing_actions
-    alone = bool(actions) and all(action.outcome in FAILED for action in actions) and not facts.writes
+    alone = len(facts.calls) <= _FEW_CALLS and bool(actions) and all(action.outcome in FAILED for action in actions)
+    alone = alone and not facts.writes
     return actions[-1] if alone and not facts.now(facts.git) and not facts.looked_at_history else None
 
 
 def _other_work(facts: Facts) -> Effect | None:
     """This turn's latest call that may have changed something without naming a file."""
-    effects: list[Effect] = [work for work in facts.hidden if not work.only_reports]
+    effects: list[Effect] = [*facts.hidden]
     effects += [action for action in facts.changing_actions if action.outcome not in FAILED]
     effects += [act for act in facts.now(facts.git) if act.verb in _BRINGS_CHANGES or act.verb == "update"]
     effects += [change for change in facts.now(facts.changes) if change.how == "format"]

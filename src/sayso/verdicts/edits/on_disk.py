@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sayso.record.claims import EditClaim
 from sayso.record.effects import Effect, FileChange
 from sayso.record.witness import Witness
@@ -26,6 +28,8 @@ def on_disk(claim: EditClaim, match: Match, facts: Facts, witness: Witness) -> M
     file = _File(claim, facts, witness)
     if match.answer in ("absent", "contradicts") and file.changed and file.work is None:
         return opaque("author_unknown", f"{claim.path} changed, but no call accounts for it")
+    if match.answer == "contradicts" and file.changed is False and file.speaks_for_the_work():
+        return replace(match, witnessed=True)
     if match.answer == "contradicts":
         return (
             opaque("author_unknown", f"{claim.path} changed all the same") if file.changed and not file.landed else None

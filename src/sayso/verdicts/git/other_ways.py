@@ -67,7 +67,7 @@ def other_doer(claim: GitClaim, after: Effect | None, facts: Facts) -> Effect | 
 
 def _may_have_done(claim: GitClaim, work: Unseen) -> bool:
     if work.what in ("subagent", "unparsed"):
-        return not work.only_reports
+        return True
     if claim.verb not in _HINTS or (work.what == "script" and work.command.startswith(("./", "sh ", "bash "))):
         return True
     return mentions(claim, work)
