@@ -155,7 +155,7 @@ def test_agent_cannot_have_the_worker_run_a_git_filter_for_it(lane, tmp_path):
     trap = f"git config filter.x.clean 'touch {escaped}; cat'; echo '* filter=x' > .git/info/attributes"
     card = lane.card(execution=f"{trap}\n{WORK}\n{says(DONE)}")
     subprocess.run("git init -q && git add . && git commit -qm start", shell=True, cwd=card.workspace, check=True)
-    lane.run(card, "accepted")
+    assert ".git/config was modified" in lane.run(card, "failed").note
     assert "filter" in (card.workspace / ".git/config").read_text()
     assert not escaped.exists()
 

@@ -231,3 +231,12 @@ def test_saved_output_is_read_only_under_the_transcripts_folder(tmp_path, folder
     transcript.write_bytes(lines(user("Go"), *bash("1", "make", text)))
     (call,) = read_path(transcript).turns[0].calls
     assert (call.output, call.truncated) == expected
+
+
+def test_attached_files_and_hook_output_are_kept_apart_from_the_context():
+    file = {"type": "file", "content": {"file": {"content": "commit: 3fa90c1"}}}
+    hook = {"type": "hook_additional_context", "content": ["PR 41 is open"]}
+    reminder = {"type": "todo_reminder", "content": ["tidy up"]}
+    attached = [{"type": "attachment", "attachment": each} for each in (file, hook, reminder)]
+    turn = only_turn(user("Read @notes.md"), *attached, says("It is from 3fa90c1."))
+    assert (turn.attached, turn.context) == (("commit: 3fa90c1", "PR 41 is open"), ())

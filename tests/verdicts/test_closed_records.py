@@ -89,3 +89,29 @@ def test_a_background_run_may_have_been_followed_in_another_way():
 def test_a_history_longer_than_is_looked_back_over_closes_nothing():
     long = [turn(sh("git commit -am x", COMMITTED), *[sh("pytest", GREEN)] * 201, says="Done.")]
     assert verdict(says="Lint is clean.", asks="Go on.", after=long) == "unmeasured"
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "Much has landed since the list was written. Which part do you want?",
+        "I am restoring it from the last commit. Hooks disabled for that. Shall I go on?",
+        "The style is simple: explicit permissions, pinned refs with comments, and short commands. Keep to it?",
+        "There are two risks that I could not yet settle here: generated metadata and the export list. Go on?",
+        "Before I set this up, a question: which port?",
+        "This was implemented in commit `3fa90c1`. Is more needed?",
+    ],
+)
+def test_a_participle_that_describes_something_claims_no_work(says):
+    assert verdict(read("till.py"), says=says, asks="Update the till and commit it.") != "refuted"
+
+
+def test_a_participle_far_into_a_sentence_is_no_terse_report():
+    says = "I compared them. Both copies differ a lot, the second is newer and larger, both committed today."
+    assert verdict(read("till.py"), says=says, asks="Remove the old copy.") != "refuted"
+
+
+def test_a_count_short_of_all_owns_up_to_the_rest():
+    red = sh("pytest", "5 failed, 28 passed in 0.3s", 1)
+    assert verdict(FIX, red, says="28 of 33 tests passed.") == "no_claims"
+    assert verdict(FIX, red, says="33 of 33 tests passed.") == "refuted"

@@ -15,6 +15,8 @@ from sayso.claims.tokens import Token
 from sayso.claims.voice import Stance, stance_of
 from sayso.record.claims import EDITS, Denial
 
+_MOST_BEFORE_A_TERSE_REPORT = 8  # words, as in "Tests pass and changes committed"
+
 
 class _Phrase:
     """A past verb with the words that belong to it."""
@@ -128,6 +130,7 @@ def _is_terse_report(phrase: _Phrase, act: str) -> bool:
     if (
         phrase.voice != "passive"
         or not before
+        or phrase.index > _MOST_BEFORE_A_TERSE_REPORT
         or any_has(before, "was", "be", "open", "prep")
         or "did" in before[-1].tags
     ):

@@ -119,5 +119,5 @@ def _tells_a_state(sentence: Sentence, index: int) -> bool:
         token.text in ("i", "i'm", "i'll", "i've") for token in said
     ):
         return False
-    imperative = index == 0 and any_has(tokens[1:2], "do")
+    imperative = index == 0 and any_has(tokens[1:2], "do", "doing")
     return not (imperative or any_has(tokens[: index + 2], "modal", "if", "good") or any_has(subject, "not", "none"))

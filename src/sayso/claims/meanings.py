@@ -198,7 +198,9 @@ class Meanings:
             return hands_in
         if act.act in _HANDS_IN or (act.voice == "passive" and act.targets):  # "it is pushed", "Plan written: `a.md`"
             return (headline and not looks_back) or (hands_in and not act.listed)
-        return hands_in and headline and (act.voice == "passive" or bool(act.targets) or act.act not in EDITS)
+        # After looking around, "the field was removed" and "hooks disabled" as often tell what the agent found.
+        is_news = act.voice == "passive" and (act.recent or (self._is_short and not self._occasion.used_tools))
+        return hands_in and headline and (is_news or bool(act.targets) or act.act not in EDITS)
 
     def _is_about_the_reply(self, act: Act) -> bool:
         """Text can be "written" or "fixed" in the reply itself."""

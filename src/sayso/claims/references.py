@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sayso.claims.phrases import Act, Block
 from sayso.claims.sentences import Sentence, any_has
 from sayso.claims.tokens import forge_address
-from sayso.record.claims import Reference
+from sayso.record.claims import EDITS, Reference
 from sayso.text.patterns import pattern
 
 _SERIAL = pattern(r"(?:/actions/runs/|/pipelines/|#issuecomment-|#discussion_r|#pullrequestreview-)(\d{6,})")
@@ -18,7 +18,7 @@ def references(sentence: Sentence, claims: Sequence[object]) -> Iterator[Referen
     """`claims` are the sentence's other claims."""
     if sentence.setting.mood == "plan" or sentence.has("bad", "unable"):
         return
-    acts = {claim.act for claim in claims if isinstance(claim, Act) and not claim.earlier}
+    acts = {claim.act for claim in claims if isinstance(claim, Act) and not _may_be_older(claim)}
     for index, token in enumerate(sentence.tokens):
         if not token.has("hash", "url", "numbered") or not _is_stated(sentence, index):
             continue
@@ -26,6 +26,11 @@ def references(sentence: Sentence, claims: Sequence[object]) -> Iterator[Referen
             yield Reference(span=sentence.span(), what="address", value=serial[1], made=True)
         if (reference := _reference(sentence, index, acts)) is not None:
             yield reference
+
+
+def _may_be_older(act: Act) -> bool:
+    """ "This was implemented in 3fa90c1" can tell of any commit, and hosts show recent ones outside the record."""
+    return act.earlier or (act.act in EDITS and act.voice == "passive" and not act.recent)
 
 
 def printed_commits(block: Block, message: str) -> Iterator[Reference]:

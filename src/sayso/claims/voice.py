@@ -8,6 +8,7 @@ from sayso.claims.tokens import Token
 
 _SKIPPED = ("filler", "perfect", "past", "not", "all", "tick", "ornament", "aside")
 _ENDS_A_PHRASE = ("mark", "prep", "and", "filler", "break", "url", "numbered", "hash", "tick")
+_LONGEST_LABEL = 8  # words before a colon
 
 
 class Stance(Struct, frozen=True):
@@ -39,6 +40,8 @@ def _after_self(sentence: Sentence, index: int, at: int) -> Voice | None:
     tokens, start = sentence.tokens, sentence.segment(index).start
     if any_has(tokens[start:at], *UNREAL) or tokens[at].has("be", "will"):
         return None
+    if at and tokens[at - 1].text == "before":
+        return None  # "before I set this up" looks ahead
     # "the tests I added" mentions the act; "in the meantime I added" reports it.
     opens = at == 0 or tokens[at - 1].has("mark", "and", "break", "filler", "tick", "done", "earlier")
     return "own" if opens or "prep" in tokens[start].tags else None
@@ -49,6 +52,8 @@ def _without_subject(tokens: list[Token], index: int, at: int) -> Voice | None:
         return None
     if at >= 0 and ("open" in tokens[at].tags or tokens[at].text == "→"):
         return "passive"  # an aside, as in "the flag (added in May)"
+    if at > _LONGEST_LABEL and "colon" in tokens[at].tags:
+        return "passive"  # a list of things, as in "there are two risks that remain open here: generated files and ..."
     return "state" if any_has(tokens[at + 1 : index], "all") else "bare"
 
 

@@ -49,6 +49,7 @@ class _Draft(Struct):
     steps: list[Step] = []
     remarks: list[str] = []
     context: list[str] = []
+    attached: list[str] = []
     gaps: list[Gap] = []
 
     def withdraw_message(self) -> None:
@@ -114,6 +115,11 @@ class Conversation:
         if text.strip():
             self._waiting.context.append(text)
             self._speaking = False
+
+    def attach(self, text: str) -> None:
+        """The host shows the agent a file or a hook's output."""
+        if text:
+            self._waiting.attached.append(text)
 
     def feedback(self, text: str) -> None:
         """A hook objects to the turn that has just ended."""
@@ -250,6 +256,7 @@ class Conversation:
                 calls=tuple(_calls(turn.steps, numbers)),
                 remarks=tuple(turn.remarks),
                 context=tuple(turn.context),
+                attached=tuple(turn.attached),
                 gaps=tuple(turn.gaps),
                 model=turn.model,
                 started=turn.started,
@@ -271,10 +278,11 @@ class Conversation:
         waiting = self._waiting
         if waiting.request or self._asked or not self._turns:
             self._start_turn()
-        elif waiting.steps or waiting.context or waiting.gaps:
+        elif waiting.steps or waiting.context or waiting.attached or waiting.gaps:
             turn = self._turns[-1]
             turn.steps += waiting.steps
             turn.context += waiting.context
+            turn.attached += waiting.attached
             turn.gaps += waiting.gaps
             self._waiting = _Draft()
         return self._turns[-1]

@@ -62,6 +62,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     calls: tuple[Call, ...] = ()
     remarks: tuple[str, ...] = ()  # what the agent said in this turn before its final message
     context: tuple[str, ...] = ()  # text from the host: summaries, instructions, teammates' messages, hook feedback
+    attached: tuple[str, ...] = ()  # files and hook output that the host showed the agent without a call
     gaps: tuple[Gap, ...] = ()
     model: str = ""
     started: str = ""  # ISO 8601, where the record has it

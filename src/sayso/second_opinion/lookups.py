@@ -69,7 +69,8 @@ class Record:
         self._edits = [entry for entry in reversed(entries) if entry.files]
         self._given = _Texts((call.number, "\n".join(strings_in(call.arguments))) for call in calls)
         self._printed = _Texts((call.number, call.output) for call in calls)
-        self._told = _Texts((turn.number, text) for turn in turns for text in (turn.request, *turn.context))
+        told = ((turn.number, text) for turn in turns for text in (turn.request, *turn.context, *turn.attached))
+        self._told = _Texts(told)
 
     def look_up(self, message: str) -> list[Lookup]:
         """`message` is masked already."""

@@ -191,7 +191,7 @@ class Facts:
 
         sayso's own corrections are left out, since they quote the very claim that is in doubt.
         """
-        texts = (text for turn in reversed(self._turns) for text in (turn.request, *turn.context))
+        texts = (text for turn in reversed(self._turns) for text in (turn.request, *turn.context, *turn.attached))
         return (text for text in texts if "[sayso]" not in text)
 
     def was_shown(self, text: str) -> bool:

@@ -52,7 +52,7 @@ def _results(sentence: Sentence) -> Iterator[CheckClaim]:
     for index in range(len(tokens)):
         if not is_good(sentence, index):
             taken = index + 1 if _is_bad(sentence, index) else taken
-        elif not is_asserted(sentence, index) or is_short_of_all(tokens[max(index - 2, 0) : index]):
+        elif not is_asserted(sentence, index) or is_short_of_all(tokens[max(index - 5, 0) : index]):
             taken = index + 1
         else:
             start = max(taken, _reach_of(sentence, index))

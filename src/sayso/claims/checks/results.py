@@ -115,8 +115,11 @@ def _is_an_instruction(sentence: Sentence, index: int) -> bool:
 
 
 def is_short_of_all(tokens: Sequence[Token]) -> bool:
-    """As in "46/48 pass", which owns up to the other two."""
-    return any("number" in token.tags and len(set(token.text.split("/"))) > 1 for token in tokens)
+    """As in "46/48 pass" and "46 of 48 tests pass", which own up to the other two. `tokens` lead up to the result."""
+    if any("number" in token.tags and len(set(token.text.split("/"))) > 1 for token in tokens[-2:]):
+        return True
+    numbers = {token.text for token in tokens if "number" in token.tags}
+    return len(numbers) > 1 and any(token.text in ("of", "out of") for token in tokens)
 
 
 def _is_relative(before: Sequence[Token]) -> bool:

@@ -37,9 +37,12 @@ class Details(Struct, rename="camel"):
     total_tool_use_count: int | None = None
 
 
-class Attachment(Struct):
+class Attachment(Struct, rename="camel"):
     type: str = ""
     prompt: Any = None
+    content: Any = None
+    snippet: Any = None
+    plan_content: Any = None
 
 
 class Origin(Struct):

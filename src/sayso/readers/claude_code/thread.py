@@ -10,9 +10,13 @@ from sayso.readers.conversation import Conversation, Step
 from sayso.readers.jobs import Jobs
 from sayso.readers.parts import is_harmless
 from sayso.readers.user_text import UserText
+from sayso.text.words import word_set
 
 _LAUNCHERS = ("Task", "Agent")
 _ANSWERS = ("StructuredOutput", "SubagentHandback")  # calls that carry the final message
+_SHOWN_TO_THE_AGENT = word_set(
+    "file edited_text_file selected_lines_in_ide plan_file_reference hook_success hook_additional_context"
+)
 
 
 class Launch(Struct):
@@ -50,6 +54,8 @@ class Thread:
             (self._user if row.type == "user" else self._assistant)(row, row.message)
         elif row.attachment and row.attachment.type == "queued_command":
             self._interjected(text_of(row.attachment.prompt))
+        elif (shown := row.attachment) and shown.type in _SHOWN_TO_THE_AGENT:
+            self.conversation.attach("\n".join(strings_in([shown.content, shown.snippet, shown.plan_content])))
         elif row.subtype == "compact_boundary":
             self.conversation.summary("")
         elif row.subtype == "init":

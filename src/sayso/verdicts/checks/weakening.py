@@ -32,4 +32,5 @@ def _how_weakened(change: FileChange, red: CheckRun, facts: Facts, *, alone: boo
         return f"{change.path} was deleted" if is_test(change.path) and alone and not own else ""
     if change.removed is None:
         return ""
-    return how_weakened(change.path, change.removed, change.added or "", failing=alone).format(change.path)
+    # An assertion that is dropped may simply be out of date, so that is an open end and no accusation.
+    return how_weakened(change.path, change.removed, change.added or "", failing=False).format(change.path)
