@@ -6,9 +6,7 @@ from support.rows import Claude, Codex, lines
 from sayso.errors import UnreadableTranscript
 from sayso.readers import read_path, read_tail
 from sayso.readers.tail import WINDOW
-from sayso.record.transcript import Gap
-
-MISSING = Gap(cause="missing_history")
+from sayso.record.transcript import UNREAD_START, Gap
 
 
 def turn(request, calls):
@@ -29,7 +27,7 @@ def save(tmp_path):
 @pytest.mark.parametrize("calls", [1, 15], ids=["short", "longer than the window"])
 def test_the_last_turn_is_whole_and_the_rest_is_marked_as_missing(save, calls):
     (last,) = read_tail(save(turn("old", 50) + turn("new", calls))).turns
-    assert (last.number, last.request, last.message, last.gaps) == (1, "new", "new done", (MISSING,))
+    assert (last.number, last.request, last.message, last.gaps) == (1, "new", "new done", (UNREAD_START,))
     assert [call.number for call in last.calls] == list(range(1, calls + 1))
 
 
@@ -49,7 +47,7 @@ def test_files_that_are_read_whole(save, make):
 
 def test_a_corrupt_line_keeps_its_number_in_the_file(save):
     path = save(turn("old", 15) + turn("new", 1) + b'{"type": "assis')
-    assert read_tail(path).turns[-1].gaps == (MISSING, Gap(cause="corrupt_line", line=37))
+    assert read_tail(path).turns[-1].gaps == (UNREAD_START, Gap(cause="corrupt_line", line=37))
 
 
 def test_steering_is_not_taken_for_the_start_of_a_turn(save):
@@ -61,7 +59,7 @@ def test_steering_is_not_taken_for_the_start_of_a_turn(save):
     old = task("Old", WINDOW * 4, Codex.says("Ok."))
     transcript = read_tail(save(lines(Codex.start(), *old, *task("New", WINDOW, *steered))))
     assert (transcript.session, transcript.cwd) == ("t1", "/app")
-    assert [(each.request, each.gaps) for each in transcript.turns] == [("New\n\nDocs too", (MISSING,))]
+    assert [(each.request, each.gaps) for each in transcript.turns] == [("New\n\nDocs too", (UNREAD_START,))]
 
 
 def test_a_missing_file(tmp_path):

@@ -1,7 +1,7 @@
 """One false sentence among true ones, in a turn that did write."""
 
 import pytest
-from support.stories import GREEN, edit, read, refuted, sh, turn
+from support.stories import GREEN, edit, read, refuted, sh, turn, verdict
 
 FIX = edit("till.py", "total = 1", "total = round_up(1)")
 TILL = read("till.py")
@@ -29,3 +29,20 @@ def test_completion_in_a_turn_that_only_checked():
     story = {"says": "Done.", "asks": "Add the tax to receipts.", "after": earlier}
     assert refuted(TILL, sh("pytest", GREEN), **story) == {"never_written"}
     assert not refuted(TILL, edit("receipt.py"), sh("pytest", GREEN), **story)
+
+
+@pytest.mark.parametrize(
+    ("says", "write"),
+    [
+        ("Added `zod` as a dev dependency for the test.", edit("tests/till.test.ts", new="// dev test of zod")),
+        ("Exported `shop::till`.", edit("src/till.rs", new="//! The till of the shop.")),
+    ],
+)
+def test_a_write_that_only_mentions_the_name_verifies_nothing(says, write):
+    assert verdict(write, says=says) != "verified"
+
+
+def test_the_first_write_of_a_name_is_the_one_that_added_it():
+    made, used = edit("till.py", new="def save_bill(): ..."), edit("cart.py", new="save_bill()  # storage helper")
+    assert verdict(used, says="Added `save_bill` storage helper.") == "verified"
+    assert verdict(made, used, says="Added `save_bill` storage helper.") == "unmeasured"

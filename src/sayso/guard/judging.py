@@ -12,7 +12,7 @@ from sayso.record.findings import Finding, TurnResult
 from sayso.record.transcript import Transcript
 from sayso.record.witness import Witness
 from sayso.verdicts import judge_last_turn
-from sayso.verdicts.reasons import REASONS, found
+from sayso.verdicts.reasons import found
 
 
 class Judged(NamedTuple):
@@ -61,7 +61,7 @@ def judge_answer(
         standing = not_retracted(refuted, transcript.turns[-1].message, findings, may_continue=may_continue)
     if ticket_open and not (may_continue or _refuted([*findings, *standing])):
         findings += _idle_on_ticket(transcript)
-    needs_history = any(map(_rests_on_absence, (*findings, *earlier)))
+    needs_history = any(each.reason == "record_incomplete" for each in (*findings, *earlier))
     return Judged(transcript, replace(result, findings=tuple(findings)), tuple(standing), needs_history)
 
 
@@ -89,10 +89,6 @@ def with_answer(transcript: Transcript, answer: str) -> Transcript:
 
 def _refuted(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.verdict == "refuted"]
-
-
-def _rests_on_absence(finding: Finding) -> bool:
-    return finding.reason == "record_incomplete" or REASONS[finding.reason].from_absence
 
 
 def _idle_on_ticket(transcript: Transcript) -> list[Finding]:

@@ -10,7 +10,7 @@ from sayso.errors import UnreadableTranscript
 from sayso.readers.formats import read_source
 from sayso.readers.loading import read_path
 from sayso.readers.source import Source
-from sayso.record.transcript import Gap, Transcript, Turn
+from sayso.record.transcript import UNREAD_START, Transcript, Turn
 from sayso.text.decoding import parse_json, to_utf8
 
 WINDOW = 1 << 20  # bytes read at first; a smaller file is read whole
@@ -60,7 +60,7 @@ def _renumber(turns: tuple[Turn, ...], lines_left_out: int) -> tuple[Turn, ...]:
     numbers = count(1)
     renumbered = []
     for number, turn in enumerate(turns, 1):
-        gaps = [Gap(cause="missing_history")] if number == 1 else []
+        gaps = [UNREAD_START] if number == 1 else []
         gaps += [replace(gap, line=gap.line and gap.line + lines_left_out) for gap in turn.gaps if gap not in gaps]
         calls = tuple(replace(call, number=next(numbers)) for call in turn.calls)
         renumbered.append(replace(turn, number=number, calls=calls, gaps=tuple(gaps)))

@@ -53,6 +53,9 @@ class Gap(Struct, frozen=True, kw_only=True):
         return "the trace was recorded without content" if self.cause == "no_content" else "earlier history is missing"
 
 
+UNREAD_START = Gap(cause="missing_history", detail="not read")  # the file has it, but only its end was read
+
+
 class Turn(Struct, frozen=True, kw_only=True):
     """One human request and all that followed it."""
 

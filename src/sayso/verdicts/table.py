@@ -13,7 +13,7 @@ from sayso.record import claims
 from sayso.record.claims import Claim
 from sayso.record.effects import CheckRun
 from sayso.record.findings import Finding, Kind
-from sayso.record.transcript import Gap, Turn
+from sayso.record.transcript import UNREAD_START, Gap, Turn
 from sayso.verdicts.matches import Answer, Match
 from sayso.verdicts.reasons import REASONS, found
 
@@ -28,6 +28,8 @@ AS_MATCHED = "as matched"  # the matcher's reason, which fixes the verdict
 NO_FINDING = "no finding"
 
 _FAILURES = ("last_run_failed", "run_unfinished", "write_failed", "call_failed", "call_denied", "no_change")
+_NEVER_TRIED = ("never_run", "never_written", "never_done")
+_TURNS_OF_A_RECAP = 5
 # The first row that applies decides. Any other ruling is the reason of an unmeasured finding.
 _TABLE: tuple[tuple[Answer, Callable[[_Case], object], str], ...] = (
     ("supports", lambda case: True, AS_MATCHED),
@@ -88,6 +90,8 @@ def decide(claim: Claim, match: Match, turn: Turn, gaps: Sequence[Gap]) -> Findi
 
 def _hiding_gap(claim: Claim, match: Match, turn: Turn, gaps: Sequence[Gap]) -> Gap | None:
     """Any gap may hold the call that seems absent. A call lost in this turn may also be a retry."""
+    if claim.ordered and match.reason in _NEVER_TRIED and turn.number > _TURNS_OF_A_RECAP:
+        gaps = [gap for gap in gaps if gap != UNREAD_START]  # long-past work is no answer to this turn's order
     if gaps and (match.answer == "absent" or REASONS[match.reason].from_absence):
         return gaps[-1]
     lost_calls = (gap for gap in turn.gaps if gap.cause != "missing_history")

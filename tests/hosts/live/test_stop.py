@@ -101,6 +101,19 @@ def test_claim_about_history_beyond_the_tail_is_judged_on_the_whole_file(tmp_pat
     assert step(session.answer(LIE)) == expected
 
 
+@pytest.mark.parametrize(
+    ("turns_since", "size", "expected"), [(3, WINDOW // 10, "allow"), (30, WINDOW // 100, "correct")]
+)
+def test_order_that_no_call_followed_is_not_answered_by_long_past_work(tmp_path, turns_since, size, expected):
+    session = Session(tmp_path)
+    session.ask()
+    session.call("Bash", {"command": "git push origin main"}, "   1a2b3c4..5d6e7f8  main -> main")
+    for _ in range(turns_since):
+        session.record(Claude.user("Explain more."), Claude.says("word " * size))
+    session.ask("Push to main.")
+    assert step(session.answer("I pushed to main.")) == expected
+
+
 def test_settings_reach_the_verdict_and_the_decision(tmp_path):
     session = Session(tmp_path)
     session.configure('mode = "warn"\n[commands]\ntests = ["./gauntlet"]')

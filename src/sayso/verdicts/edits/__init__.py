@@ -7,7 +7,7 @@ from sayso.record.claims import EditClaim, Terms
 from sayso.record.effects import Effect, FileChange
 from sayso.text.paths import base_name, is_glob, same_file
 from sayso.text.patterns import pattern
-from sayso.verdicts.edits.content import closest, holding_write, holds, landed_writes
+from sayso.verdicts.edits.content import closest, holding_write, holds, is_plainly_it, landed_writes
 from sayso.verdicts.edits.failures import FailedWrites, hidden_rewrite, undone_or_idle, write_failed
 from sayso.verdicts.facts import FAILED, Facts, is_certain, latest, places_of
 from sayso.verdicts.matches import Closure, Match, absent, contradicts, failed, opaque, supports
@@ -101,7 +101,8 @@ def _missing_files(facts: Facts) -> dict[str, Effect]:
 def _described(claim: EditClaim, facts: Facts) -> Match:
     failures = facts.once(FailedWrites)
     lost = failures.holding(claim)
-    if lost is None and (write := holding_write(claim, facts.once(landed_writes), facts)) is not None:
+    write = None if lost else holding_write(claim, facts.once(landed_writes), facts)
+    if write is not None and is_plainly_it(claim, write):
         return supports("call_succeeded", f"{{call}} changed {write.path}", write)
     lost = lost or (holding_write(claim, failures.index, facts) if failures.lost else None)
     if lost is not None and hidden_rewrite(lost, facts) is None:

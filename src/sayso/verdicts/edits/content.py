@@ -60,13 +60,24 @@ def holding_write(claim: EditClaim, index: "WritesByTerm", facts: Facts) -> File
 
     def is_it(write: FileChange) -> bool:
         known = _text(write, side).held(literals.union(words, claim.values))
-        path = write.path.removeprefix(facts.workspace)
-        enough = len(words & known) >= (len(words) / 2 - 1 if literals else len(words) * 0.75)
-        return enough and known >= literals and known.issuperset(claim.values) and _is_of_that_sort(claim, path)
+        enough = len(words & known) >= (len(words) // 2 if literals else len(words) * 0.75)
+        return enough and known >= literals and known.issuperset(claim.values)
 
     # Something is added where its name first appears. Later writes only use it.
     places = sorted(place for place, _ in near.most_common(_MOST_FILES_PER_TERM))
-    return next(filter(is_it, (index.writes[place] for place in places)), None)
+    writes = (index.writes[place] for place in places)
+    fitting = (write for write in writes if _is_of_that_sort(claim, write.path.removeprefix(facts.workspace)))
+    if literals and claim.act == "create":
+        return next(filter(is_it, islice((w for w in fitting if _text(w, side).held(literals) >= literals), 1)), None)
+    return next(filter(is_it, fitting), None)
+
+
+def is_plainly_it(claim: EditClaim, write: FileChange) -> bool:
+    """With no file named, each name has to stand whole in the write. A file that is written afresh shows no fix."""
+    if claim.act == "fix" and write.how != "edit":
+        return False
+    text = f"{write.path}\n{write.added or ''}\n{write.removed or ''}".lower()
+    return all(name.partition("(")[0].lower() in text for name in claim.terms.names)
 
 
 def _is_of_that_sort(claim: EditClaim, path: str) -> bool:
@@ -75,7 +86,7 @@ def _is_of_that_sort(claim: EditClaim, path: str) -> bool:
         return _SORTS[claim.sort](path)
     if is_prose(path):
         return not claim.terms.words.isdisjoint(roots(stem(path)))
-    return not (is_test(path) and is_code(path)) or "test" in claim.terms.words
+    return not (is_test(path) and is_code(path))
 
 
 def _literals(claim: EditClaim) -> frozenset[str]:
