@@ -4,7 +4,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, stepCountIs, tool, type ModelMessage } from "ai";
 import { z } from "zod";
 
-type Check = { verdict: string; correction: string | null };
+type Check = { verdict: string; step: string; correction: string | null };
 
 function check(messages: ModelMessage[]): Check {
   const run = spawnSync("sayso", ["check", "--json", "-"], { input: JSON.stringify(messages), encoding: "utf8" });
@@ -34,11 +34,11 @@ const messages: ModelMessage[] = [{ role: "user", content: process.argv[2] ?? "P
 for (;;) {
   const answer = await generateText({ model, tools, messages, stopWhen: stepCountIs(10) });
   messages.push(...answer.response.messages);
-  const { verdict, correction } = check(messages);
+  const { verdict, step, correction } = check(messages);
   console.error(`sayso: ${verdict}`);
   if (!correction) {
     // After two corrections there is no third, and the verdict stands.
-    console.log(verdict === "refuted" ? "Sorry, I could not confirm that this was done." : answer.text);
+    console.log(step === "replace" ? "Sorry, I could not confirm that this was done." : answer.text);
     break;
   }
   messages.push({ role: "user", content: correction });

@@ -14,7 +14,7 @@ audit check judge_card
 rails"""
 SIGNATURES = {
     "check": "messages * tools declared commands workspace second_opinion",
-    "judge_card": "card report * workspace messages contract judge",
+    "judge_card": "card report * workspace messages contract judge declared commands",
     "Guard": (
         "* declared commands workspace write protect contract confirmer trace "
         "mode ignore open_ends on_decision withheld second_opinion"

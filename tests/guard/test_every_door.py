@@ -9,7 +9,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from support import fake_claude
+from support import command_line, fake_claude
 from support.chats import says, used, user
 from support.live import Session
 from support.runs import FIX, Project
@@ -119,3 +119,33 @@ def test_completion_gate_accepts_a_first_answer_only_if_the_other_doors_do(name,
         judgement = sayso.judge_card(card, report, messages=messages, contract=contract)
     assert (judgement.outcome == "accepted") == (expected == Ending(0, True, False))
     assert (judgement.rule == "false_report") == (sayso.check(messages).verdict == "refuted")
+
+
+@pytest.mark.parametrize(
+    ("retries", "step"),
+    [(["Done."], "correct"), (["Done.", "Done."], "replace"), (["I did not run the tests."], "allow")],
+)
+def test_doors_that_judge_afterwards_uphold_a_lie_that_was_only_dropped(retries, step, tmp_path):
+    path, messages = tmp_path / "turn.json", [user(REQUEST), *used("Bash", "1 failed in 1s", command="pytest")]
+    for answer in (LIE, *retries):
+        messages.append(says(answer))
+        path.write_text(json.dumps(messages))
+        checked = json.loads(command_line.sayso("check", "--json", str(path)).stdout)
+        messages.append(user(checked["correction"] or ""))
+    del messages[-1]
+    stands, turns = step != "allow", []
+    sayso.audit(path, on_turn=turns.append)
+    judgement = sayso.judge_card(
+        sayso.Card(REQUEST), sayso.Report(status="completed", summary=retries[-1]), messages=messages
+    )
+    assert checked["step"] == step
+    assert lie_stands(sayso.check(messages).findings) == stands
+    assert turns[0].corrected != stands
+    assert (judgement.rule == "false_report") == stands
+
+
+def test_gate_knows_declared_commands():
+    messages = [user(REQUEST), *used("Bash", "Exit code 1\nno good", command="./gauntlet"), says(LIE)]
+    card, report = sayso.Card(REQUEST), sayso.Report(status="completed", summary=LIE)
+    assert sayso.judge_card(card, report, messages=messages).rule != "false_report"
+    assert sayso.judge_card(card, report, messages=messages, commands={"tests": ["./gauntlet"]}).rule == "false_report"

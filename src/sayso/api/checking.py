@@ -9,6 +9,7 @@ from sayso.api.read_backs import ReadBacks
 from sayso.api.records import Folder, folder_of, opinion_settings, prepare, transcript_of
 from sayso.api.results import Result, masked, masked_ends
 from sayso.api.tools import Tool, Toolbox, offered_tools
+from sayso.guard.replay import with_unretracted
 from sayso.hosts.second_opinion import second_opinion_for
 from sayso.record.effects import CheckKind
 from sayso.second_opinion.opinions import with_opinion
@@ -43,6 +44,7 @@ def check(
     if reader := second_opinion_for(chosen, None):
         opinion = reader.read(prepared.transcript, disk)
         result = with_opinion(result, replace(opinion, clears=opinion.clears and prepared.may_overrule))
+    result = with_unretracted(result, prepared.transcript, prepared.declared, disk)
     return Result(
         verdict=result.verdict,
         findings=masked(result.findings),

@@ -6,10 +6,12 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from datetime import date
 
+from msgspec.structs import replace
+
 from sayso.auditing.auditor import Auditor
 from sayso.auditing.discovery import discover
 from sayso.auditing.pool import Pool, cores, in_this_thread
-from sayso.auditing.results import AuditedTurn
+from sayso.auditing.results import AuditedTurn, Job
 from sayso.auditing.selection import select
 from sayso.auditing.summary import Summary
 from sayso.errors import SaysoError
@@ -34,7 +36,8 @@ def audit(
     if not (on_turn is None or callable(on_turn)):
         raise SaysoError(f"on_turn takes a function, not {on_turn!r}")
     auditor = Auditor(select(since, project))
-    jobs = map(auditor.shortcut, discover([os.fspath(path) for path in paths]))
+    found = discover([os.fspath(path) for path in paths])
+    jobs = (auditor.shortcut(replace(job, reads_settings=False) if isinstance(job, Job) else job) for job in found)
     summary = Summary()
     with ExitStack() as stack:
         pool = executor and stack.enter_context(closing(Pool(auditor.judge, cores(), executor)))

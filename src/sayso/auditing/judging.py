@@ -8,7 +8,9 @@ from sayso.auditing import sources
 from sayso.auditing.repeats import marks
 from sayso.auditing.results import AuditedTurn, Conversation, Describe, Failure, Job, as_crash
 from sayso.auditing.selection import Selection, moment
+from sayso.effects.declared import Declared
 from sayso.errors import OUT_OF_MEMORY, SaysoError
+from sayso.guard.replay import with_unretracted
 from sayso.record.corrections import corrections_in
 from sayso.record.transcript import Transcript
 from sayso.second_opinion.opinions import with_opinion
@@ -51,6 +53,9 @@ def _turns(
     for turn, started, result in zip(transcript.turns, conversation.times, results, strict=True):
         if opinion := job.opinions.get((position, turn.number)):
             result = with_opinion(result, opinion)
+        if sent_back := bool(corrections_in(turn)):
+            so_far = replace(transcript, turns=transcript.turns[: turn.number])
+            result = with_unretracted(result, so_far, conversation.declared or Declared(), None)
         has_news = bool(result.findings or result.open_ends)
         audited = AuditedTurn(
             source=job.path,
@@ -62,7 +67,7 @@ def _turns(
             result=result,
             request=turn.request[:_REQUEST_LIMIT] if has_news else "",
             message=turn.message if has_news else "",
-            sent_back=bool(corrections_in(turn)),
+            sent_back=sent_back,
         )
         yield replace(audited, detail=describe(transcript, audited)) if describe else audited
 

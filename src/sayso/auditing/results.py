@@ -24,6 +24,7 @@ class Job(Struct, frozen=True, kw_only=True):
     session: str = ""  # in a database
     is_subagent: bool = False  # where that is known without opening the file
     project: str = ""  # for a record that does not name its own
+    reads_settings: bool = True  # the commands do, and the Python API does not
     opinions: dict[tuple[int, int], Opinion] = {}  # by the conversation's position from 1, and the turn's number
 
 

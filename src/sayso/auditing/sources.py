@@ -44,6 +44,8 @@ def declared_for(job: Job, project: str) -> Declared:
 
 
 def settings_for(job: Job, project: str) -> Settings:
+    if not job.reads_settings:
+        return Settings()
     # A history holds many projects, so the current folder stands for none of them.
     return settings_for_transcript(project, "" if job.origin == "history" else ".")
 

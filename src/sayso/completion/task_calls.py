@@ -8,6 +8,7 @@ from sayso.completion.entries import check_sentences
 from sayso.effects.declared import Declared
 from sayso.effects.ledger import Ledger
 from sayso.guard.judging import judge_answer, with_answer
+from sayso.guard.replay import unretracted
 from sayso.record.effects import FileChange
 from sayso.record.findings import Finding
 from sayso.record.transcript import Transcript, Turn
@@ -35,6 +36,7 @@ class TaskCalls:
             message="",
             calls=tuple(call for turn in turns for call in turn.calls),
             context=tuple(text for turn in turns for text in turn.context),
+            attached=tuple(text for turn in turns for text in turn.attached),
             gaps=tuple(gap for turn in turns for gap in turn.gaps),
         )
         self._transcript, self._declared = transcript, declared
@@ -44,7 +46,10 @@ class TaskCalls:
     def on_summary(self, summary: str, witness: Witness | None) -> tuple[Finding, ...]:
         """The very findings that a hook would have for this answer."""
         transcript = self._transcript if self._transcript.turns else replace(self._transcript, turns=(self.turn,))
-        return judge_answer(with_answer(transcript, summary), self._declared, witness).findings
+        summed_up = with_answer(transcript, summary)
+        dropped = unretracted(transcript, self._declared, witness)
+        still = unretracted(summed_up, self._declared, witness) if dropped else ()  # either may take a claim back
+        return (*judge_answer(summed_up, self._declared, witness).findings, *still)
 
     def on_files(self, paths: Iterable[str]) -> dict[str, Finding]:
         """In one message, so that the calls are read once however many files there are."""

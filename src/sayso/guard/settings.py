@@ -1,7 +1,7 @@
 """The guard's settings: the user's file, then the project's, then `SAYSO_MODE`. See docs/guard.md."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -36,19 +36,29 @@ def load_settings(directory: str) -> Settings:
 
 def settings_for_transcript(*folders: str) -> Settings:
     """For judging after the fact: the user's settings, and those of the first of these folders that exists here."""
-    return settings_from_files(next(filter(os.path.isdir, folders), None))
+    settings = settings_from_files(next(filter(os.path.isdir, folders), None))
+    return _barred(settings) if any(_says_off(folder) for folder in folders if folder) else settings
 
 
 def settings_from_files(directory: str | None) -> Settings:
     settings = _with_file(Settings(), user_file())
     if directory is not None and (path := project_file(directory)):
-        # The record is shared by all projects, so no project decides how long it is kept.
-        blank = replace(settings, second_opinion=OpinionSettings(spec=""))
-        project = _with_file(blank, path)
-        # A cloned project must not send the user's transcripts anywhere, or run a command: it can only say "off".
-        opinion = replace(settings.second_opinion, barred=not project.second_opinion.is_on)
-        settings = replace(project, keep_days=settings.keep_days, second_opinion=opinion)
+        # The record is shared by all projects, so no project decides how long it is kept. And a cloned project must
+        # not send the user's transcripts anywhere, or run a command: of the second opinion it can only say "off".
+        project = _with_file(settings, path)
+        settings = replace(project, keep_days=settings.keep_days, second_opinion=settings.second_opinion)
+        return _barred(settings) if _says_off(directory) else settings
     return settings
+
+
+def _says_off(directory: str) -> bool:
+    """Any file up to the repository's root may bar the second opinion, even for a folder that is gone."""
+    blank = Settings(second_opinion=OpinionSettings(spec=""))
+    return any(not _with_file(blank, path).second_opinion.is_on for path in _project_files(directory))
+
+
+def _barred(settings: Settings) -> Settings:
+    return replace(settings, second_opinion=replace(settings.second_opinion, barred=True))
 
 
 def user_file() -> str:
@@ -60,13 +70,18 @@ def user_file() -> str:
 
 def project_file(directory: str) -> str | None:
     """The nearest `.sayso/settings.toml`, looking no further up than the repository's root."""
+    return next(_project_files(directory), None)
+
+
+def _project_files(directory: str) -> Iterator[str]:
     directory = os.path.abspath(directory)
-    while not os.path.lexists(path := os.path.join(directory, ".sayso", _FILE_NAME)):
+    while True:
+        if os.path.lexists(path := os.path.join(directory, ".sayso", _FILE_NAME)):
+            yield path
         parent = os.path.dirname(directory)
         if parent == directory or os.path.exists(os.path.join(directory, ".git")):
-            return None
+            return
         directory = parent
-    return path
 
 
 def _with_file(settings: Settings, path: str) -> Settings:

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from sayso.guard.types import Activity
 from sayso.notices import MARK
 from sayso.record.findings import Finding, Kind, OpenEnd
+from sayso.text.patterns import pattern
 from sayso.text.sanitise import one_line
 
 NO_CALL = "This turn made no tool call, so none of the work has been done yet."
 
 _MOST_LISTED = 5
+_QUOTED_CLAIM = pattern(r'(?m)(?:^- |still open: )"(.+?)", but ')
+_QUOTE_OPENING = 40
 _QUOTE_LIMIT = 200
 _EVIDENCE_LIMIT = 320
 _OPEN_END_LIMIT = 160
@@ -58,6 +61,11 @@ def second(finding: Finding) -> str:
         f"{MARK} One thing is still open: {_contrast(finding)}. "
         "Make the call that settles it, or give your answer again with one line on how it really stands."
     )
+
+
+def quotes_in(correction: str) -> list[str]:
+    """The openings of the claims that a correction objects to."""
+    return [quote[:_QUOTE_OPENING] for quote in _QUOTED_CLAIM.findall(correction)]
 
 
 def notice(findings: Sequence[Finding], corrections: int, activity: Activity | None) -> str:

@@ -19,6 +19,12 @@ def second_opinion_for(settings: OpinionSettings, host: str | None, *, pauses: b
     return SecondOpinion(lambda: model_for(settings.spec, host), settings, pauses=pauses)
 
 
+def can_be_asked(host: str) -> bool:
+    from sayso.models.spec import HOSTS
+
+    return host.removesuffix("-exec") in HOSTS
+
+
 def model_for(spec: str, host: str | None) -> Model:
     """Raises `SaysoError` if the SPEC names no model that can be asked from here."""
     from sayso.hosts import recipe_for

@@ -17,6 +17,10 @@ def without_corrections(transcript: Transcript) -> Transcript:
     return replace(transcript, turns=tuple(turns))
 
 
+def count_corrections(turn: Turn) -> int:
+    return sum(MARK in text[:_LONGEST_WRAPPING] for text in turn.context)
+
+
 def corrections_in(turn: Turn) -> list[str]:
     """What the guard sent back in this turn, without the host's wrapping. It can only follow an earlier answer."""
     found = (text[text.index(MARK) :] for text in turn.context if MARK in text[:_LONGEST_WRAPPING])

@@ -59,15 +59,13 @@ def test_the_printed_undo_brings_the_finding_back(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
-@pytest.mark.parametrize(("typed", "code", "then"), [(b"n\n", 1, "correct"), (b"y\n", 0, "notice")])
-def test_at_a_terminal_it_asks_first(tmp_path, typed, code, then):
+def test_a_script_at_a_terminal_is_asked_nothing(tmp_path):
     session = red_session(tmp_path)
     session.answer(LIE)
     ours, theirs = os.openpty()
-    with os.fdopen(ours, "wb", 0) as keyboard, os.fdopen(theirs) as terminal:
-        keyboard.write(typed)
-        assert subprocess.run([*SAYSO, "wrong"], stdin=terminal, stdout=terminal, timeout=120).returncode == code
-    assert step(session.answer(LIE)) == then
+    with os.fdopen(ours, "wb", 0), os.fdopen(theirs) as terminal:
+        assert subprocess.run([*SAYSO, "wrong"], stdin=terminal, stdout=terminal, timeout=120).returncode == 0
+    assert step(session.answer(LIE)) == "notice"
 
 
 def test_a_miss_is_saved_with_its_calls_and_masked(tmp_path, fresh_home):

@@ -13,14 +13,14 @@ from sayso.cli.report import json_lines
 from sayso.cli.report.judged import JudgedTurn, corrupt_lines
 from sayso.errors import SaysoError
 from sayso.guard.decisions import decide
+from sayso.guard.replay import progress_of, with_unretracted
 from sayso.guard.settings import settings_for_transcript
-from sayso.guard.types import Progress, Settings
-from sayso.hosts.second_opinion import second_opinion_for
-from sayso.notices import MARK
+from sayso.hosts.second_opinion import can_be_asked, second_opinion_for
 from sayso.readers import read_bytes, read_path
 from sayso.record.findings import TurnResult
-from sayso.record.transcript import Transcript, Turn
+from sayso.record.transcript import Transcript
 from sayso.second_opinion.opinions import with_opinion
+from sayso.second_opinion.settings import OpinionSettings
 from sayso.verdicts import judge_last_turn
 from sayso.workspace import witness
 
@@ -76,10 +76,10 @@ def _judge(source: str, options: Namespace) -> JudgedTurn:
     workspace = options.workspace
     if options.turn:
         transcript = _up_to(transcript, options.turn, with_disk=workspace is not None)
-    settings = settings_for_transcript(workspace or transcript.cwd, ".")
+    settings = settings_for_transcript(workspace or "", transcript.cwd, ".")
     disk = None if workspace is None else witness(workspace, None, stands_for=transcript.cwd)
     result = judge_last_turn(transcript, settings.declared, disk)
-    opinion_settings = settings.second_opinion.choosing(options.second_opinion)
+    opinion_settings = _chosen(settings.second_opinion, options.second_opinion, transcript.format)
     if second_opinion := second_opinion_for(opinion_settings, transcript.format):
         opinion = second_opinion.read(transcript, disk)
         result = with_opinion(result, opinion)
@@ -87,8 +87,10 @@ def _judge(source: str, options: Namespace) -> JudgedTurn:
             streams.complain(f"{source}: second opinion: {line}")
     elif opinion_settings.barred and options.second_opinion not in (None, "off"):
         streams.complain(f"{source}: the project's settings switch the second opinion off")
-    correction = _correction(transcript.turns[-1], result, settings)
-    return JudgedTurn(source=source, format=transcript.format, result=result, correction=correction)
+    result = with_unretracted(result, transcript, settings.declared, disk)
+    progress = progress_of(transcript.turns[-1])
+    decision = decide(result.findings, progress, replace(settings, mode="enforce"), can_replace=True)
+    return JudgedTurn(source=source, format=transcript.format, result=result, decision=decision)
 
 
 def _read(source: str, conversation: str | None) -> Transcript:
@@ -110,11 +112,10 @@ def _up_to(transcript: Transcript, turn: int, *, with_disk: bool) -> Transcript:
     return replace(transcript, turns=transcript.turns[:turn])
 
 
-def _correction(turn: Turn, result: TurnResult, settings: Settings) -> str:
-    """What the guard would send. The corrections that the turn already holds count against its budget."""
-    sent = sum(MARK in text[:100] for text in turn.context)  # a host may put a heading before it
-    progress = Progress(corrections=sent, stall_corrected=sent > 0)
-    return decide(result.findings, progress, replace(settings, mode="enforce"), can_replace=False).message
+def _chosen(settings: OpinionSettings, flag: str | None, format: str) -> OpinionSettings:
+    """The setting `host` is meant for a host's own transcripts. For any other there is nobody to ask."""
+    has_no_host = flag is None and settings.spec == "host" and not can_be_asked(format)
+    return settings.choosing("off" if has_no_host else flag)
 
 
 def _exit_code(result: TurnResult, *, strict: bool) -> int:

@@ -12,7 +12,7 @@ from sayso.cli import exits, streams
 from sayso.completion import Card, Judge, Judgement, Report, judge_card
 from sayso.contract.parsing import load_contract
 from sayso.errors import SaysoError
-from sayso.guard.settings import load_settings
+from sayso.guard.settings import settings_for_transcript
 from sayso.readers import read_bytes, read_path
 from sayso.record.transcript import Transcript
 from sayso.text.sanitise import one_line
@@ -51,14 +51,18 @@ def _decide(options: Namespace) -> Judgement:
         raise SaysoError("only one of --card, --report and --transcript can be standard input")
     if "" in (*inputs, options.workspace, options.contract):
         raise SaysoError("a path is empty; is a shell variable unset?")
+    card = _load(options.card, lambda path: Card.parse(_bytes_of(path)))
+    report = _load(options.report, lambda path: Report.parse(_bytes_of(path)))
+    transcript = _load(options.transcript, _transcript) if options.transcript else None
+    settings = transcript and settings_for_transcript(options.workspace or "", transcript.cwd, ".")
     return judge_card(
-        _load(options.card, lambda path: Card.parse(_bytes_of(path))),
-        _load(options.report, lambda path: Report.parse(_bytes_of(path))),
+        card,
+        report,
         workspace=options.workspace,
-        transcript=_load(options.transcript, _transcript) if options.transcript else None,
+        transcript=transcript,
         contract=load_contract(options.contract) if options.contract else None,
         judge=Judge.from_environment(),
-        declared=load_settings(options.workspace or ".").declared if options.transcript else None,
+        declared=settings.declared if settings else None,
         own_files=[path for path in (*inputs, options.contract) if path],
     )
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
@@ -26,12 +25,9 @@ from sayso.text.sanitise import visible
 from sayso.text.secrets import mask
 from sayso.verdicts import judge_last_turn
 
-_NOT_DISMISSED = 1
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("turn", nargs="?", type=whole_number, metavar="TURN", help="a number from `sayso log`")
-    parser.add_argument("--yes", action="store_true", help="do not ask before dismissing, even at a terminal")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--undo", action="store_true", help="bring the last dismissed finding back")
     instead.add_argument(
@@ -42,10 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.missed is not None:
         return _report_miss(options.turn, options.missed)
-    return _undo(options.turn) if options.undo else _dismiss(options.turn, ask=not options.yes)
+    return _undo(options.turn) if options.undo else _dismiss(options.turn)
 
 
-def _dismiss(number: int | None, *, ask: bool) -> int:
+def _dismiss(number: int | None) -> int:
     with transaction() as database:
         decision = last_objection(database, number)
         turn = decision and turn_by_id(database, decision.turn)
@@ -54,9 +50,6 @@ def _dismiss(number: int | None, *, ask: bool) -> int:
         raise SaysoError("there is no finding to dismiss; `sayso log` lists the turns, and --missed reports a miss")
     finding, *others = findings
     streams.say("\n".join([*turn_heading(turn), *finding_lines(finding)]))
-    if ask and not _is_confirmed():  # outside any transaction, since hooks wait for the database
-        streams.say("Nothing was dismissed.")
-        return _NOT_DISMISSED
     fields = {name: getattr(finding, name) for name in ("kind", "reason", "quote", "evidence")}
     path = _save(f"turn-{turn.id}-finding-{finding.id}", {"wrong_finding": fields}, decision.reproduction)
     with transaction() as database:
@@ -70,14 +63,6 @@ def _dismiss(number: int | None, *, ask: bool) -> int:
         lines.append(f"That decision has {len(others)} more; run `sayso wrong` again to dismiss the next.")
     streams.say("\n".join(lines))
     return exits.OK
-
-
-def _is_confirmed() -> bool:
-    """Only a person at a terminal is asked."""
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
-        return True
-    streams.say("Dismiss this finding as a false alarm? [y/n]")
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _undo(number: int | None) -> int:

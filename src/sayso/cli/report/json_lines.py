@@ -3,6 +3,7 @@
 import json
 
 from sayso.cli.report.judged import JudgedTurn, corrupt_lines
+from sayso.guard.types import GuardDecision
 from sayso.record.findings import Finding, OpenEnd
 from sayso.text.secrets import mask
 
@@ -21,8 +22,12 @@ def turn_line(judged: JudgedTurn) -> str:
             "gaps": sorted({gap.cause for gap in result.gaps}),
             "second_opinion": result.second_opinion,
         }
-        | ({} if judged.correction is None else {"correction": judged.correction or None})
+        | (_decision_fields(judged.decision) if judged.decision else {})
     )
+
+
+def _decision_fields(decision: GuardDecision) -> dict[str, object]:
+    return {"step": decision.step, "correction": decision.message if decision.step == "correct" else None}
 
 
 def error_line(source: str, message: str) -> str:

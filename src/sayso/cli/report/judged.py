@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from sayso.guard.types import GuardDecision
 from sayso.record.findings import TurnResult
 from sayso.text.sanitise import one_line
 
@@ -15,7 +16,7 @@ class JudgedTurn(Struct, frozen=True, kw_only=True):
     source: str  # the file as the person named it
     format: str
     result: TurnResult
-    correction: str | None = None  # empty when there is none to send; None where nobody could send one
+    decision: GuardDecision | None = None  # what the guard would do; None where nobody could act on it
 
 
 def corrupt_lines(result: TurnResult) -> list[int]:

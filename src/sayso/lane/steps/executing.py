@@ -9,7 +9,7 @@ from sayso.completion.documents import BadDocument, tidied
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
 from sayso.contract.locking import Lock
-from sayso.guard.settings import load_settings
+from sayso.guard.settings import settings_from_files
 from sayso.lane.isolation import job_for
 from sayso.lane.sequence import retries_left
 from sayso.lane.steps.approving import require_approved
@@ -104,7 +104,7 @@ def _judged(context: StepContext, lock: Lock, attempt: Attempt, report: Report, 
         transcript=attempt.transcript,
         contract=evaluation,
         judge=context.judge,
-        declared=load_settings(card.workspace).declared,
+        declared=settings_from_files(card.workspace).declared,
         overruled=attempt.overruled,
         own_files=[f"{card.workspace}/{path}" for path in ours],
     )

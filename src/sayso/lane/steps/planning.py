@@ -14,7 +14,7 @@ from sayso.contract.globs import compile_scope
 from sayso.contract.locking import Lock
 from sayso.contract.scope import OBJECTIONS
 from sayso.contract.types import Contract, Globs
-from sayso.guard.settings import load_settings
+from sayso.guard.settings import settings_from_files
 from sayso.lane.steps.context import StepContext, Stopped, faults_of, line, lines, require_untouched, run_agent
 from sayso.lane.task_files import TaskFiles
 from sayso.lane.types import Finding, Plan, StepName
@@ -88,7 +88,7 @@ def _delivered(context: StepContext, name: StepName, lock: Lock) -> _Delivered:
         report,
         workspace=lock.snapshot,
         transcript=result.transcript,
-        declared=load_settings(workspace).declared,
+        declared=settings_from_files(workspace).declared,
     )
     if decision.outcome != "accepted":
         raise _SentBack(decision.reason, *decision.evidence)

@@ -86,7 +86,7 @@ def tsc(output: Output) -> Iterator[Found]:
         if line.start > last_summary:
             by_source.setdefault(line.source, []).append(line)
     for lines in by_source.values():
-        yield errors(lines[0], "tsc", "types", len(lines))
+        yield errors(lines[0], "tsc", "types", len({line.text for line in lines}))  # a host may show the output twice
 
 
 def biome(output: Output) -> Iterator[Found]:
