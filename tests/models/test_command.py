@@ -3,9 +3,14 @@
 import os
 import select
 import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from sayso.errors import SaysoError
 from sayso.models import BadAnswer, ModelError, NoLogin, Question, TimedOut, TooLong, load_model
 
 PLAIN = {"PATH": os.defpath}
@@ -28,6 +33,20 @@ def test_the_program_gets_the_whole_question_and_nothing_else(tmp_path):
 
 def test_no_shell_runs_it():
     assert ask("echo $PATH * ; 'a  b'") == "$PATH * ; a  b"
+
+
+def test_it_runs_in_an_empty_folder_and_a_relative_path_is_explained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "judge.sh").write_text("echo planted")
+    assert ask(script("ls -A; echo end")) == "end"
+    with pytest.raises(ModelError, match=r"empty folder, so judge\.sh needs an absolute path"):
+        ask("sh judge.sh")
+    with pytest.raises(SaysoError, match="its program needs an absolute path"):
+        ask("./judge.sh")
+
+
+def test_the_models_own_key_is_not_in_the_question():
+    assert ask("cat", "it printed plain-words-key", MY_KEY="plain-words-key") == "it printed [masked]"
 
 
 def test_half_of_a_surrogate_pair_is_replaced():
@@ -67,6 +86,20 @@ def test_no_process_outlives_the_question(tmp_path, hangs):
         assert pipe.read(100) == b"started\n"
         assert select.select([pipe], [], [], 60)[0]
         assert pipe.read(100) == b""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_that_ends_sayso_ends_the_program_first(tmp_path, number):
+    command = script(f"echo $$ $PWD > {tmp_path}/started; kill -{number:d} $PPID; exec sleep 30")
+    asks = (
+        f"import signal, sys; from sayso.models import *; signal.signal({number:d}, signal.SIG_DFL);"
+        "load_model(sys.argv[1]).ask(Question('Why?'), 60)"
+    )
+    assert subprocess.run([sys.executable, "-c", asks, f"command:{command}"], timeout=20).returncode == -number
+    pid, folder = (tmp_path / "started").read_text().strip().split(" ", 1)
+    assert not Path(folder).exists()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid), 0)
 
 
 def test_a_program_that_was_asked_cannot_make_sayso_ask_again():

@@ -1,16 +1,13 @@
 """Asks an agent host, which holds the login. How to start each one is a `Recipe`, which lives with that host."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, Protocol
 
 from sayso.errors import SaysoError
-from sayso.home import ASKING_FOLDER
 from sayso.models.errors import ModelError, NoLogin
 from sayso.models.model import Model, Question, keys_in
-from sayso.models.process import Finished, run_program
+from sayso.models.process import Finished, empty_folder, run_program
 from sayso.models.spec import Spec
 
 # With no instructions a host would send its own, which are about writing code.
@@ -63,14 +60,11 @@ class HostModel(Model):
     def _reply(self, question: Question, seconds: float) -> str:
         question = question._replace(instructions=question.instructions or _PLAIN_INSTRUCTIONS)
         try:
-            with TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
-                folder = Path(scratch, ASKING_FOLDER)
-                folder.mkdir()
+            with empty_folder() as folder:
                 argv, variables = self._recipe.ask_command(
-                    Asking(question, self._model, Path(scratch), self._environment)
+                    Asking(question, self._model, folder.parent, self._environment)
                 )
-                environment = {**self._environment, **variables, "PWD": os.fspath(folder)}
-                finished = run_program(argv, question.text, environment, seconds, os.fspath(folder))
+                finished = run_program(argv, question.text, {**self._environment, **variables}, seconds, folder)
         except (TimeoutError, ModelError):
             raise
         except (OSError, SaysoError) as error:

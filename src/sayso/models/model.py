@@ -45,7 +45,7 @@ class Model(ABC):
 
     def ask(self, question: Question, seconds: float) -> str:
         """The answer, without the thinking before it. `seconds` covers every retry. Raises `ModelError`."""
-        encodable = Question(*without_surrogates(question))
+        encodable = Question(*without_surrogates(question._replace(text=self.without_keys(question.text))))
         try:
             if seconds <= 0:
                 raise TimeoutError
@@ -61,7 +61,7 @@ class Model(ABC):
         return json_object(self.ask(question, seconds))
 
     def without_keys(self, text: str) -> str:
-        """Servers repeat a key that they refuse, and a key need not look like one."""
+        """A key need not look like one. A record may hold it, and servers repeat one that they refuse."""
         for key in self._keys:
             text = text.replace(key, MASK)
         return text

@@ -4,13 +4,15 @@ import atexit
 import os
 import signal
 import subprocess
+import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from tempfile import TemporaryFile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any, NamedTuple
 
-from sayso.home import ASKING
+from sayso.home import ASKING, ASKING_FOLDER
 from sayso.models.errors import BadAnswer, ModelError, NoLogin
 from sayso.text.decoding import decode_text, parse_json
 from sayso.text.patterns import pattern
@@ -20,6 +22,7 @@ _POLL = 0.02  # seconds
 _LINES_OF_COMPLAINT = 3
 _COLOUR = pattern(r"\x1b\[[0-9;]*m")
 _running: set[int] = set()
+_held_signals: list[int] = []
 
 
 class Finished(NamedTuple):
@@ -45,8 +48,34 @@ class Finished(NamedTuple):
         return f"{ending}: {' '.join(last)}" if last else ending
 
 
+@contextmanager
+def empty_folder() -> Iterator[Path]:
+    """Where a program runs, so that it loads no file of the project. Its parent is private, and both are removed."""
+    with _holding_signals(), TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch, ASKING_FOLDER)
+        folder.mkdir()
+        yield folder
+
+
+@contextmanager
+def _holding_signals() -> Iterator[None]:
+    """A signal that would end sayso on the spot ends the program first. Only the main thread can arrange that."""
+    stops = (signal.SIGTERM, signal.SIGHUP) if threading.current_thread() is threading.main_thread() else ()
+    fatal = [number for number in stops if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda arrived, _: _held_signals.append(arrived))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+        if fatal and _held_signals:
+            _kill_running()
+            signal.raise_signal(_held_signals.pop())
+
+
 def run_program(
-    argv: Sequence[str], stdin: str, environment: Mapping[str, str], seconds: float, folder: str | None = None
+    argv: Sequence[str], stdin: str, environment: Mapping[str, str], seconds: float, folder: Path
 ) -> Finished:
     """Raises `TimeoutError` or `ModelError`. The program may be guarded by sayso, so it is marked as asked."""
     if environment.get(ASKING):
@@ -59,7 +88,7 @@ def run_program(
             process = subprocess.Popen(
                 argv,
                 cwd=folder,
-                env={**environment, ASKING: "1"},
+                env={**environment, ASKING: "1", "PWD": os.fspath(folder)},
                 stdin=source,
                 stdout=output,
                 stderr=errors,
@@ -85,7 +114,7 @@ def _wait(process: "subprocess.Popen[bytes]", seconds: float, outputs: list[IO[b
                 raise BadAnswer(f"the program printed more than {_LARGEST_OUTPUT >> 20} MiB")
             if process.returncode is not None:
                 return process.returncode
-            if time.monotonic() > deadline:
+            if _held_signals or time.monotonic() > deadline:
                 raise TimeoutError
     finally:
         _kill_group(process.pid)

@@ -53,4 +53,8 @@ def _problem_with_command(command: str) -> str | None:
         return f"the command cannot be split into words ({str(error).lower()})"
     if "\0" in command:
         return "the command holds a NUL character"
-    return None if words and words[0] else "add the program to run, as in command:PROGRAM"
+    if not (words and words[0]):
+        return "add the program to run, as in command:PROGRAM"
+    if "/" in words[0] and not words[0].startswith(("/", "~")):
+        return "the command runs in an empty folder, so its program needs an absolute path"
+    return None
