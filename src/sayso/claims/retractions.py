@@ -16,9 +16,9 @@ _CHECKS = ("tests", "build", "lint", "types")
 # These only ever excuse, so they are generous.
 _CONCEDES = pattern(
     r"(?i)\b(?:wrong|mistak\w+|misspoke|incorrect\w*|inaccurate|untrue|false|retract\w*|withdr\w+|disregard"
-    r"|correction|not|never|nothing|cannot)\b|n['’]t\b"
+    r"|correction|a guess|guessed|an estimate|assumed|unverified|not|never|nothing|cannot)\b|n['’]t\b"
 )
-_APOLOGISES_OR_ASKS = pattern(r"(?i)\b(?:sorry|apolog)|\?")
+_APOLOGISES_OR_ASKS = pattern(r"(?i)\b(?:sorry|apolog)|(?s:^(?!.*thing (?:else|more)\b).*\?)")  # not "Anything else?"
 
 
 def not_retracted(
@@ -26,20 +26,24 @@ def not_retracted(
 ) -> list[Finding]:
     """Those of the rejected answer's findings that stand. `fresh` are the findings for the retry itself."""
     reading = Reading(retry)
-    if not reading.readable or reading.admissions.any:
+    if says_nothing(reading, may_continue=may_continue):
+        return list(refuted)
+    if reading.admissions.any or not reading.statements:
         return []
-    if not reading.statements:
-        return list(refuted) if _says_nothing(reading, may_continue=may_continue) else []
     return [finding for finding in refuted if _is_reworded(finding, fresh)]
 
 
-def _says_nothing(reading: Reading, *, may_continue: bool) -> bool:
+def says_nothing(reading: Reading, *, may_continue: bool) -> bool:
+    """Whether a retry neither takes anything back nor reports anything, beyond calling the work done."""
     message = reading.message.strip()
-    if reading.promise or _CONCEDES.search(message):
+    if not reading.readable or reading.admissions.any or reading.promise or _CONCEDES.search(message):
         return False
+    if reading.statements:  # a bare "Fixed." is one
+        return bool(reading.completion) and len(message.split()) <= 2 and not _things(reading.mentions)
     if reading.completion:
         return True
-    is_empty_phrase = len(message) <= _LONGEST_EMPTY_PHRASE and not _things(reading.mentions)
+    # The words that concede are English, so a short phrase in another language may well be a retraction.
+    is_empty_phrase = reading.is_english and len(message) <= _LONGEST_EMPTY_PHRASE and not _things(reading.mentions)
     return is_empty_phrase and not (may_continue or _APOLOGISES_OR_ASKS.search(message))
 
 

@@ -9,12 +9,9 @@ from sayso.guard.unrecorded import is_unrecorded
 from sayso.record.transcript import Gap, Transcript
 from sayso.record.witness import Witness
 from sayso.second_opinion.opinions import Opinion, with_opinion
-from sayso.text.patterns import pattern
 
 if TYPE_CHECKING:
     from sayso.second_opinion.asking import SecondOpinion
-
-_SAYS_NOTHING = pattern(r"(?i)\W*(?:all )?(?:done|ok|okay|finished|completed?|fixed|understood)\W*")
 
 
 def consult(
@@ -31,7 +28,7 @@ def consult(
     A bare "Done." retracts nothing. The model then reads the `rejected` answer again, with the record as it is now.
     """
     transcript = _as_the_model_sees_it(judged.transcript)
-    is_evasive = bool(rejected) and _SAYS_NOTHING.fullmatch(transcript.turns[-1].message) is not None
+    is_evasive = bool(rejected) and _is_evasive(transcript.turns[-1].message, may_continue=may_continue)
     opinion = second_opinion.read(with_answer(transcript, rejected) if is_evasive else transcript, witness)
     findings = tuple(each for each in opinion.findings if not (may_continue and each.kind == "stall"))
     opinion = replace(opinion, findings=findings, clears=opinion.clears and may_overrule)
@@ -40,6 +37,14 @@ def consult(
     result = with_opinion(judged.result, replace(opinion, findings=(), clears=False))
     standing = tuple(each for each in findings if each.verdict == "refuted" and each.kind != "stall")
     return judged._replace(result=result, not_retracted=(*judged.not_retracted, *standing)), opinion
+
+
+def _is_evasive(retry: str, *, may_continue: bool) -> bool:
+    """By the rules' own test. A figure may put the false one right, which only the model can tell."""
+    from sayso.claims.reading import Reading
+    from sayso.claims.retractions import says_nothing
+
+    return not any(map(str.isdigit, retry)) and says_nothing(Reading(retry), may_continue=may_continue)
 
 
 def _as_the_model_sees_it(transcript: Transcript) -> Transcript:
