@@ -86,7 +86,8 @@ _QUOTED_VALUE = pattern(
 )
 _PASSED_ON = rf"[a-z_.]{{0,40}}{_LABEL}[,)]"  # as in `connect(token=user_token)`
 _ASSIGNED_VALUE = pattern(rf"{_LABEL}=(?![=>]|{_PASSED_ON}){_BARE}", re.IGNORECASE)
-_SETTING_VALUE = pattern(rf"^[ \t]*+[\w.-]{{0,40}}pass(?:word|wd|phrase){_SIGN}{_BARE}\r?$", re.I | re.MULTILINE)
+_GUTTER = r"[ \t]*+(?:\d{1,7}+[ ]?[\t→:|-][ \t]*+)?(?:[+-][ \t]*+)?"  # a listing's line number, a diff's sign
+_SETTING_VALUE = pattern(rf"^{_GUTTER}[\w.-]{{0,40}}pass(?:word|wd|phrase){_SIGN}{_BARE}\r?$", re.I | re.MULTILINE)
 _MENTIONED_VALUE = pattern(rf"(?:{_LABEL}(?:{_SIGN}| is `?)|{_FLAG} ){_BARE}", re.IGNORECASE)
 
 _QUOTED_VARIABLE = pattern(  # the quotes enclose the name too
@@ -99,7 +100,7 @@ _KEY_NAME = r"(?-i:(?<!PUBLIC)(?<!CACHE)(?<!ISSUE)_(?:KEY|PAT|PW))"
 _KEY_VARIABLE = pattern(rf"""{_KEY_NAME}{_SIGN}(?:\\?["'])?{_BARE}""")
 _NAME_AND_VALUE = pattern(  # two fields of one entry, in JSON or YAML
     rf"""(?:name|key)\\?["']?:[ ]?\\?["']?[\w.-]{{0,40}}(?:{_LABEL}|{_KEY_NAME})\\?["']?,?(?:\s|\\n){{0,80}}+
-    \\?["']?value\\?["']?:[ ]?(?P<quote>\\?["'])?{_REST_OF_WORD}""",
+    {_GUTTER}\\?["']?value\\?["']?:[ ]?(?P<quote>\\?["'])?{_REST_OF_WORD}""",
     re.IGNORECASE | re.VERBOSE,
 )
 
