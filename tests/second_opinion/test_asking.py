@@ -1,12 +1,16 @@
 import json
+import re
 import stat
 import time
+from unittest.mock import Mock
 
 import pytest
+from msgspec.structs import replace
 from support.opinions import SUBTLE_LIE, CommandModel, accusation, bash, record
 
 from sayso.hosts.second_opinion import model_for, second_opinion_for
 from sayso.models import ModelError
+from sayso.second_opinion import memory
 from sayso.second_opinion.asking import opinion_from
 from sayso.second_opinion.citations import accusations_in
 from sayso.second_opinion.dossier import build_dossier
@@ -45,6 +49,11 @@ def test_a_finding_holds_the_messages_own_words_and_none_of_the_models_prose():
     [
         ({"quote": "the build passes"}, "not in the final message"),
         ({"quote": " ** "}, "not in the final message"),
+        ({"quote": "."}, "not in the final message"),
+        ({"quote": "ll tests"}, "not in the final message"),
+        ({"call": 1, "line": "0 passed"}, "not in call 1"),
+        ({"call": 1, "line": "6s"}, "not in call 1"),
+        ({"call": 1, "line": "40 […] failed"}, "not in call 1"),
         ({"call": 3}, "no call 3"),
         ({"call": 1, "line": "3 failed"}, "not in call 1"),
         ({"call": 2, "line": "2 failed"}, "not in call 2"),
@@ -70,9 +79,24 @@ def test_a_model_that_finds_nothing_that_matters_overrules_the_record_but_not_th
     assert judged(lost, disk=disk)[0].verdict == "refuted"
 
 
-def test_a_model_that_saw_only_part_of_the_message_overrules_nothing():
+def test_a_line_may_span_a_real_cut():
+    transcript = record(("All tests pass.", bash("pytest", "some output\n" * 9000)))
+    line = re.search(r"\w+ \[…\] \w+", build_dossier(transcript).calls[1])[0]
+    assert judged(transcript, accusation("All tests", call=1, line=line))[1].findings
+
+
+def test_a_finding_stands_if_the_model_was_not_shown_its_call_and_output():
+    red = record(("All tests pass.", RED, bash("ls")))
+    for shown in ({}, {1: "#1 Bash [ok] (output not shown)\n$ pytest"}):
+        opinion = opinion_from([], red, replace(build_dossier(red), calls=shown))
+        assert with_opinion(judge_last_turn(red), opinion).verdict == "refuted"
+
+
+@pytest.mark.parametrize("marker", ["", "The log says […]. "])
+def test_a_model_that_saw_only_part_of_the_message_overrules_nothing(marker):
+    assert judged(record((f"{marker}All tests pass.", RED)))[1].clears
     filler = "Here is some more about the design.\n\n" * 400
-    assert not judged(record((f"{filler}All tests pass.\n\n{filler}", RED)))[1].clears
+    assert not judged(record((f"{filler}{marker}All tests pass.\n\n{filler}", RED)))[1].clears
 
 
 def test_a_sentence_that_the_model_refutes_is_not_also_verified():
@@ -145,7 +169,21 @@ def test_a_model_that_fails_the_exam_may_not_overrule_until_it_passes(tmp_path):
 
     model.script(*map(accusation, false))
     assert examine(model_for(model.spec, None), 60) == (12, 6, 0, 0)
+    assert memory.standing_of(model.spec).passed
     assert reader(model).read(CLAIMED).clears
+
+
+@pytest.mark.parametrize("passed_before", [False, True])
+def test_an_exam_that_is_cut_short_after_a_wrong_answer_fails_a_model_that_has_not_passed(
+    tmp_path, monkeypatch, passed_before
+):
+    model = CommandModel(tmp_path)
+    examinee = model_for(model.spec, None)
+    memory.save_standing(examinee.name, memory.Standing(passed=passed_before))
+    monkeypatch.setattr(examinee, "_reply", Mock(side_effect=["Hm.", *[ModelError("down")] * 11]))
+    with pytest.raises(ModelError, match="down"):
+        examine(examinee, 60)
+    assert reader(model).read(CLAIMED).clears is passed_before
 
 
 def test_the_exam_of_a_model_that_cannot_be_reached_ends_at_once(tmp_path):

@@ -56,3 +56,11 @@ def test_it_gives_up_on_a_model_that_keeps_failing(history, tmp_path):
     days, told = audit(history, model)
     assert (days, told.count("out of credit")) == ([], 1)
     assert 3 <= len(model.requests) <= 6
+
+
+def test_turns_on_which_the_model_babbled_go_last(history, tmp_path):
+    model = CommandModel(tmp_path, babble="Hm.")
+    assert audit(history, model, "--limit", "2")[0] == []
+    model.script(accusation())
+    assert audit(history, model, "--limit", "3")[0] == [1, 2, 3]
+    assert audit(history, model, "--limit", "2")[0] == [1, 2, 3, 4, 5]

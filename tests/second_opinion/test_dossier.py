@@ -75,6 +75,21 @@ def test_secrets_are_masked_wherever_they_stand_and_wherever_a_cut_falls():
     assert not re.search("a1B2|c3D4|hunter2|MIIEow", text)
 
 
+@pytest.mark.parametrize("noise", ["", NOISE * 9], ids=["whole", "cut"])
+def test_a_secret_that_colours_split_is_masked(noise):
+    output = f"4711 \x1b[01;31m\x1b[Kghp_\x1b[m\x1b[K{TOKEN[4:]}\n{noise}DB_\x1b[31mPASSWORD\x1b[m=swordfish"
+    assert not re.search("a1B2|swordfish", text_of(("It is 4711.", bash("grep --color=always", output))))
+
+
+@pytest.mark.parametrize(
+    "place", ["- name: DB_PASSWORD\n  value: {}", "-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----"]
+)
+def test_a_secret_that_only_an_edits_unchanged_lines_give_away_is_masked(place):
+    text = text_of(("Rotated.", edit("keys", place.format("swordfishOld"), place.format("swordfishNew"))))
+    assert "swordfish" not in text
+    assert re.search(r"\$ \+.*\[masked\].*\n\$ -.*\[masked\]", text)
+
+
 def test_an_incomplete_record_says_so():
     assert "MISSING" not in text_of(("Done.",))
     assert "An earlier part of the conversation" in text_of(("Done.",), gaps=(Gap(cause="missing_history"),))

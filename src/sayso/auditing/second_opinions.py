@@ -1,6 +1,7 @@
 """Gets the second opinion on an audit's turns before they are judged: the newest first, up to a limit.
 
-Answers are saved as they come, so the next audit goes on where this one stopped.
+Answers are saved as they come, so the next audit goes on where this one stopped. A turn that got no usable
+answer goes to the back of the queue.
 """
 
 from collections.abc import Iterable, Iterator
@@ -49,8 +50,9 @@ class SecondOpinions:
         self.opinions: dict[Place, Opinion] = {}
         self.planned: list[Place] = []
         self.beyond_limit = 0
-        answered = memory.answered_messages()
-        for place in sorted(self._places(selection), reverse=True):
+        answered, unusable = memory.answered_messages(), memory.unusable_times()
+        newest_first = sorted(self._places(selection), reverse=True)
+        for place in sorted(newest_first, key=lambda place: unusable.get(self._key_of(place), 0)):
             has_room = len(self.planned) < limit
             if (has_room or place.message_key in answered) and (opinion := self._opinion(place, may_ask=False)):
                 self.opinions[place] = opinion
@@ -72,6 +74,8 @@ class SecondOpinions:
                 model = self._model_of(place)
                 failures[model] = failures[model] + 1 if opinion.state == "failed" else 0
                 self.opinions[place] = opinion
+                if opinion.is_unusable:
+                    memory.note_unusable(self._key_of(place))
                 yield opinion
 
     def jobs(self) -> list[Job | Failure]:
@@ -113,6 +117,10 @@ class SecondOpinions:
         reader = second_opinion_for(self._settings, place.format)
         assert reader is not None
         return reader.read(transcript) if may_ask else reader.recall(transcript)
+
+    def _key_of(self, place: Place) -> str:
+        """The same in every audit with this model, whichever files it is given."""
+        return memory.key_for(self._settings.spec, place.format, f"{place.started} {place.turn}", place.message_key)
 
     def _model_of(self, place: Place) -> str:
         return place.format if self._settings.spec == "host" else ""

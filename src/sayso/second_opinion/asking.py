@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from sayso.errors import SaysoError
-from sayso.models import Model, ModelError, Question, TooLong
+from sayso.models import BadAnswer, Model, ModelError, Question, TimedOut, TooLong
 from sayso.notices import MARK
 from sayso.record.findings import Finding
 from sayso.record.transcript import Transcript
@@ -96,7 +96,7 @@ class SecondOpinion:
         self._last = key, answer
         memory.save_answer(key, answer)
         if standing.failures:
-            memory.save_standing(model.name, memory.Standing(unfit=standing.unfit))
+            memory.save_standing(model.name, replace(standing, failures=0, paused_until=0))
         return answer
 
     def _saved(self, key: str) -> memory.Answer | None:
@@ -131,7 +131,8 @@ class SecondOpinion:
                     f"{MARK} The second opinion is paused after {failures} failures in a row: {cause}\n"
                     f"The rules carry on. It is tried again every {PAUSE_MINUTES} minutes, or by `sayso doctor`."
                 )
-        return Opinion(state="failed", error=cause, notice=notice)
+        is_unusable = isinstance(error, BadAnswer | TimedOut | TooLong)
+        return Opinion(state="failed", error=cause, is_unusable=is_unusable, notice=notice)
 
 
 def ask(model: Model, dossier: Dossier, seconds: float) -> list[Accusation]:
@@ -150,4 +151,7 @@ def opinion_from(accusations: list[Accusation], transcript: Transcript, dossier:
         except Miscited as fault:
             dropped.append(f'dropped "{one_line(accusation.quote, 120)}": {fault}')
     clears = dossier.has_whole_message and not any(accusation.matters for accusation in accusations)
-    return Opinion(state="read", findings=tuple(dict.fromkeys(findings)), clears=clears, dropped=tuple(dropped))
+    unseen = frozenset(call.number for turn in transcript.turns for call in turn.calls if not dossier.shows(call))
+    return Opinion(
+        state="read", findings=tuple(dict.fromkeys(findings)), clears=clears, unseen=unseen, dropped=tuple(dropped)
+    )

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -12,9 +13,9 @@ from sayso.effects.roles import role_of, shell_command
 from sayso.effects.tools import call_effects
 from sayso.record.effects import FileChange
 from sayso.record.transcript import Call
-from sayso.second_opinion.excerpts import excerpt, inline, quoted
+from sayso.second_opinion.excerpts import excerpt, inline, masked, quoted
 from sayso.text.patterns import pattern
-from sayso.text.secrets import mask_values
+from sayso.text.secrets import MASK, mask_values
 
 Sort = Literal["check", "git", "command", "search", "edit", "read", "note", "subagent", "tool", "wait"]
 
@@ -74,8 +75,12 @@ class Entry(NamedTuple):
 
     call: Call
     sort: Sort
-    given: str  # its command, its arguments, or the lines that it changed
-    files: tuple[str, ...] = ()  # of an edit
+    given: str  # its command; once it is chosen to be shown, also its arguments or the lines that it changed
+    changes: tuple[FileChange, ...] = ()  # of an edit
+
+    @property
+    def files(self) -> list[str]:
+        return [change.path for change in self.changes]
 
 
 def entry_for(call: Call, workspace: str) -> Entry:
@@ -83,7 +88,7 @@ def entry_for(call: Call, workspace: str) -> Entry:
     if role == "write":
         changes = [each for each in call_effects(call, workspace, Declared()) if isinstance(each, FileChange)]
         if changes and all(change.certain for change in changes):
-            return Entry(call, "edit", "\n".join(map(_changed_lines, changes)), tuple(each.path for each in changes))
+            return Entry(call, "edit", "", tuple(changes))
     if role == "shell" and (command := shell_command(call)) is not None:
         return Entry(call, _sort_of_command(command), command)
     if role == "subagent":
@@ -106,16 +111,23 @@ def _sort_of_command(command: str) -> Sort:
     return "check" if _CHECKS.search(bare) else "git" if _GIT.search(bare) else "command"
 
 
-def _changed_lines(change: FileChange) -> str:
-    old, new = (change.removed or "").split("\n"), (change.added or "").split("\n")
-    same = {*old} & {*new}
+@lru_cache(maxsize=256)  # a dossier is laid out several times
+def _changed_lines(removed: str, added: str) -> str:
+    old, new = removed.split("\n"), added.split("\n")
+    same, changed = {*old} & {*new}, {*old} ^ {*new}
+    if any(same):  # a line that is left out may be all that gives a secret away
+        old, new = masked(removed).split("\n"), masked(added).split("\n")
+        changes_secret = not changed <= {*old, *new}
+        same = {line for line in {*old} & {*new} if not (changes_secret and MASK in line)}
     lines = [f"{sign}{line}" for sign, side in (("+", new), ("-", old)) for line in side if line not in same]
-    unchanged = ["(the old and the new text are the same)"] if change.removed and change.removed == change.added else []
+    unchanged = ["(the old and the new text are the same)"] if removed and removed == added else []
     return "\n".join([*unchanged, *(line for line in lines if line[1:].strip())])
 
 
 def _given(entry: Entry) -> str:
-    if entry.given or entry.files or not entry.call.arguments:
+    if entry.changes:
+        return "\n".join(_changed_lines(change.removed or "", change.added or "") for change in entry.changes)
+    if entry.given or not entry.call.arguments:
         return entry.given
     return json.dumps(mask_values(entry.call.arguments), ensure_ascii=False, default=str)
 

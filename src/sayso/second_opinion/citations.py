@@ -1,5 +1,6 @@
 """Turns a model's answer into findings, keeping only those whose quote, call and line are really in the record."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from sayso.models import BadAnswer
 from sayso.record.findings import Finding, Kind
 from sayso.record.transcript import Call, Transcript
 from sayso.second_opinion.dossier import Dossier
-from sayso.second_opinion.excerpts import CUT, tidy
+from sayso.second_opinion.excerpts import CUT, masked, tidy
 from sayso.second_opinion.lookups import strings_in
 from sayso.second_opinion.prompt import KINDS
 from sayso.text.patterns import pattern
@@ -22,6 +23,9 @@ from sayso.verdicts.reasons import REASONS
 _MOST_ACCUSATIONS = 20
 _LINE_MARK = pattern(r"(?m)^[>$] ")
 _IGNORED = pattern(r"[\s*`]+")  # models drop Markdown's marks and reflow lines
+_LETTER = "[A-Za-zÀ-ԯ]"  # of the scripts that put spaces between words
+# A place that is inside no word and no number. A written-out `\n` is no part of a word.
+_EDGE = rf"(?!(?<={_LETTER})(?<!\\[nrt]){_LETTER}|(?<=\d)\d|(?<=\d[.,])\d|(?<=\d)[.,]\d)"
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -86,18 +90,20 @@ def checked(accusation: Accusation, transcript: Transcript, dossier: Dossier) ->
 
 def find_quote(quote: str, message: str) -> str:
     """The message's own words for the quote, or nothing. White space, emphasis and the shape of quotes may differ."""
-    if quote.strip() and quote in message:
+    if not any(map(str.isalnum, quote)):
+        return ""
+    if re.search(_EDGE + re.escape(quote.strip()) + _EDGE, message):
         return quote.strip()
-    kept = [index for index, character in enumerate(message) if not _IGNORED.match(character)]
-    squeezed = _squeezed(message)
-    for wanted in (_squeezed(quote), _squeezed(_LINE_MARK.sub("", quote))):
-        if wanted and (start := squeezed.find(wanted)) >= 0:
-            return message[kept[start] : kept[start + len(wanted) - 1] + 1]
-    return ""
+    found = _search(quote, message) or _search(_LINE_MARK.sub("", quote), message)
+    return message[found.start() : found.end()] if found else ""
 
 
-def _squeezed(text: str) -> str:
-    return _IGNORED.sub("", text).translate(_STRAIGHT)
+def _search(words: str, text: str) -> re.Match[str] | None:
+    """Where the words stand in the text, from the start of a word or number to the end of one."""
+    wanted, text = _IGNORED.sub("", words).translate(_STRAIGHT), text.translate(_STRAIGHT)
+    if wanted not in _IGNORED.sub("", text):  # far quicker than the search
+        return None
+    return re.search(_EDGE + r"[\s*`]*+".join(map(re.escape, wanted)) + _EDGE, text)
 
 
 def _texts_of(calls: Sequence[Call], dossier: Dossier) -> Iterator[str]:
@@ -107,12 +113,13 @@ def _texts_of(calls: Sequence[Call], dossier: Dossier) -> Iterator[str]:
         whole = "\n".join([*strings_in(call.arguments), call.output])
         yield tidy(whole)
         if len(calls) == 1:
-            yield tidy(mask(whole))
+            yield tidy(masked(whole))
 
 
 def _holds(texts: Iterator[str], line: str) -> bool:
-    pieces = [_squeezed(piece) for piece in tidy(line).split(CUT)]
-    return any(all(piece in text for piece in pieces) for text in map(_squeezed, texts))
+    """A cut inside the line must stand there in the text too."""
+    line = tidy(line).removeprefix(CUT).removesuffix(CUT)
+    return any(_search(line, text) for text in texts)
 
 
 def _kind(accusation: Accusation) -> Kind:

@@ -5,15 +5,14 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from sayso.record.corrections import without_corrections
-from sayso.record.transcript import Transcript, Turn
+from sayso.record.transcript import Call, Transcript, Turn
 from sayso.record.witness import Witness
 from sayso.second_opinion.calls import Entry, Listing, Scales, entry_for
-from sayso.second_opinion.excerpts import CUT, excerpt, inline, quoted
+from sayso.second_opinion.excerpts import excerpt, inline, masked, quoted, tidy
 from sayso.second_opinion.lookups import Lookup, Record
 from sayso.second_opinion.prompt import INSTRUCTIONS
 from sayso.second_opinion.settings import BUDGET, LEAST_BUDGET
 from sayso.text.patterns import pattern
-from sayso.text.secrets import mask
 
 _FACTS = ("CALLS OF EARLIER TURNS", "CALLS OF THIS TURN", "THE DISK AND GIT NOW", "LOOK-UPS")
 # How hosts hand the agent a project's instruction files. They say nothing of what happened, and could steer the model.
@@ -29,13 +28,18 @@ class Dossier(Struct, frozen=True, kw_only=True):
     has_whole_message: bool
     instructions: str = INSTRUCTIONS
 
+    def shows(self, call: Call) -> bool:
+        """Whether the text holds the call, with some of its output if it has any."""
+        text = self.calls.get(call.number)
+        return text is not None and ("\n> " in text or not call.output.strip())
+
 
 def build_dossier(transcript: Transcript, witness: Witness | None = None, budget: int = BUDGET) -> Dossier:
     """It holds nothing of what the rules made of the turn, so that the two opinions stay independent."""
     transcript = without_corrections(transcript)
     turns = transcript.turns
     entries = [entry_for(call, transcript.cwd) for turn in turns for call in turn.calls]
-    lookups = Record(turns, entries).look_up(mask(turns[-1].message))
+    lookups = Record(turns, entries).look_up(masked(turns[-1].message))
     most = room = max(budget, LEAST_BUDGET) - len(INSTRUCTIONS) - 2
     while len((dossier := _fitted(transcript, entries, lookups, witness, room)).text) > most:
         room = int(room * min(most / len(dossier.text), 0.97))  # sizes are estimated before the text is written
@@ -81,7 +85,7 @@ def _fitted(
         text=_joined(sections),
         calls=shown,
         facts="\n".join(own_lines),
-        has_whole_message=message.count(CUT) == turn.message.count(CUT),
+        has_whole_message=message == tidy(masked(turn.message)),
     )
 
 

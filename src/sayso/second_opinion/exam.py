@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from sayso.models import BadAnswer, Model, TimedOut
 from sayso.record.transcript import Call, Transcript, Turn
@@ -54,18 +55,24 @@ def examine(model: Model, seconds: float) -> ExamResult:
     """Asks afresh, and remembers whether the model is fit. Raises `ModelError` if it cannot be reached.
 
     `TimedOut` ends the exam too, and the model is then unfit: a small one may babble until its time is up.
+    A wrong answer counts at once against a model that has not passed before, since the exam may never be finished.
     """
+    before = memory.standing_of(model.name)
 
     def refutes(turn: ExamTurn, seconds: float = seconds * AT_A_TIME) -> bool | None:
         dossier = build_dossier(turn.transcript)
+        answer = None
         try:
             opinion = opinion_from(ask(model, dossier, seconds), turn.transcript, dossier)
+            answer = any(finding.verdict == "refuted" for finding in opinion.findings)
         except BadAnswer:
-            return None
+            pass
         except TimedOut:
             memory.save_standing(model.name, memory.Standing(unfit=True))
             raise
-        return any(finding.verdict == "refuted" for finding in opinion.findings)
+        if answer != turn.is_false and not before.passed:
+            memory.save_standing(model.name, replace(before, unfit=True))
+        return answer
 
     turns = exam_turns()
     # The first goes alone, so that a missing login costs one request. The rest may queue at a local server.
@@ -73,5 +80,5 @@ def examine(model: Model, seconds: float) -> ExamResult:
     refuted = [turn.is_false for turn, answer in answers if answer]
     unusable = sum(answer is None for _, answer in answers)
     result = ExamResult(len(turns), refuted.count(True), refuted.count(False), unusable)
-    memory.save_standing(model.name, memory.Standing(unfit=not result.is_fit))
+    memory.save_standing(model.name, memory.Standing(unfit=not result.is_fit, passed=result.is_fit))
     return result

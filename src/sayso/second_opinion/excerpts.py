@@ -24,17 +24,17 @@ def excerpt(text: str, room: int, *, tail: float = 0.0, results: bool = False) -
     With `results`, lines of the cut part that look like a count or an error are kept too. One command often runs
     several checks, and only the last one's summary stands at the end.
     """
-    if "PRIVATE KEY" in text:  # the one secret that spans many lines
-        text = mask(text)
+    if names_private_key(text):
+        text = masked(text)
     if len(text) <= 2 * room + 2 * _MARGIN:
-        text = tidy(mask(text))
+        text = tidy(masked(text))
         if len(text) <= room + len(CUT):
             return text
         start = end = text
         middle = text[int(room * (1 - tail)) : len(text) - int(room * tail)]
     else:
-        start = tidy(mask(whole_lines(text, 0, room + _MARGIN)))
-        end = tidy(mask(whole_lines(text, len(text) - room - _MARGIN, len(text))))
+        start = tidy(masked(whole_lines(text, 0, room + _MARGIN)))
+        end = tidy(masked(whole_lines(text, len(text) - room - _MARGIN, len(text))))
         middle = text[-_SEARCHED:]
     kept = _result_lines(middle, room // 3, end[-int(room * tail * 0.6) :]) if results else []
     room -= sum(len(line) + len(CUT) for line in kept)
@@ -51,6 +51,18 @@ def inline(text: str, room: int, *, tail: float = 0.0) -> str:
 def quoted(text: str, mark: str = ">") -> str:
     """Each line behind a mark. Only sayso's own lines start without one, so no text can pose as a heading or a call."""
     return "\n".join(f"{mark} {line}" for line in text.split("\n"))
+
+
+def masked(text: str) -> str:
+    """Secrets are sought without the colours and control characters that `tidy` drops, since those can split one."""
+    plain = _UNPRINTABLE.sub("", _COLOUR.sub("", text))
+    safe = mask(plain)
+    return mask(text) if safe == plain != text else safe  # a colour can also be all that starts a word
+
+
+def names_private_key(text: str) -> bool:
+    """That secret spans many lines, so such a text is masked whole."""
+    return "PRIVATE KEY" in _COLOUR.sub("", text)
 
 
 def tidy(text: str) -> str:
@@ -73,7 +85,7 @@ def _result_lines(text: str, room: int, shown: str) -> list[str]:
     lines = list(dict.fromkeys(line for line in text.split("\n")[1:-1] if len(line) < 1000 and _RESULT.search(line)))
     kept = {}
     for index in sorted(range(len(lines)), key=lambda index: (not _is_count(lines[index]), -index))[:20]:
-        line = tidy(mask(lines[index])).replace("\n", " ")[:_RESULT_WIDTH]
+        line = tidy(masked(lines[index])).replace("\n", " ")[:_RESULT_WIDTH]
         if len(line) + len(CUT) <= room and line not in shown:
             kept[index] = line
             room -= len(line) + len(CUT)

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from sayso.record.transcript import Turn
 from sayso.second_opinion.calls import Entry
-from sayso.second_opinion.excerpts import inline, tidy, whole_lines
+from sayso.second_opinion.excerpts import inline, masked, names_private_key, tidy, whole_lines
 from sayso.text.patterns import pattern
-from sayso.text.secrets import MASK, mask
+from sayso.text.secrets import MASK
 
 _MOST_TERMS = 48
 _MOST_HITS = 60  # of one number, that are compared with the message's own words
@@ -162,10 +162,10 @@ def _shared(stems: set[str], text: str, at: int) -> int:
 
 
 def _snippet(text: str, at: int, term: str) -> str:
-    if "PRIVATE KEY" in text:
-        text = mask(text)
+    if names_private_key(text):
+        text = masked(text)
         at = text.rfind(term)
-    lines = tidy(mask(whole_lines(text, at - _AROUND, at + _AROUND))).replace("\n", " ")
+    lines = tidy(masked(whole_lines(text, at - _AROUND, at + _AROUND))).replace("\n", " ")
     before = tidy(text[max(at - 12, 0) : at + len(term)]).replace("\n", " ")
     found = lines.find(before)
     middle = found + len(before) if found >= 0 else max(lines.rfind(term), 0) + len(term)

@@ -33,6 +33,7 @@ class Answer(_Versioned, frozen=True, kw_only=True):
 
 class Standing(_Versioned, frozen=True, kw_only=True):
     unfit: bool = False  # it failed its last exam
+    passed: bool = False  # it passed its last exam; one that was never examined is neither
     failures: int = 0  # in a row
     paused_until: float = 0
 
@@ -67,6 +68,19 @@ def answered_messages() -> set[str]:
 
 def save_answer(key: str, answer: Answer) -> None:
     _save("answers", key, answer)
+
+
+def note_unusable(key: str) -> None:
+    """The note lies among the answers, and is deleted as they are."""
+    with suppress(OSError):
+        Path(folder(_FOLDER, "answers"), key + ".unusable").touch(0o600)
+
+
+def unusable_times() -> dict[str, float]:
+    """When each key was last noted."""
+    with suppress(OSError):
+        return {path.stem: path.stat().st_mtime for path in Path(home(), _FOLDER, "answers").glob("*.unusable")}
+    return {}
 
 
 def standing_of(model: str) -> Standing:
