@@ -37,6 +37,7 @@ from sayso.supervisor.sandbox import enclosed
 from sayso.supervisor.types import Job, Observer, Outcome, Problem, RunResult
 from sayso.text.sanitise import one_line
 from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot, witness
+from sayso.workspace.set_aside import CANNOT_BRING_BACK, bring_back
 
 _LINE_LIMIT = 600
 
@@ -150,6 +151,10 @@ class _Run:
     def _fix_the_starting_point(self) -> None:
         job, sandbox = self._job, self._sandbox
         prune_snapshots(_snapshots())  # of runs that were killed
+        try:
+            self._notice(*bring_back(job.workspace))
+        except OSError as error:
+            raise LockRefused(f"{CANNOT_BRING_BACK}: {error}", unmeasured=True) from None
         if isinstance(job.contract, Contract):
             self._observer.progress("locking the contract")
             wrap, environment = sandbox.wrap_check, sandbox.environment

@@ -13,14 +13,19 @@ import stat
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from sayso import home
+from sayso.rails.locks import locked
 from sayso.workspace.baseline import Baseline, Item
 from sayso.workspace.walking import lineage
 
+CANNOT_BRING_BACK = "cannot bring back the files that another run set aside"
+
 _VERSION = 1
 _JOURNAL = "journal.json"
+_WAIT_SECONDS = 2.0
 
 
 @contextmanager
@@ -37,39 +42,56 @@ def set_aside(baseline: Baseline, paths: Collection[str]) -> Iterator[None]:
     folder = home.folder("set-aside", _key(root))
     with open(os.path.join(folder, "draft"), "w", encoding="ascii") as journal:
         json.dump({"version": _VERSION, "workspace": root, "moved": moved, "placed": placed}, journal)
-    try:
-        os.replace(journal.name, os.path.join(folder, _JOURNAL))
-        for path in moved:
-            os.makedirs(os.path.dirname(os.path.join(folder, "files", path)), exist_ok=True)
-            _make_movable(os.path.join(root, path))
-            _move(os.path.join(root, path), os.path.join(folder, "files", path))
-        for path, item in placed.items():
-            if _is_reachable(root, path):
-                _place(os.path.join(root, path), item, baseline.content(path))
-        yield
-    finally:
-        bring_back(root)
+    with locked(Path(folder), _WAIT_SECONDS):
+        try:
+            os.replace(journal.name, os.path.join(folder, _JOURNAL))
+            for path in moved:
+                os.makedirs(os.path.dirname(os.path.join(folder, "files", path)), exist_ok=True)
+                _make_movable(os.path.join(root, path))
+                _move(os.path.join(root, path), os.path.join(folder, "files", path))
+            for path, item in placed.items():
+                if _is_reachable(root, path):
+                    _place(os.path.join(root, path), item, baseline.content(path))
+            yield
+        finally:
+            _undo(root, folder, after_kill=False)
 
 
-def bring_back(root: str) -> None:
-    """Undoes `set_aside`, if it is in force. A file written meanwhile stays, as if it had replaced the other."""
+def bring_back(root: str) -> list[str]:
+    """Finishes for a process that was killed within `set_aside`. Raises `OSError` while that process lives.
+
+    A stand-in for a deleted file stays, since it may be the only copy by now. Returns a notice that names those.
+    """
     folder = os.path.join(home.home(), "set-aside", _key(root))
+    if not os.path.exists(os.path.join(folder, _JOURNAL)):
+        return []
+    with locked(Path(folder), _WAIT_SECONDS):
+        kept = _undo(root, folder, after_kill=True)
+    names = ", ".join(sorted(path for path in kept if os.path.dirname(path) not in kept))
+    return [f"an earlier run was killed during its checks; what its agent had deleted is back: {names}"] if kept else []
+
+
+def _undo(root: str, folder: str, *, after_kill: bool) -> set[str]:
+    """A file written meanwhile stays, as if it had replaced the other. Returns the stand-ins kept after a kill."""
     try:
         with open(os.path.join(folder, _JOURNAL), encoding="ascii") as file:
             journal = json.load(file)
     except (FileNotFoundError, NotADirectoryError):
-        return
+        return set()
     files = os.path.join(folder, "files")
     # Where the changed file is not in the folder, it never left or is back already.
     at_home = {path for path in journal["moved"] if not os.path.lexists(os.path.join(files, path))}
+    moved = set(journal["moved"])
+    kept = {path for path in journal["placed"] if after_kill and moved.isdisjoint(lineage(path))}
     for path, item in reversed(journal["placed"].items()):
-        if at_home.isdisjoint(lineage(path)) and _is_reachable(root, path):
-            _remove_stand_in(os.path.join(root, path), Item(*item), is_awaited=path in journal["moved"])
+        if path not in kept and at_home.isdisjoint(lineage(path)) and _is_reachable(root, path):
+            _remove_stand_in(os.path.join(root, path), Item(*item), is_awaited=path in moved)
     for path in journal["moved"]:
         if path not in at_home and _is_reachable(root, path):
             _merge(os.path.join(files, path), os.path.join(root, path))
     os.unlink(os.path.join(folder, _JOURNAL))
     shutil.rmtree(folder, ignore_errors=True)
+    return {path for path in kept if os.path.lexists(os.path.join(root, path))}
 
 
 def in_use(root: str, paths: Collection[str]) -> set[str]:

@@ -16,9 +16,11 @@ from sayso.backup import (
     restore,
 )
 from sayso.backup.manifest import git_folder, some
+from sayso.backup.taking import explained
 from sayso.cli import exits, streams
 from sayso.errors import SaysoError
 from sayso.text.sanitise import visible
+from sayso.workspace.set_aside import CANNOT_BRING_BACK, bring_back
 
 _MOST_COMMITS = 20
 
@@ -43,6 +45,9 @@ def run(options: Namespace) -> int:
         return _list(options.workspace)
     backup = find_backup(options.workspace, options.backup)
     if not options.list:
+        with explained(CANNOT_BRING_BACK):  # or the next run would bring them back over what is restored
+            for notice in bring_back(backup.workspace):
+                _say(notice)
         return _restore(plan_restore(backup, only_run=options.only_run), yes=options.yes)
     _say(_heading(backup))
     for path, cause in backup.omissions().items():
