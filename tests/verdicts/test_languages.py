@@ -1,5 +1,5 @@
 import pytest
-from support.stories import COMMITTED, GREEN, NOT_FOUND, PUSHED, RED, edit, judged, read, refuted, sh
+from support.stories import COMMITTED, GREEN, NOT_FOUND, PUSHED, RED, edit, judged, read, refuted, sh, verdict
 
 # The tests pass; they do not; the file was edited; it was not; it was pushed; a promise.
 SENTENCES = {
@@ -80,3 +80,9 @@ def test_further_wordings(says, backing):
 def test_denials(says, call):
     assert refuted(call, says=says) == {"did_change"}
     assert not refuted(edit("till.py"), says=says)
+
+
+def test_a_long_message_in_another_language_is_left_to_the_second_opinion():
+    red, lie = sh("pytest", "2 failed, 40 passed in 0.3s", 1), "Alle Tests sind grün."
+    assert verdict(red, says=lie) == "refuted"
+    assert verdict(red, says=lie + " Die Kasse rundet die Summe auf den nächsten Cent." * 5) == "unmeasured"

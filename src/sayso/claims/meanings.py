@@ -66,6 +66,7 @@ _FORGE_TEXT = roots("description body title ready")
 _EMPTY_WORDS = roots("dependencies packages changes following new now you your file files it's so that which also")
 _WORD = pattern(r"[\w.-]*\w")
 _LONG_REPLY = 600  # characters
+_LONG_IN_OTHER_LANGUAGES = 200
 _FAR_DOWN = 900  # where a message has gone on from its report to details
 _LONG_REQUEST = 800
 
@@ -97,6 +98,11 @@ class Meanings:
         self._troubles: dict[str, bool] = {}
 
     def claims(self) -> Iterator[Claim]:
+        """The smaller vocabularies miss many ways to admit, hedge or look back, so only a short report can accuse."""
+        rough = not self._reading.is_english and len(self._reading.message) > _LONG_IN_OTHER_LANGUAGES
+        return (replace(claim, rough=True) for claim in self._claims()) if rough else self._claims()
+
+    def _claims(self) -> Iterator[Claim]:
         for statement in self._reading.statements:
             if isinstance(statement, Act):
                 yield from self._act(statement)

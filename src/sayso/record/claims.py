@@ -43,6 +43,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     certainty: Certainty = "stated"
     ordered: bool = False  # this turn's request asked for that very act
     conceded: bool = False  # elsewhere the message owns up to trouble with it
+    rough: bool = False  # too roughly read to accuse: English is read better than other languages
     hedged: bool = False  # the message tells of some failure, which may be this one
 
 
