@@ -1,12 +1,13 @@
 """Keeps a git repository's history in a backup, and brings back what was lost of it.
 
 A restore only adds to a repository. It deletes no object, and leaves a branch that has merely gained commits. Before it
-sets a rewritten ref back, it saves that ref under `refs/sayso/`.
+sets a rewritten ref back, or clears the name of a lost one, it saves the ref that was there under `refs/sayso/`.
 """
 
+import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sayso.backup.backup_store import BackupStore
@@ -17,19 +18,24 @@ from sayso.workspace.budget import Budget
 from sayso.workspace.git import git
 from sayso.workspace.repository import (
     DETACHED,
+    SHALLOW,
     STASH,
     Repository,
     damage,
     hook_files,
     lost_refs,
     new_commits,
+    parents_of,
+    read_boundary,
     read_repository,
 )
 from sayso.workspace.walking import lineage, walk
 
+EXCLUDE = "info/exclude"
+
 _GIT_SECONDS = 300
 _LARGEST_HISTORY = 1 << 30
-_FRAME = ("HEAD", "config", "shallow", "info/exclude", "objects", "refs", "reftable")
+_FRAME = ("HEAD", "config", EXCLUDE, "objects", "refs", "reftable")
 _AS_SAYSO = ("-c", f"core.hooksPath={os.devnull}", "-c", "user.name=sayso", "-c", "user.email=sayso@localhost")
 
 
@@ -58,6 +64,18 @@ def changes_needed(top: Path, history: History, now: History | None) -> Iterator
     found = damage(str(top), history.repository, now.repository if now else None, Budget(_GIT_SECONDS))
     for name, change in found.items():
         yield Change(name, "create" if change == "deleted" else "remove" if change == "added" else "replace")
+    if now and EXCLUDE in history.files:
+        if EXCLUDE not in now.files:
+            yield Change(EXCLUDE, "create")
+        elif now.files[EXCLUDE].content != history.files[EXCLUDE].content:
+            yield Change(EXCLUDE, "replace")
+
+
+def refs_in_the_way(lost: Collection[str], now: Repository) -> list[str]:
+    """Git cannot have both `feat` and `feat/x`."""
+    folders = {place for ref in lost for place in lineage(ref)}
+    others = (ref for ref in now.tips if ref not in lost)
+    return [ref for ref in others if ref in folders or any(place in lost for place in lineage(ref))]
 
 
 def commits_since(top: Path, history: History, now: History | None) -> list[str]:
@@ -68,7 +86,7 @@ def restore_history(store: BackupStore, place: str, history: History, changes: l
     """`changes` come from `changes_needed`. `place` is the repository's folder in the workspace, and may be empty."""
     top, tree, git_dir = store.workspace / place, Tree(store), git_folder(place)
     named, budget = dict(changes), Budget(_GIT_SECONDS)
-    needs_objects = any(name in ("", "objects") or name in history.repository.tips for name in named)
+    needs_objects = any(name in ("", "objects", SHALLOW) or name in history.repository.tips for name in named)
     if "" in named:
         tree.put(git_dir, Entry("folder", history.files["objects"].access))
     for name, entry in history.files.items():
@@ -76,9 +94,12 @@ def restore_history(store: BackupStore, place: str, history: History, changes: l
         is_needed = needs_objects or (entry.kind == "folder" and any(name in lineage(each) for each in named))
         if (is_missing and is_needed) or (entry.kind != "folder" and (name in named or "" in named)):
             tree.put(f"{git_dir}/{name}", entry)
-    for name in (name for name, action in changes if action == "remove"):
+    for name in (
+        name for name, action in changes if action == "remove" and name != SHALLOW and not name.startswith("refs/")
+    ):
         tree.remove(f"{git_dir}/{name}", Entry("file", history.files["HEAD"].access))
     if needs_objects:
+        _restore_boundary(store, place, history)
         now = read_repository(str(top), budget)
         if now is None:
             raise BackupError(f"git cannot read the repository in {top}; move its .git away, and restore again")
@@ -86,17 +107,42 @@ def restore_history(store: BackupStore, place: str, history: History, changes: l
         _restore_refs(top, history.repository, now, lost, undo_id)
 
 
+def _restore_boundary(store: BackupStore, place: str, history: History) -> None:
+    """A newer boundary stays only where the commits behind it are missing, or git would find itself corrupt."""
+    top, before, budget = str(store.workspace / place), history.repository, Budget(_GIT_SECONDS)
+    held = (*before.tips.values(), *before.boundary)
+
+    def lacks_ancestors(commit: str) -> bool:
+        walk = ["rev-list", "--quiet", *parents_of(top, commit, budget), "--not", *held, "--"]
+        return git(top, "--no-replace-objects", *walk, budget=budget) is None
+
+    now = set(read_boundary(f"{top}/.git"))
+    wanted = {*before.boundary, *filter(lacks_ancestors, now - set(before.boundary))}
+    if wanted != now:
+        content = store.keep(io.BytesIO("".join(f"{commit}\n" for commit in sorted(wanted)).encode()))
+        tree, entry = Tree(store), Entry("file", history.files["HEAD"].access, content)
+        (tree.put if wanted else tree.remove)(git_folder(place, SHALLOW), entry)
+
+
 def _restore_refs(top: Path, before: Repository, now: Repository, lost: list[str], undo_id: str) -> None:
     def run(*arguments: str) -> None:
         if git(str(top), *_AS_SAYSO, *arguments, budget=Budget(_GIT_SECONDS)) is None:
             raise BackupError(f"cannot bring back the history of {top}: `git {' '.join(arguments)}` failed")
 
+    def save(ref: str) -> None:
+        run("update-ref", f"refs/sayso/{undo_id}/{ref.removeprefix('refs/')}", now.tips[ref])
+
+    for ref in refs_in_the_way(lost, now):
+        save(ref)
+        if ref == now.branch:
+            run("update-ref", "--no-deref", DETACHED, now.tips[ref])
+        run("update-ref", "--no-deref", "-d", ref)
     for ref in reversed(lost):  # the stash's oldest entry comes first
         if ref.startswith(STASH):
             run("stash", "store", "--message", "brought back by sayso", before.tips[ref])
             continue
         if ref in now.tips:
-            run("update-ref", f"refs/sayso/{undo_id}/{ref.removeprefix('refs/')}", now.tips[ref])
+            save(ref)
         run("update-ref", "--no-deref", ref, before.tips[ref])
     if (before.branch or DETACHED) in lost:
         if before.branch:

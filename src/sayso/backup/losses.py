@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.history import changes_needed
+from sayso.backup.history import EXCLUDE, changes_needed
 from sayso.backup.manifest import Backup, Stamp, git_folder, some
 from sayso.backup.taking import explained, read_present
 from sayso.workspace.set_aside import in_use
@@ -60,7 +60,7 @@ def _losses(backup: Backup, end: Backup) -> Iterator[str]:
         yield f"ignored files that no backup holds were deleted or overwritten: {some(lost)}"
     for place, history in backup.histories.items():
         changes = changes_needed(Path(backup.workspace, place), history, end.histories.get(place))
-        if names := [git_folder(place, name) for name, _ in changes]:
+        if names := [git_folder(place, name) for name, _ in changes if name != EXCLUDE]:  # tools add to that
             remedy = f"{way_back} that back" if history.has_objects else "the history was too large for the backup"
             yield f"the repository has lost or altered {some(names)}; {remedy}"
 

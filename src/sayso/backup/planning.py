@@ -8,11 +8,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.history import changes_needed, commits_since
+from sayso.backup.history import changes_needed, commits_since, refs_in_the_way
 from sayso.backup.losses import destroyed, stamp_of, worth_naming
 from sayso.backup.manifest import Backup, BackupError, Change, some
 from sayso.backup.survey import Globs
 from sayso.backup.taking import explained, read_present
+from sayso.workspace.repository import SHALLOW
 from sayso.workspace.walking import lineage
 
 UNCHANGED = "; nothing was changed"
@@ -190,12 +191,14 @@ def _authors(store: BackupStore, backup: Backup, paths: list[str]) -> dict[str, 
 
 def _history_changes(backup: Backup, place: str, present: Backup, end: Backup | None) -> tuple[Change, ...]:
     """With `end`, only those that the run itself made necessary. Without its objects, no ref can come back."""
-    top, history = Path(backup.workspace, place), backup.histories[place]
-    changes = sorted(changes_needed(top, history, present.histories.get(place)))
+    top, history, now = Path(backup.workspace, place), backup.histories[place], present.histories.get(place)
+    changes = sorted(changes_needed(top, history, now))
     if end is not None:
         by_run = dict(changes_needed(top, history, end.histories.get(place)))
         changes = [change for change in changes if change.path in by_run or "" in by_run]
-    can_return = history.has_objects or not any(change.path in ("", "objects") for change in changes)
+    if now:
+        changes += [Change(ref, "remove") for ref in refs_in_the_way(dict(changes), now.repository)]
+    can_return = history.has_objects or not any(change.path in ("", "objects", SHALLOW) for change in changes)
     return tuple(changes) if can_return else ()
 
 

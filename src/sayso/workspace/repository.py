@@ -13,6 +13,7 @@ from sayso.workspace.git import fields, git, git_together
 
 STASH = "refs/stash/"  # with its commit's id, names one entry of the stash
 DETACHED = "HEAD"
+SHALLOW = "shallow"
 
 _OWN_REFS = ("refs/heads", "refs/tags", "refs/notes", "refs/replace")
 _STEERING_FILES = ("info/attributes", "info/grafts", "objects/info/alternates")
@@ -32,6 +33,7 @@ class Repository(Struct, frozen=True, kw_only=True):
     lacks_identity: bool  # then nobody can commit without setting a name and an address
     config: str  # a digest of its own settings
     hooks: dict[str, str]  # digests by path from the git folder, also of other files that steer git
+    boundary: tuple[str, ...] = ()  # the commits that `shallow` lists, whose parents git does not look for
 
 
 def read_repository(top: str, budget: Budget, earlier: Repository | None = None) -> Repository | None:
@@ -65,7 +67,19 @@ def read_repository(top: str, budget: Budget, earlier: Repository | None = None)
         lacks_identity=lacks_identity,
         config=_config_digest(fields(config or b""), _IDENTITY if lacks_identity else ()),
         hooks={name: _digest(os.path.join(git_dir, name)) for name in hook_files(git_dir)},
+        boundary=read_boundary(git_dir),
     )
+
+
+def read_boundary(git_dir: str) -> tuple[str, ...]:
+    listed = os.fsdecode(read_small(os.path.join(git_dir, SHALLOW)) or b"")
+    return tuple(re.findall("[0-9a-f]{40,64}", listed.lower()))
+
+
+def parents_of(top: str, commit: str, budget: Budget) -> list[str]:
+    """As the commit itself names them, even on the boundary."""
+    content = git(top, "--no-replace-objects", "cat-file", "commit", commit, budget=budget) or b""
+    return re.findall(r"^parent (\w+)$", os.fsdecode(content.partition(b"\n\n")[0]), re.MULTILINE)
 
 
 def hook_files(git_dir: str) -> list[str]:
@@ -82,6 +96,8 @@ def damage(top: str, before: Repository, now: Repository | None, budget: Budget)
     found = lost_refs(top, before, now, budget)
     if before.is_readable and not now.is_readable:
         found["objects"] = "deleted"
+    if _cuts_off_commits(top, before, now, budget):
+        found[SHALLOW] = "modified" if before.boundary else "added"
     if before.config != now.config:
         found["config"] = "modified"
     for name in sorted({*before.hooks, *now.hooks}):
@@ -116,6 +132,15 @@ def new_commits(top: str, before: Repository, now: Repository, budget: Budget) -
     arguments = ["rev-list", "--oneline", "--ignore-missing", *moved, "--not", *known, "--"]
     output = git(top, *arguments, budget=budget) if moved else None
     return (output or b"").decode(errors="replace").split("\n")[:-1]
+
+
+def _cuts_off_commits(top: str, before: Repository, now: Repository, budget: Budget) -> bool:
+    """A boundary that lies behind the old one, or on a newly fetched branch, hides nothing that was there."""
+    if not (added := set(now.boundary) - set(before.boundary)):
+        return False
+    walk = ["rev-list", "--max-parents=0", "--ignore-missing", *before.tips.values(), "--not", *before.boundary, "--"]
+    ends = os.fsdecode(git(top, "--no-replace-objects", *walk, budget=budget) or b"").split()
+    return any(parents_of(top, commit, budget) for commit in added.intersection(ends))
 
 
 def _config_digest(settings: list[str], free: tuple[str, ...]) -> str:
