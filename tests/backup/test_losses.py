@@ -64,6 +64,51 @@ def test_only_copy_of_an_ignored_file_is_not_removed(folder, command, copy):
     assert (folder / copy).stat().st_size >= 1100000
 
 
+NESTED = (
+    f"mkdir -p out/lib out/vendor; echo only > out/vendor/prices.csv; (cd out/lib; echo 1 > f; git init -q; {COMMIT})"
+)
+
+
+def test_folders_skipped_within_an_ignored_one_are_left_out_and_their_loss_is_reported(folder):
+    shell(folder, NESTED)
+    backup, notices = run_in(folder, "rm -rf out")
+    assert backup.omissions() == {"out/lib/.git": "version control", "out/vendor": "ignored"}
+    assert [notice.rpartition(": ")[2] for notice in notices[1:]] == ["out/vendor", "out/lib/.git"]
+    assert plan_restore(backup).lost == ("out/lib/.git", "out/vendor")
+
+
+@pytest.mark.parametrize("include", [[], ["out/**"]])
+def test_skipped_folder_is_not_taken_for_new_once_it_is_no_longer_ignored(folder, include):
+    shell(folder, NESTED)
+    before = state(folder)
+    backup, notices = run_in(folder, "echo .env > .gitignore", include=include)
+    restore(plan_restore(backup))
+    assert (notices, state(folder)) == ([], before)
+
+
+SUBMODULE = f"git clone -q . ../up; git -c protocol.file.allow=always submodule -q add ../up sub; {COMMIT}"
+WORKTREE = "mv .git ../main.git; git -C ../main.git worktree add -q ../linked; mv ../linked/.git ."
+
+
+@pytest.mark.parametrize(
+    ("setup", "command", "lost"),
+    [
+        ("mkdir -p .hg/store", "rm -rf .hg", (".hg",)),
+        ("mkdir -p .git/lfs/objects", "rm -rf .git/lfs", (".git/lfs/objects",)),
+        (SUBMODULE, "rm -rf .git/modules sub", (".git/modules", "sub/.git")),
+        (SUBMODULE, "rm -rf .git/modules/sub", ("sub/.git",)),
+        (SUBMODULE, "git -C sub commit -q --allow-empty -m more", ()),
+        (WORKTREE, "rm -rf .git; git init -q", (".git",)),
+        (WORKTREE, "git commit -q --allow-empty -m more", ()),
+    ],
+)
+def test_version_control_that_no_backup_holds_is_reported_when_destroyed(folder, setup, command, lost):
+    shell(folder, setup)
+    backup, notices = run_in(folder, command)
+    assert [notice.rpartition(": ")[2] for notice in notices] == [", ".join(lost)] * bool(lost)
+    assert plan_restore(backup).lost == lost
+
+
 def test_backup_of_format_1_keeps_what_may_be_a_renamed_ignored_file(folder):
     backup = take_backup(folder)
     path = BackupStore(folder).folder / f"{backup.id}.json"

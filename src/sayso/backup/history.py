@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.manifest import BackupError, Change, Entry, History, git_folder
+from sayso.backup.manifest import Backup, BackupError, Change, Entry, History, git_folder
 from sayso.backup.survey import describe
 from sayso.backup.tree import Tree
 from sayso.workspace.budget import Budget
@@ -57,6 +57,17 @@ def read_history(top: Path, earlier: History | None, *, with_objects: bool) -> H
     }
     files = {name: entry for name in sorted(names) if (entry := _describe(git_dir / name))}
     return History(repository=repository, files=files, has_objects=has_objects)
+
+
+def read_heads(backup: Backup) -> dict[str, str]:
+    places = (path for path in backup.unwatched() if path.rpartition("/")[2] == ".git")
+    return {path: head for path in places if (head := find_commit(backup.workspace, path, "HEAD"))}
+
+
+def find_commit(workspace: str, git_dir: str, name: str) -> str:
+    """Its id, or nothing. `git_dir` may be a file that points to the git folder, as a submodule has."""
+    arguments = (f"--git-dir={git_dir}", "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+    return (git(workspace, *arguments, budget=Budget(_GIT_SECONDS)) or b"").decode().strip()
 
 
 def changes_needed(top: Path, history: History, now: History | None) -> Iterator[Change]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.history import EXCLUDE, changes_needed
+from sayso.backup.history import EXCLUDE, changes_needed, find_commit
 from sayso.backup.manifest import Backup, Stamp, git_folder, some
 from sayso.backup.taking import explained, read_present
 from sayso.workspace.set_aside import in_use
@@ -15,7 +15,7 @@ from sayso.workspace.walking import CACHES, lineage
 def mark_end(workspace: str | os.PathLike[str], backup_id: str) -> list[str]:
     """Call it when the work that follows a backup has stopped, so that a restore can tell that work from later work.
 
-    Returns a line for each kind of loss among ignored files and git's history. The names in it are raw.
+    Returns a line for each kind of loss among ignored files and version control. The names in it are raw.
     """
     store = BackupStore(workspace)
     with explained(f"cannot note the state of {store.workspace}"), store.held():
@@ -30,6 +30,20 @@ def destroyed(backup: Backup) -> set[str]:
     places = (path for path, cause in backup.left_out.items() if cause == "ignored")
     gone = {path for path in places if not os.path.lexists(Path(backup.workspace, path))}
     return gone | {path for path, was in backup.stamps.items() if stamp_of(backup.workspace, path) != was}
+
+
+def unwatched_losses(backup: Backup) -> set[str]:
+    """Version control and unreadable places that are gone. A `.git` also counts if it has lost its commit."""
+    gone = {path for path in backup.unwatched() if _is_gone(Path(backup.workspace, path))}
+    return gone | {path for path, head in backup.heads.items() if not find_commit(backup.workspace, path, head)}
+
+
+def _is_gone(path: Path) -> bool:
+    try:
+        path.lstat()
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return False
 
 
 def worth_naming(lost: set[str]) -> list[str]:
@@ -58,6 +72,8 @@ def _losses(backup: Backup, end: Backup) -> Iterator[str]:
             yield f"ignored files were {verb}: {some(paths)}; {way_back} them back"
     if lost := worth_naming(destroyed(backup)):
         yield f"ignored files that no backup holds were deleted or overwritten: {some(lost)}"
+    if lost := worth_naming(unwatched_losses(backup)):
+        yield f"history or files that no backup holds were deleted or replaced: {some(lost)}"
     for place, history in backup.histories.items():
         changes = changes_needed(Path(backup.workspace, place), history, end.histories.get(place))
         if names := [git_folder(place, name) for name, _ in changes if name != EXCLUDE]:  # tools add to that

@@ -68,11 +68,18 @@ class Backup(Struct, frozen=True, kw_only=True):
     unlisted: tuple[str, ...] = ()  # of `left_out`: ignored places whose files have no stamps
     tools: tuple[str, ...] = ()  # caches and installed packages, which are left out even where a glob matches them
     histories: dict[str, History] = {}  # by the repository's folder, which is empty for the root
+    heads: dict[str, str] = {}  # of each `.git` in `unwatched`: the commit that was checked out
 
     def omissions(self) -> dict[str, Omission]:
         """`left_out`, without the git folders whose history is held."""
         held = {git_folder(place) for place, history in self.histories.items() if history.has_objects}
         return {path: cause for path, cause in sorted(self.left_out.items()) if path not in held}
+
+    def unwatched(self) -> list[str]:
+        """Of `left_out`, the losses that neither `stamps` nor `histories` would show."""
+        watched = set(map(git_folder, self.histories))
+        causes = ("version control", "unreadable")
+        return [path for path, cause in self.left_out.items() if cause in causes and path not in watched]
 
     def digests(self) -> set[str]:
         """The names of all the stored content that this backup needs."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sayso.backup.backup_store import BackupStore
 from sayso.backup.history import changes_needed, commits_since, refs_in_the_way
-from sayso.backup.losses import destroyed, stamp_of, worth_naming
+from sayso.backup.losses import destroyed, stamp_of, unwatched_losses, worth_naming
 from sayso.backup.manifest import Backup, BackupError, Change, some
 from sayso.backup.survey import Globs
 from sayso.backup.taking import explained, read_present
@@ -26,7 +26,7 @@ class Plan(Struct, frozen=True):
     staying: tuple[str, ...]  # new since the backup, but ignored or otherwise out of a backup's reach
     only_run: bool = False
     later: dict[str, str] = {}  # of `changes`, what was changed after the run had ended; by whom, if that is known
-    lost: tuple[str, ...] = ()  # ignored, not held, and now gone or overwritten
+    lost: tuple[str, ...] = ()  # not held, and now gone or overwritten
     last_copies: tuple[str, ...] = ()  # left as they are, since they may be all that remains of what is lost
     history: dict[str, tuple[Change, ...]] = {}  # by repository; paths are from its git folder
     commits: tuple[str, ...] = ()  # made since the backup; a restore takes none away
@@ -71,7 +71,7 @@ def compare(store: BackupStore, backup: Backup, present: Backup, *, only_run: bo
         tuple(sorted(path for path in present.left_out if path not in backup.left_out and path not in backup.entries)),
         only_run=only_run,
         later=_authors(store, backup, sorted(later)),
-        lost=tuple(worth_naming(lost)),
+        lost=tuple(worth_naming(lost | unwatched_losses(backup))),
         last_copies=tuple(sorted(last_copies)),
         history={place: found for place, found in history.items() if found},
         commits=tuple(_commits(backup, end if only_run and end else present)),

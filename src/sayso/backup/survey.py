@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import chain, islice
@@ -26,6 +26,7 @@ _LARGEST_SMALL = 1 << 20
 _MOST_SMALL_IN_FOLDER = 200
 _MOST_SMALL = 1000
 _MOST_STAMPS_IN_FOLDER = 20_000
+_OTHER_STORES = ("modules", "lfs/objects")  # in a git folder, but no part of the history that a backup holds
 
 
 class Globs:
@@ -80,6 +81,7 @@ class Survey:
         self.stamps: dict[str, Stamp] = {}
         self.tools: list[str] = []
         self.unlisted: list[str] = []
+        self.repositories: list[str] = []  # the folders with a `.git`, apart from those found only among ignored files
         self._root = root
         self._named = Globs(include)
         self._at_stake = at_stake
@@ -112,10 +114,29 @@ class Survey:
         full = self._root / place
         with suppress(OSError):
             status = full.lstat()
-            inside = walk(str(self._root), place, self._is_tools) if stat.S_ISDIR(status.st_mode) else ()
+            inside = walk(str(self._root), place, self._leaves_out_tools) if stat.S_ISDIR(status.st_mode) else ()
             for path, each in chain([(place, status)], inside):
-                if (stat.S_ISREG(each.st_mode) or stat.S_ISLNK(each.st_mode)) and path not in self.entries:
+                if stat.S_ISDIR(each.st_mode):
+                    self._leave_out_unwalked(path)
+                elif (stat.S_ISREG(each.st_mode) or stat.S_ISLNK(each.st_mode)) and path not in self.entries:
                     yield path, Stamp.of(each)
+
+    def _leaves_out_tools(self, path: str) -> bool:
+        if is_tools := self._is_tools(path):
+            self.left_out.setdefault(path, "sayso's home" if f"{self._root}/{path}" == self._home else "ignored")
+            self.tools.append(path)
+        return is_tools
+
+    def _leave_out_unwalked(self, folder: str) -> None:
+        """Notes what `walk` passes over in this folder."""
+        if not os.access(self._root / folder, os.R_OK | os.X_OK):
+            self.left_out.setdefault(folder, "unreadable")
+        self._leave_out_stores(folder, VERSION_CONTROL)
+
+    def _leave_out_stores(self, folder: str, names: Iterable[str]) -> None:
+        for name in names:
+            if os.path.lexists(self._root / folder / name):
+                self.left_out[f"{folder}/{name}"] = "version control"
 
     def _is_tools(self, path: str) -> bool:
         full = f"{self._root}/{path}"
@@ -144,6 +165,9 @@ class Survey:
     def _sort(self, item: os.DirEntry[str], path: str, place: _Place) -> None:
         if item.name.lower() in VERSION_CONTROL:
             self.left_out[path] = "version control"
+            if item.name == ".git":
+                self.repositories.append(place.path)
+                self._leave_out_stores(path, _OTHER_STORES)
         elif item.path == self._home:
             self.left_out[path] = "sayso's home"
         else:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from sayso.backup.backup_store import BackupStore
-from sayso.backup.history import is_git_object, read_history
+from sayso.backup.history import is_git_object, read_heads, read_history
 from sayso.backup.manifest import Backup, BackupError, Entry, History, git_folder
 from sayso.backup.survey import Survey
 from sayso.rails.durable import chunks, digest_of, open_regular, timestamp
@@ -34,9 +34,9 @@ def take_backup(workspace: _Path, include: Iterable[str] = (), *, by_run: bool =
             survey = Survey(store.workspace, tuple(include), {})
             survey.add_small_ignored_files()
             backup = _read_files(store, survey, store.keep)
-            backup = replace(
-                backup, by_run=by_run, label=label, histories=_read_histories(store, backup, None, store.keep)
-            )
+            histories = _read_histories(store, survey.repositories, None, store.keep)
+            backup = replace(backup, by_run=by_run, label=label, histories=histories)
+            backup = replace(backup, heads=read_heads(backup))
             store.save(backup)
     return backup
 
@@ -93,8 +93,9 @@ def read_present(store: BackupStore, backup: Backup, *, keep: bool = False) -> B
     if not store.workspace.exists():
         return Backup(id=timestamp(), workspace=backup.workspace, include=backup.include, entries={}, left_out={})
     digest: _Digest = store.keep if keep else lambda file: digest_of(chunks(file))
-    present = _read_files(store, Survey(store.workspace, backup.include, backup.entries), digest)
-    return replace(present, histories=_read_histories(store, present, backup, digest))
+    survey = Survey(store.workspace, backup.include, backup.entries)
+    present = _read_files(store, survey, digest)
+    return replace(present, histories=_read_histories(store, survey.repositories, backup, digest))
 
 
 def _read_files(store: BackupStore, survey: Survey, digest: _Digest) -> Backup:
@@ -113,9 +114,10 @@ def _read_files(store: BackupStore, survey: Survey, digest: _Digest) -> Backup:
     )
 
 
-def _read_histories(store: BackupStore, state: Backup, compared: Backup | None, digest: _Digest) -> dict[str, History]:
+def _read_histories(
+    store: BackupStore, places: list[str], compared: Backup | None, digest: _Digest
+) -> dict[str, History]:
     """A state that is only `compared` with a backup needs no objects, since a restore deletes none."""
-    places = [path.rpartition("/")[0] for path in state.left_out if path.rpartition("/")[2] == ".git"]
     histories, stored = {}, _stored_git_objects(store) if places and not compared else {}
     for place in places:
         earlier = compared.histories.get(place) if compared else None

@@ -92,7 +92,7 @@ def _lines(plan: Plan) -> Iterator[str]:
     for path in plan.last_copies:
         yield f"  {'keep':<8} {path} (it may be the only copy of something that is lost)"
     for path in plan.lost:
-        yield f"  {'lost':<8} {path} (ignored, gone or overwritten, and not in the backup)"
+        yield f"  {'lost':<8} {path} (gone or overwritten, and not in the backup)"
     for commit in plan.commits[:_MOST_COMMITS]:
         yield f"  {'keep':<8} commit {commit}"
     if plan.commits:
