@@ -149,8 +149,8 @@ def _stamp(path: str) -> str:
 
 def _opinions(job: Job) -> str:
     """What the turns take from the model. Its notices and dropped accusations are not among that."""
-    taken = [(key, each.state, each.findings, each.clears, each.error) for key, each in sorted(job.opinions.items())]
-    return _digest(taken)
+    opinions = sorted(job.opinions.items())
+    return _digest([(key, it.state, it.findings, it.clears, sorted(it.unseen), it.error) for key, it in opinions])
 
 
 def _digest(value: object) -> str:
