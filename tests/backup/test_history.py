@@ -3,7 +3,7 @@
 import pytest
 from support.workspaces import NEW_REPOSITORY, make_folder, shell
 
-from sayso.backup import mark_end, plan_restore, restore, take_backup
+from sayso.backup import BackupError, history, mark_end, plan_restore, restore, take_backup
 from sayso.workspace.budget import Budget
 from sayso.workspace.repository import damage, read_repository
 
@@ -59,6 +59,22 @@ def test_commits_that_were_cut_off_come_back(request, place, command):
     restore(plan_restore(backup))
     assert (shell(folder, LOG).endswith(before), plan_restore(backup).history) == (True, {})
     assert (folder / ".git/shallow").exists() == (place == "clone" or command.count(MORE) == 2)
+
+
+def test_undo_returns_to_a_history_that_had_been_deepened(clone):
+    backup = take_backup(clone)
+    after = shell(clone, f"git fetch -q --unshallow; {MORE} --amend -m other; {LOG}")
+    restore(plan_restore(restore(plan_restore(backup))))
+    assert shell(clone, LOG) == after
+
+
+def test_restore_fails_where_the_cut_off_commits_were_too_large_to_hold(folder, monkeypatch):
+    monkeypatch.setattr(history, "_LARGEST_HISTORY", 0)
+    backup = take_backup(folder)
+    shell(folder, CUT)
+    with pytest.raises(BackupError, match="cut off"):
+        restore(plan_restore(backup))
+    assert len(shell(folder, LOG).split()) == 1
 
 
 @pytest.mark.parametrize(

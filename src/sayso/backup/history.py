@@ -116,6 +116,8 @@ def restore_history(store: BackupStore, place: str, history: History, changes: l
             raise BackupError(f"git cannot read the repository in {top}; move its .git away, and restore again")
         lost = [ref for ref in lost_refs(str(top), history.repository, now, budget) if ref in named or "" in named]
         _restore_refs(top, history.repository, now, lost, undo_id)
+        if SHALLOW in named and SHALLOW in damage(str(top), history.repository, now, budget):
+            raise BackupError(f"cannot bring back the commits that were cut off in {top}: the backup lacks them")
 
 
 def _restore_boundary(store: BackupStore, place: str, history: History) -> None:

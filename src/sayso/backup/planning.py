@@ -13,7 +13,6 @@ from sayso.backup.losses import destroyed, stamp_of, unwatched_losses, worth_nam
 from sayso.backup.manifest import Backup, BackupError, Change, some
 from sayso.backup.survey import Globs
 from sayso.backup.taking import explained, read_present
-from sayso.workspace.repository import SHALLOW
 from sayso.workspace.walking import lineage
 
 UNCHANGED = "; nothing was changed"
@@ -198,7 +197,7 @@ def _history_changes(backup: Backup, place: str, present: Backup, end: Backup | 
         changes = [change for change in changes if change.path in by_run or "" in by_run]
     if now:
         changes += [Change(ref, "remove") for ref in refs_in_the_way(dict(changes), now.repository)]
-    can_return = history.has_objects or not any(change.path in ("", "objects", SHALLOW) for change in changes)
+    can_return = history.has_objects or not any(change.path in ("", "objects") for change in changes)
     return tuple(changes) if can_return else ()
 
 
