@@ -92,3 +92,16 @@ def test_new_file_under_protect_is_a_breach_whatever_ignores_it(project, hiding)
     shell(project / "tests", f"mkdir __pycache__ {hiding}; touch out/conftest.py __pycache__/a.pyc")
     paths = {breach.path for breach in evaluate(lock).breaches}
     assert ("tests/out/conftest.py" in paths, "tests/__pycache__/a.pyc" in paths) == (True, False)
+
+
+@pytest.mark.parametrize("ignored", ["venv/", ""])
+@pytest.mark.parametrize(
+    ("glob", "breached"),
+    [("**/test_*.py", ["late/test_x.py", "tests/test_x.py"]), ("venv/**", ["venv/lib/test_x.py"])],
+)
+def test_only_an_environment_from_before_the_lock_is_exempt_unless_it_is_named(project, ignored, glob, breached):
+    (project / ".gitignore").write_text(f"late/\n{ignored}\n")
+    shell(project, "mkdir -p venv/lib late; touch venv/pyvenv.cfg tests/pyvenv.cfg")
+    lock = locked(project, f"[scope]\nprotect = ['{glob}']")
+    shell(project, "touch late/pyvenv.cfg late/test_x.py tests/test_x.py venv/lib/test_x.py")
+    assert [breach.path for breach in evaluate(lock).breaches] == breached

@@ -46,12 +46,12 @@ def _on_disk(lock: Lock, seconds: float) -> Changes | None:
     except CannotLook:
         return None
     state = lock.scope.inside(os.path.realpath(home.home()))
-    named = tuple(f"{place}/" for place in named_places(lock.contract) if is_generated(place))
+    named = tuple(f"{place}/" for place in named_places(lock.contract) if _is_tools(lock, place))
     return {
         path: change
         for path, change in found.items()
         if not (state and path.startswith(f"{state}/"))
-        and (not is_generated(path) or _is_named(path, named) or _is_vendored(lock, path, change))
+        and (not _is_tools(lock, path) or _is_named(path, named) or _is_vendored(lock, path, change))
     }
 
 
@@ -70,9 +70,13 @@ def _hidden(snapshot: Snapshot, seen: Mapping[str, DiskChange], budget: Budget) 
 
 def _new_protected(lock: Lock, snapshot: Snapshot) -> Changes:
     """Under `protect`, a new file counts whatever ignores it."""
-    new = (path for path in protected_paths(lock.contract, lock.scope) if path not in lock.protected)
+    new = (path for path in protected_paths(lock.contract, lock.scope, lock.environments) if path not in lock.protected)
     paths = {path: os.path.join(snapshot.root, path) for path in new}
     return {path: "added" for path, full in paths.items() if os.path.lexists(full) and not is_older(full, snapshot)}
+
+
+def _is_tools(lock: Lock, path: str) -> bool:
+    return is_generated(path) or any(folder in lock.environments for folder in lineage(path))
 
 
 def _is_named(path: str, places: tuple[str, ...]) -> bool:

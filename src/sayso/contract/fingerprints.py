@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from sayso.contract.globs import compile_globs, fixed_parts
 from sayso.contract.scope import Scope
@@ -26,14 +26,14 @@ def digest_of(path: str) -> str:
         return UNREADABLE
 
 
-def protected_digests(contract: Contract, scope: Scope) -> dict[str, str]:
+def protected_digests(contract: Contract, scope: Scope, environments: Collection[str]) -> dict[str, str]:
     """Digests by path. A file that is named and missing must stay so, and has an empty digest."""
-    return {path: digest_of(os.path.join(scope.root, path)) for path in protected_paths(contract, scope)}
+    return {path: digest_of(os.path.join(scope.root, path)) for path in protected_paths(contract, scope, environments)}
 
 
-def protected_paths(contract: Contract, scope: Scope) -> list[str]:
+def protected_paths(contract: Contract, scope: Scope, environments: Collection[str]) -> list[str]:
     """The protected files, found on the disk so that no ignore rule hides one. A named one may not exist."""
-    paths = {path for place in fixed_parts(contract.scope.protect) for path in _files(scope.root, place)}
+    paths = {path for place in fixed_parts(contract.scope.protect) for path in _files(scope.root, place, environments)}
     return sorted({*filter(scope.protects, paths), *scope.tests})
 
 
@@ -44,9 +44,9 @@ def unmatched_globs(contract: Contract, scope: Scope, protected: Mapping[str, st
     return [glob for glob in alone if not glob.startswith("!") and not any(map(alone[glob].protects, existing))]
 
 
-def _files(root: str, place: str) -> Iterator[str]:
-    """The files at a place, without bytecode and the like, which any run of the tests leaves beside them."""
+def _files(root: str, place: str, environments: Collection[str]) -> Iterator[str]:
+    """The files at a place, without bytecode, installed packages and the like, which honest work leaves there."""
     if not os.path.isdir(os.path.join(root, place)):
         yield place
-    found = walk(root, place, skip=lambda path: os.path.basename(path) in GENERATED)
+    found = walk(root, place, skip=lambda path: os.path.basename(path) in GENERATED or path in environments)
     yield from (path for path, status in found if not stat.S_ISDIR(status.st_mode))

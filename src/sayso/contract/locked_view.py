@@ -23,13 +23,14 @@ from sayso.workspace.walking import is_tool_folder, lineage
 @contextmanager
 def locked_view(
     lock: Lock, changes: Changes | None, seconds: float, without: Collection[str] = ()
-) -> Iterator[Changes]:
-    """Gives what was set aside; a folder stands for its content. `without` names work that is to be set aside as well.
+) -> Iterator[tuple[Changes, Changes]]:
+    """Gives what was set aside, where a folder stands for its content, and the changes that the checks see.
 
+    `without` names work that is to be set aside as well.
     Raises `CannotLook` or `OSError` if the workspace cannot be shown so.
     """
     if not (lock.baseline and lock.snapshot) or changes is None:
-        yield {}
+        yield {}, {}
         return
     baseline = load_baseline(lock.scope.root, lock.snapshot.location, lock.baseline)
     budget = Budget(seconds)
@@ -41,7 +42,8 @@ def locked_view(
     staying = {place for path in work | others for place in lineage(path)}
     unwanted = {path: change for path, change in differences.items() if path not in staying}
     with set_aside(baseline, unwanted):
-        yield {path: unwanted[path] for path in sorted(unwanted) if os.path.dirname(path) not in unwanted}
+        aside = {path: unwanted[path] for path in sorted(unwanted) if os.path.dirname(path) not in unwanted}
+        yield aside, {path: change for path, change in differences.items() if path in work}
 
 
 def _unlisted_work(lock: Lock, baseline: Baseline, paths: Iterable[str], budget: Budget) -> Iterator[str]:

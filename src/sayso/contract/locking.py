@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from sayso.contract.checks.check_context import CheckContext, Wrap
 from sayso.contract.fingerprints import UNREADABLE, protected_digests, unmatched_globs
 from sayso.contract.globs import compile_globs, compile_scope, fixed_parts, inner_path
 from sayso.contract.ignoring import keep_rules
-from sayso.contract.protected_tests import SHARED_FILES, TEST_GLOBS, settings_digest
+from sayso.contract.protected_tests import POSSIBLE_TEST_GLOBS, SHARED_FILES, TEST_GLOBS, holds_tests, settings_digest
 from sayso.contract.scope import Scope
 from sayso.contract.types import Check, CheckResult, CommandCheck, Contract, FileCheck, QueryCheck
 from sayso.errors import SaysoError
@@ -28,7 +28,7 @@ from sayso.workspace.listing import list_files
 from sayso.workspace.repository import Repository, read_repository
 from sayso.workspace.set_aside import bring_back
 from sayso.workspace.survey import GENERATED
-from sayso.workspace.walking import is_tool_folder, lineage
+from sayso.workspace.walking import is_tool_folder, lineage, walk
 
 LOOKING_SECONDS = 120
 _COPYING_SECONDS = 600
@@ -66,6 +66,7 @@ class Lock(Struct, frozen=True, kw_only=True):
     baseline: str = ""  # the digest of the workspace's copy, which lies with the snapshot; empty without one
     repositories: dict[str, Repository] = {}  # by their root folder
     test_settings: dict[str, str] = {}  # under `protect_tests`: digests by path, of files such as package.json
+    environments: tuple[str, ...] = ()  # virtual environments at the lock, which count as `.venv` does
     notices: tuple[str, ...] = ()  # for the person, safe to print
 
 
@@ -97,7 +98,8 @@ def lock_contract(
     files = _own_files(scope.root) if contract.scope.protect_tests else []
     scope = scope._replace(tests=_tests_among(files, scope))
     contract = replace(contract, checks=tuple(_with_schema(check, scope.root) for check in contract.checks))
-    protected = protected_digests(contract, scope)
+    environments = _environments(scope.root) if scope.protect else ()
+    protected = protected_digests(contract, scope, environments)
     if unreadable := [path for path, digest in protected.items() if digest == UNREADABLE]:
         raise LockRefused(f"cannot read the protected file {unreadable[0]}", unmeasured=True)
     head = git(scope.root, "rev-parse", "--verify", "--quiet", "HEAD", budget=Budget(LOOKING_SECONDS)) or b""
@@ -105,7 +107,7 @@ def lock_contract(
     targets = _targets(contract, context)
     proof, byproducts = _prove(contract, replace(context, targets=targets), snapshots)
     _refuse_unless_proven(contract, proof)
-    now = protected_digests(contract, scope)
+    now = protected_digests(contract, scope, environments)
     if touched := [path for path, digest in protected.items() if now.get(path, "") != digest]:
         raise LockRefused(f"the checks themselves change the protected file {touched[0]}", unmeasured=False)
     shared = (path for path in files if os.path.basename(path) in SHARED_FILES)
@@ -121,10 +123,8 @@ def lock_contract(
         byproducts=(*byproducts, *sorted(now.keys() - protected.keys() - set(byproducts))),
         targets=targets,
         test_settings={path: settings_digest(contract, os.path.join(scope.root, path)) for path in shared},
-        notices=tuple(
-            f"protect matches no file with {one_line(glob, _GLOB_LIMIT)}; check its spelling, unless none may exist"
-            for glob in unmatched_globs(contract, scope, protected)
-        ),
+        environments=environments,
+        notices=tuple(_notices(contract, scope, protected)),
     )
     return _with_hidden_state(lock, baseline=baseline)
 
@@ -132,6 +132,13 @@ def lock_contract(
 def release(lock: Lock) -> None:
     if lock.snapshot:
         discard_snapshot(lock.snapshot.location)
+
+
+def _notices(contract: Contract, scope: Scope, protected: Mapping[str, str]) -> Iterator[str]:
+    for glob in unmatched_globs(contract, scope, protected):
+        yield f"protect matches no file with {one_line(glob, _GLOB_LIMIT)}; check its spelling, unless none may exist"
+    if contract.scope.protect_tests and not scope.tests:
+        yield "protect_tests finds no test file to protect; if the project has any, name them in protect"
 
 
 def _with_hidden_state(lock: Lock, *, baseline: bool) -> Lock:
@@ -150,18 +157,41 @@ def _with_hidden_state(lock: Lock, *, baseline: bool) -> Lock:
 
 
 def _own_files(root: str) -> list[str]:
-    """The project's files, without what git ignores and what tools have installed."""
+    """The project's files, without what git ignores and what tools have installed. A tracked `vendor` is its own."""
     budget = Budget(LOOKING_SECONDS)
     listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", budget=budget)
     is_tools = cache(lambda folder: is_tool_folder(root, folder))
     paths = fields(listed) if listed else list_files(root, budget) or []
-    own = (path for path in paths if not any(map(is_tools, lineage(os.path.dirname(path)))))
+    tracked = {path for path in _tracked(root) if not is_generated(path)}
+    own = (path for path in paths if path in tracked or not any(map(is_tools, lineage(os.path.dirname(path)))))
     return [path for path in own if os.path.isfile(os.path.join(root, path))]
 
 
+def _tracked(root: str) -> list[str]:
+    return fields(git(root, "ls-files", "-z", "--cached", budget=Budget(LOOKING_SECONDS)) or b"")
+
+
+def _environments(root: str) -> tuple[str, ...]:
+    """The folders that are marked as virtual environments, unless git tracks a file in them."""
+    found: set[str] = set()
+    for path, _ in walk(root, skip=lambda path: os.path.basename(path) in GENERATED or os.path.dirname(path) in found):
+        folder, name = os.path.split(path)
+        if folder and name in ("pyvenv.cfg", "conda-meta"):
+            found.add(folder)
+    own = {folder for path in _tracked(root) for folder in lineage(path)} if found else set()
+    return tuple(sorted(found - own))
+
+
 def _tests_among(files: Sequence[str], scope: Scope) -> dict[str, bool]:
-    patterns = scope._replace(protect=[*compile_globs(TEST_GLOBS), *scope.protect])
-    return dict.fromkeys(filter(patterns.protects, files), True)
+    is_certain, is_possible = (
+        scope._replace(protect=[*compile_globs(globs), *scope.protect]).protects
+        for globs in (TEST_GLOBS, POSSIBLE_TEST_GLOBS)
+    )
+    return {
+        path: True
+        for path in files
+        if is_certain(path) or (is_possible(path) and holds_tests(os.path.join(scope.root, path)))
+    }
 
 
 def _with_schema(check: Check, root: str) -> Check:

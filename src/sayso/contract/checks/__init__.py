@@ -14,6 +14,11 @@ _OUTPUT_LIMIT = 3000
 
 
 def run_check(check: Check, context: CheckContext) -> CheckResult:
+    return run_with_output(check, context)[0]
+
+
+def run_with_output(check: Check, context: CheckContext) -> tuple[CheckResult, str]:
+    """The output is whole and unmasked, so it must not be shown or stored."""
     started, output = time.monotonic(), ""
     outcome: Outcome = "pass"
     module = import_module(f"{__name__}.{_MODULES[type(check)]}")
@@ -25,7 +30,7 @@ def run_check(check: Check, context: CheckContext) -> CheckResult:
         detail, output = verdict.detail, verdict.output
     except OSError as error:
         outcome, detail = "unmeasured", str(error)
-    return CheckResult(
+    result = CheckResult(
         name=check.name,
         outcome=outcome,
         detail=one_line(detail, _DETAIL_LIMIT),
@@ -33,3 +38,4 @@ def run_check(check: Check, context: CheckContext) -> CheckResult:
         seconds=round(time.monotonic() - started, 3),
         tests=module.count_tests(output) if isinstance(check, CommandCheck) else {},
     )
+    return result, output
