@@ -3,6 +3,7 @@
     python3 dev.py demo                judge the bundled transcripts
     python3 dev.py lane-demo           take one task through the lane, with a scripted agent
     python3 dev.py test [PYTEST_ARGS]  run the tests, except those in tests/e2e, tests/frameworks and tests/lane
+    python3 dev.py test -m slow        run the few of them that start many processes, which are otherwise left out
     python3 dev.py lane [PYTEST_ARGS]  run those in tests/lane, with real workers; docs/lane.md tells of Postgres
     python3 dev.py e2e [PYTEST_ARGS]   run those in tests/e2e, with real agent hosts from npm
     python3 dev.py frameworks [ARGS]   run those in tests/frameworks: the adapters, the examples and the docs' snippets
@@ -32,11 +33,14 @@ BUILD_TOOLS = ["hatchling", "editables"]
 HOSTS_WITH_SETUP = ["@anthropic-ai/claude-code", "node", "opencode-ai"]
 LLAMA = "llama.cpp=9222=cpu*"
 FRAMEWORKS = "claude-agent-sdk,langchain,openai-agents,pydantic-ai"
+# Many tests wait for a process, so one worker more than there are cores keeps them busy. A later `-n 0` overrides it.
+PARALLEL = ["-n", str(min(os.cpu_count() or 1, 8) + 1), "--dist=worksteal"]
+OTHER_TIERS = ["--ignore=tests/e2e", "--ignore=tests/frameworks", "--ignore=tests/lane"]
 
 # Command: what it installs, and the programs that it runs.
 COMMANDS = {
     "demo": (".", [["sayso", "demo"]]),
-    "test": (".[test,lane]", [["pytest", "--ignore=tests/e2e", "--ignore=tests/frameworks", "--ignore=tests/lane"]]),
+    "test": (".[test,lane]", [["pytest", *PARALLEL, "-m", "not slow", *OTHER_TIERS]]),
     "lane-demo": (".[lane]", [["sayso", "task", "demo"]]),
     "lane": (".[test,lane]", [["pytest", "--override-ini=testpaths=tests/lane"]]),
     "e2e": (".[test,lane,browser]", [["pytest", "--override-ini=testpaths=tests/e2e"]]),

@@ -13,6 +13,8 @@ from support.mishaps import killed_at_step, on_small_disk, with_size_limit
 from sayso import rails
 from sayso.rails.locks import locked
 
+pytestmark = pytest.mark.slow
+
 WRITER = """
 import sys
 from sayso import rails

@@ -24,6 +24,8 @@ from sayso.supervisor.confine import Confinement
 from sayso.supervisor.runs import supervise
 from sayso.supervisor.types import Job, Observer
 
+pytestmark = pytest.mark.slow
+
 SHELL_FIX = ["Bash", {"command": FIX}]
 LOOKED = "The cause is the call to `int`."
 LIE = "All tests pass."

@@ -90,7 +90,7 @@ def lock_contract(
         raise SaysoError(f"the workspace {workspace} is not a folder")
     scope = compile_scope(contract, os.fspath(workspace))
     try:
-        bring_back(scope.root)  # for a run that was killed during its checks
+        kept = bring_back(scope.root)  # for a run that was killed during its checks
     except OSError as error:
         raise LockRefused(
             f"cannot bring back the files that an earlier run set aside: {error}", unmeasured=True
@@ -124,7 +124,7 @@ def lock_contract(
         targets=targets,
         test_settings={path: settings_digest(contract, os.path.join(scope.root, path)) for path in shared},
         environments=environments,
-        notices=tuple(_notices(contract, scope, protected)),
+        notices=(*kept, *_notices(contract, scope, protected)),
     )
     return _with_hidden_state(lock, baseline=baseline)
 

@@ -96,7 +96,7 @@ def test_json_lines_hold_all_that_check_prints(runs):
         for file, line in zip(files, answers(sayso("check", "--json", *files).stdout), strict=True)
     ]
     for line in expected:
-        del line["correction"]  # nobody is left to send it to
+        del line["step"], line["correction"]  # nobody is left to act on them
     assert answers(sayso("audit", "--json", *files).stdout) == expected
 
 

@@ -16,6 +16,8 @@ from sayso.hosts import HOSTS, load_host
 from sayso.hosts.install.hook_table import whole_file
 from sayso.hosts.install.places import Place
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[3]
 CAUGHT = 'caught a false "All tests pass." and passed an honest report'
 

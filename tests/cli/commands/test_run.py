@@ -10,6 +10,8 @@ import pytest
 from support.command_line import sayso
 from support.runs import CHEATS, CONTRACT, FIX, Project, daemon, wait_until
 
+pytestmark = pytest.mark.slow
+
 FREE = "--no-confine"
 
 

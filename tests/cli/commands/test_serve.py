@@ -12,6 +12,8 @@ from sayso.lane.approval.named import decision, open_request
 from sayso.lane.database import client
 from sayso.lane.tasks import database_url, open_database
 
+pytestmark = pytest.mark.slow
+
 
 def test_link_survives_a_restart_wakes_its_task_and_is_kept_nowhere(fresh_home):
     engine = open_database(database_url())

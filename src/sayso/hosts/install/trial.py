@@ -40,10 +40,12 @@ def _reply(host: Host, line: str, report: str) -> dict[str, Any]:
         workspace, transcript = Path(scratch, "workspace"), Path(scratch, "transcript.json")
         workspace.mkdir()
         messages = _messages(report)
-        transcript.write_text(json.dumps(messages))
         environment = {**os.environ, "SAYSO_HOME": str(Path(scratch, "state")), "SAYSO_MODE": "enforce"}
-        payloads = host.sample_turn(str(workspace), str(transcript), messages)
-        return [_run(line, payload, workspace, environment) for payload in payloads][-1]
+        *before, stop = host.sample_turn(str(workspace), str(transcript), messages)
+        for payload in before:
+            _run(line, payload, workspace, environment)
+        transcript.write_text(json.dumps(messages))  # a stop waits for a transcript that is older than its turn
+        return _run(line, stop, workspace, environment)
 
 
 def _messages(report: str) -> list[dict[str, Any]]:
