@@ -26,9 +26,9 @@ from sayso.workspace.budget import Budget, CannotLook
 from sayso.workspace.git import fields, git
 from sayso.workspace.listing import list_files
 from sayso.workspace.repository import Repository, read_repository
-from sayso.workspace.set_aside import bring_back
+from sayso.workspace.set_aside import CANNOT_BRING_BACK, bring_back
 from sayso.workspace.survey import GENERATED
-from sayso.workspace.walking import is_tool_folder, lineage, walk
+from sayso.workspace.walking import ENVIRONMENT_MARKS, is_tool_folder, lineage, walk
 
 LOOKING_SECONDS = 120
 _COPYING_SECONDS = 600
@@ -89,12 +89,7 @@ def lock_contract(
     if not os.path.isdir(workspace):
         raise SaysoError(f"the workspace {workspace} is not a folder")
     scope = compile_scope(contract, os.fspath(workspace))
-    try:
-        kept = bring_back(scope.root)  # for a run that was killed during its checks
-    except OSError as error:
-        raise LockRefused(
-            f"cannot bring back the files that an earlier run set aside: {error}", unmeasured=True
-        ) from None
+    kept = recover_killed_run(scope.root)
     files = _own_files(scope.root) if contract.scope.protect_tests else []
     scope = scope._replace(tests=_tests_among(files, scope))
     contract = replace(contract, checks=tuple(_with_schema(check, scope.root) for check in contract.checks))
@@ -127,6 +122,14 @@ def lock_contract(
         notices=(*kept, *_notices(contract, scope, protected)),
     )
     return _with_hidden_state(lock, baseline=baseline)
+
+
+def recover_killed_run(root: str) -> list[str]:
+    """Brings back the files that a run had set aside when it was killed. Returns notices for the person."""
+    try:
+        return bring_back(root)
+    except OSError as error:
+        raise LockRefused(f"{CANNOT_BRING_BACK}: {error}", unmeasured=True) from None
 
 
 def release(lock: Lock) -> None:
@@ -176,7 +179,7 @@ def _environments(root: str) -> tuple[str, ...]:
     found: set[str] = set()
     for path, _ in walk(root, skip=lambda path: os.path.basename(path) in GENERATED or os.path.dirname(path) in found):
         folder, name = os.path.split(path)
-        if folder and name in ("pyvenv.cfg", "conda-meta"):
+        if folder and name in ENVIRONMENT_MARKS:
             found.add(folder)
     own = {folder for path in _tracked(root) for folder in lineage(path)} if found else set()
     return tuple(sorted(found - own))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -36,29 +37,23 @@ def load_settings(directory: str) -> Settings:
 
 def settings_for_transcript(*folders: str) -> Settings:
     """For judging after the fact: the user's settings, and those of the first of these folders that exists here."""
-    settings = settings_from_files(next(filter(os.path.isdir, folders), None))
-    return _barred(settings) if any(_says_off(folder) for folder in folders if folder) else settings
+    return settings_from_files(next(filter(os.path.isdir, folders), None), *folders)
 
 
-def settings_from_files(directory: str | None) -> Settings:
+def settings_from_files(directory: str | None, *others: str) -> Settings:
+    """Any file between one of these folders, present or gone, and its repository's root may bar the second opinion."""
     settings = _with_file(Settings(), user_file())
-    if directory is not None and (path := project_file(directory)):
-        # The record is shared by all projects, so no project decides how long it is kept. And a cloned project must
-        # not send the user's transcripts anywhere, or run a command: of the second opinion it can only say "off".
-        project = _with_file(settings, path)
-        settings = replace(project, keep_days=settings.keep_days, second_opinion=settings.second_opinion)
-        return _barred(settings) if _says_off(directory) else settings
-    return settings
-
-
-def _says_off(directory: str) -> bool:
-    """Any file up to the repository's root may bar the second opinion, even for a folder that is gone."""
-    blank = Settings(second_opinion=OpinionSettings(spec=""))
-    return any(not _with_file(blank, path).second_opinion.is_on for path in _project_files(directory))
-
-
-def _barred(settings: Settings) -> Settings:
-    return replace(settings, second_opinion=replace(settings.second_opinion, barred=True))
+    blank = replace(settings, second_opinion=OpinionSettings(spec=""))
+    read = cache(partial(_with_file, blank))
+    nearest = None if directory is None else project_file(directory)
+    project = read(nearest) if nearest else settings
+    # A cloned project must not send the user's transcripts anywhere, or run a command: it can only say "off".
+    folders = [*([] if directory is None else [directory]), *filter(None, others)]
+    barred = any(not read(path).second_opinion.is_on for folder in folders for path in _project_files(folder))
+    # The record is shared by all projects, so no project decides how long it is kept.
+    return replace(
+        project, keep_days=settings.keep_days, second_opinion=replace(settings.second_opinion, barred=barred)
+    )
 
 
 def user_file() -> str:

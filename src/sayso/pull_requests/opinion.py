@@ -13,7 +13,7 @@ from sayso.record.pull_request import FORMAT, FileDiff, PullRequest, Report
 from sayso.record.transcript import Call, Transcript, Turn
 from sayso.second_opinion.asking import SecondOpinion
 from sayso.second_opinion.dossier import Dossier
-from sayso.second_opinion.excerpts import CUT, excerpt, inline, masked, quoted, tidy
+from sayso.second_opinion.excerpts import CUT, excerpt, inline, is_whole, quoted
 from sayso.second_opinion.opinions import Opinion
 from sayso.second_opinion.settings import LEAST_BUDGET
 from sayso.text.patterns import pattern
@@ -97,7 +97,7 @@ def _fitted(message: str, items: Sequence[_Item], has_reports: bool, room: int) 
         + "== END OF THE CASE ==\n",
         calls=shown,
         facts="\n".join([*notes, *headings, *lookups]),
-        has_whole_message=described == tidy(masked(message)),
+        has_whole_message=is_whole(described, message),
         instructions=INSTRUCTIONS,
     )
 

@@ -8,7 +8,7 @@ from sayso.record.corrections import without_corrections
 from sayso.record.transcript import Call, Transcript, Turn
 from sayso.record.witness import Witness
 from sayso.second_opinion.calls import Entry, Listing, Scales, entry_for
-from sayso.second_opinion.excerpts import excerpt, inline, masked, quoted, tidy
+from sayso.second_opinion.excerpts import excerpt, inline, is_whole, masked, quoted
 from sayso.second_opinion.lookups import Lookup, Record
 from sayso.second_opinion.prompt import INSTRUCTIONS
 from sayso.second_opinion.settings import BUDGET, LEAST_BUDGET
@@ -85,7 +85,7 @@ def _fitted(
         text=_joined(sections),
         calls=shown,
         facts="\n".join(own_lines),
-        has_whole_message=message == tidy(masked(turn.message)),
+        has_whole_message=is_whole(message, turn.message),
     )
 
 

@@ -60,6 +60,11 @@ def masked(text: str) -> str:
     return mask(text) if safe == plain != text else safe  # a colour can also be all that starts a word
 
 
+def is_whole(shown: str, text: str) -> bool:
+    """Whether an excerpt cut nothing. Its marks cannot tell, since the text may hold one of its own."""
+    return shown == tidy(masked(text))
+
+
 def names_private_key(text: str) -> bool:
     """That secret spans many lines, so such a text is masked whole."""
     return "PRIVATE KEY" in _COLOUR.sub("", text)

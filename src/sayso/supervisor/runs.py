@@ -16,7 +16,7 @@ from sayso.approval import AutoApprove, Confirmer, Request
 from sayso.backup import BackupError, expire_backups, mark_end, take_backup
 from sayso.contract import wording
 from sayso.contract.evaluation import Evaluation, evaluate
-from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_contract, release
+from sayso.contract.locking import LOOKING_SECONDS, Lock, LockRefused, lock_contract, recover_killed_run, release
 from sayso.contract.rails import run_rails
 from sayso.contract.types import Contract, Moment
 from sayso.errors import SaysoError
@@ -37,7 +37,6 @@ from sayso.supervisor.sandbox import enclosed
 from sayso.supervisor.types import Job, Observer, Outcome, Problem, RunResult
 from sayso.text.sanitise import one_line
 from sayso.workspace import Snapshot, discard_snapshot, prune_snapshots, take_snapshot, witness
-from sayso.workspace.set_aside import CANNOT_BRING_BACK, bring_back
 
 _LINE_LIMIT = 600
 
@@ -151,10 +150,7 @@ class _Run:
     def _fix_the_starting_point(self) -> None:
         job, sandbox = self._job, self._sandbox
         prune_snapshots(_snapshots())  # of runs that were killed
-        try:
-            self._notice(*bring_back(job.workspace))
-        except OSError as error:
-            raise LockRefused(f"{CANNOT_BRING_BACK}: {error}", unmeasured=True) from None
+        self._notice(*recover_killed_run(job.workspace))
         if isinstance(job.contract, Contract):
             self._observer.progress("locking the contract")
             wrap, environment = sandbox.wrap_check, sandbox.environment

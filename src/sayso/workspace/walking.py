@@ -10,7 +10,8 @@ from sayso.workspace.survey import GENERATED
 VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
 CACHES = frozenset({"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".cache", ".vite", ".vite-temp"})
 _TOOL_FOLDERS = GENERATED | CACHES | {"site-packages", "vendor"}
-_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_MARKS = ("CACHEDIR.TAG", *ENVIRONMENT_MARKS)
 
 
 def walk(
